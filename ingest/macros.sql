@@ -1,0 +1,40 @@
+-- Functions on text and RDF terms that all stages share.
+-- In tables an IRI is bare, a blank node begins with _: and a literal is spelled as in N-Triples.
+
+create macro is_ascii(t) as strlen(t) = length(t);
+
+-- Text as it is stored: composed, on one line, with no character that XML forbids. Empty is null.
+create macro tidy(t) as case
+    when regexp_full_match(t, '[!-~]+( [!-~]+)*') then t
+    else nullif(trim(regexp_replace(
+        nfc_normalize(regexp_replace(t, '[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{ad}\x{200b}\x{feff}\x{fffe}\x{ffff}]', '', 'g')),
+        '[\s\p{Z}\x85]+', ' ', 'g')), '') end;
+
+-- Text as it is compared: lower case, no accents, words of letters and digits. Empty is null.
+create macro fold(t) as nullif(trim(case
+    when is_ascii(t) then regexp_replace(replace(lower(t), '''', ''), '[^a-z0-9]+', ' ', 'g')
+    else regexp_replace(replace(replace(replace(
+        translate(strip_accents(lower(t)), 'øłđðıħ''’ʼ‘´', 'olddih'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
+        '[^\p{L}\p{N}\p{M}]+', ' ', 'g') end), '');
+
+-- A repeatable id for the text: unlike hash(), the same in every DuckDB release.
+create macro digest(t) as (md5_number_lower(t) >> 1)::bigint;
+
+create macro is_literal(term) as starts_with(term, '"');
+
+create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;
+
+create macro statement(s, p, o) as spelled(s) || ' <' || p || '> ' || spelled(o) || ' .';
+
+create macro literal(t) as
+    '"' || replace(replace(replace(replace(t, '\', '\\'), '"', '\"'), chr(10), '\n'), chr(13), '\r') || '"';
+
+-- What follows a literal's closing quote: nothing, @tag or ^^<datatype>.
+create macro literal_suffix(term) as case when ends_with(term, '"') then '' else regexp_extract(term, '[^"]*$') end;
+
+-- A literal's text. Terms in tables escape only \, ", line feed and carriage return.
+create macro lexical(term) as case
+    when not contains(term, '\') then split_part(term, '"', 2)
+    else array_to_string(list_transform(
+        string_split(regexp_extract(term, '(?s)^"(.*)"[^"]*$', 1), '\\'),
+        lambda piece: replace(replace(replace(piece, '\"', '"'), '\n', chr(10)), '\r', chr(13))), '\') end;

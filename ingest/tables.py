@@ -1,0 +1,105 @@
+"""The DuckDB connection in which every stage keeps its tables."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+Row = dict[str, Any]
+
+ARROW_TYPES = {
+    "varchar": pa.string(),
+    "varchar[]": pa.list_(pa.string()),
+    "boolean": pa.bool_(),
+    "integer": pa.int32(),
+    "bigint": pa.int64(),
+    "double": pa.float64(),
+    "blob": pa.binary(),
+}
+
+
+def quoted(text: str | Path) -> str:
+    """The text as an SQL string literal, for the places where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def named(identifier: str) -> str:
+    """The text as an SQL column or table name."""
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+class Tables:
+    """A scratch database. `spill` is where work goes that does not fit in memory."""
+
+    def __init__(self, spill: Path | None = None) -> None:
+        settings: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": str(spill or "")}
+        self.connection = duckdb.connect(config=settings)
+        self.run("set enable_progress_bar = false; set TimeZone = 'UTC'")
+        self.run((Path(__file__).parent / "macros.sql").read_text(encoding="utf-8"))
+
+    def __enter__(self) -> "Tables":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def run(self, sql: str, **parameters: object) -> None:
+        self.connection.execute(sql, parameters)
+
+    def make(self, table: str, sql: str, **parameters: object) -> None:
+        """Creates or replaces a table with a query's result."""
+        self.run(f"create or replace table {table} as {sql}", **parameters)
+
+    def drop(self, *tables: str) -> None:
+        self.run("; ".join(f"drop table if exists {table}" for table in tables))
+
+    def value(self, sql: str, **parameters: object) -> Any:
+        row = self.connection.execute(sql, parameters).fetchone()
+        return row[0] if row else None
+
+    def has(self, sql: str, **parameters: object) -> bool:
+        return bool(self.value(f"select exists ({sql})", **parameters))
+
+    def column(self, sql: str, **parameters: object) -> list[Any]:
+        return [row[0] for row in self.tuples(sql, **parameters)]
+
+    def tuples(self, sql: str, **parameters: object) -> list[tuple[Any, ...]]:
+        return self.connection.execute(sql, parameters).fetchall()
+
+    def rows(self, sql: str, **parameters: object) -> list[Row]:
+        return list(self.stream(sql, **parameters))
+
+    def stream(self, sql: str, **parameters: object) -> Iterator[Row]:
+        """Yields a large result row by row. Run nothing else on these tables until it is used up."""
+        result = self.connection.execute(sql, parameters)
+        names = [column[0] for column in result.description]
+        while batch := result.fetchmany(10_000):
+            yield from (dict(zip(names, row, strict=True)) for row in batch)
+
+    def columns(self, table: str) -> list[str]:
+        return self.column(f"select column_name from (describe {table})")
+
+    def load(self, table: str, schema: str, rows: Iterable[Sequence[object]] = ()) -> None:
+        """Creates or replaces a table from Python rows. The schema reads like "id varchar, n integer"."""
+        self.make(table, "from " + self._register(schema, rows))
+        self.connection.unregister("python_rows")
+
+    def append(self, table: str, schema: str, rows: Iterable[Sequence[object]]) -> None:
+        self.run(f"insert into {table} by name from {self._register(schema, rows)}")
+        self.connection.unregister("python_rows")
+
+    def save(self, sql: str, path: Path) -> None:
+        self.run(f"copy ({sql}) to {quoted(path)} (format parquet, compression zstd, compression_level 1)")
+
+    def write_lines(self, sql: str, path: Path) -> None:
+        """Writes a query's one column as lines of text, exactly as they are."""
+        self.run(f"copy ({sql}) to {quoted(path)} (format csv, header false, quote '', escape '', delimiter '\x01')")
+
+    def _register(self, schema: str, rows: Iterable[Sequence[object]]) -> str:
+        fields = [column.split() for column in schema.split(",")]
+        columns = list(zip(*rows, strict=True)) or [() for _ in fields]
+        arrays = [pa.array(values, ARROW_TYPES[kind]) for values, (_, kind) in zip(columns, fields, strict=True)]
+        self.connection.register("python_rows", pa.table(arrays, names=[name.strip('"') for name, _ in fields]))
+        return "python_rows"
