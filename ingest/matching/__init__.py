@@ -1,0 +1,40 @@
+"""Decides which known entity each incoming record is: tables in, one table of answers out."""
+
+from pathlib import Path
+
+from ingest.matching.decisions import answer_rest_as_new, start_answers
+from ingest.matching.job import Job, matcher_of, scratch
+from ingest.tables import Tables
+
+
+def match(
+    db: Tables,
+    kind: str,
+    incoming: str,
+    known: str | None,
+    *,
+    into: str,
+    forbidden: str | None = None,
+    identifiers_only: bool = False,
+    models: Path | None = None,
+) -> None:
+    """Makes the table `into(id, match, decision, probability, weight, evidence, apparent)`.
+
+    Every incoming id gets a 'match' row, up to three 'review' rows or a 'new' row. The pairs in `forbidden(id, match)`
+    are never proposed. A KIND.json in the folder `models` replaces the shipped weights. Tables named m_* are scratch.
+    """
+    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models)
+    with scratch(db, keep=into):
+        run(db, job)
+
+
+def run(db: Tables, job: Job) -> None:
+    """Answers a job and leaves its scratch tables in place.
+
+    A kind's `match(db, job)` adds rows to `job.into`, which starts empty. The records it leaves out are new.
+    """
+    matcher = matcher_of(job.kind)
+    start_answers(db, job)
+    if db.has(f"from {job.incoming}"):
+        matcher.match(db, job)
+        answer_rest_as_new(db, job)

@@ -1,0 +1,34 @@
+"""SQL for the JSON that tells a curator why a pair was matched or asked about."""
+
+import json
+
+from ingest.matching.model import Field, Level, Model
+from ingest.tables import quoted
+
+IDENTIFIER_WEIGHT = 20.0
+
+
+def scored_fields_sql(model: Model) -> str:
+    """The findings of a scored row, field by field, as JSON objects with commas between them."""
+    findings = (
+        f"[{', '.join(quoted(_finding(model, field, level)) for level in field.levels)}][{field.column}]"
+        for field in model.fields
+    )
+    return f"concat_ws(', ', {', '.join(findings)})"
+
+
+def finding_sql(field: str, says: str, weight: str | float = IDENTIFIER_WEIGHT) -> str:
+    """One finding that no model made, such as an equal identifier. The arguments are SQL expressions."""
+    return f"json_object('field', {field}, 'says', {says}, 'weight', ({weight})::double)::varchar"
+
+
+def evidence_sql(findings: str, runner_up: str = "null", its_probability: str = "null") -> str:
+    """The whole evidence, from SQL expressions for the findings and for the best other candidate."""
+    other = f"json_object('id', {runner_up}, 'probability', {its_probability})::varchar"
+    return f"""'{{"fields": [' || {findings} || '], "runner_up": '
+        || case when {runner_up} is null then 'null' else {other} end || '}}'"""
+
+
+def _finding(model: Model, field: Field, level: Level) -> str:
+    weight = round(model.chances(field, level).weight, 1) + 0.0
+    return json.dumps({"field": field.label, "says": level.says, "weight": weight})

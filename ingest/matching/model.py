@@ -1,0 +1,104 @@
+"""What is compared in a pair of records, and how much each outcome weighs.
+
+A kind states its fields in code. The trained m and u of each level, the prior and the thresholds are in KIND.json;
+`Model(FIELDS).save(SHIPPED / "KIND.json")` writes a first one from the default weights.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ingest.errors import InputError
+from ingest.tables import named
+
+SHIPPED = Path(__file__).parent / "models"
+
+
+class Level(NamedTuple):
+    """One outcome of a comparison: its words, an SQL condition on a pair's columns, and its weight until trained."""
+
+    says: str
+    when: str
+    default: float = 0.0
+
+
+@dataclass(frozen=True)
+class Field:
+    """A comparison. The first level that holds is the outcome; if none does, the field is no evidence.
+
+    `shown_as` names it in evidence, so that several fields can have one `name` and share its weights.
+    """
+
+    name: str
+    levels: Sequence[Level]
+    shown_as: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.shown_as or self.name
+
+    @property
+    def column(self) -> str:
+        """The column of a scored table that holds the outcome's place in `levels`, from 1, or 0 for none."""
+        return named(f"level of {self.label}" if self.shown_as is None else f"level of {self.name} {self.label}")
+
+
+class Chances(NamedTuple):
+    """How often a level is seen when two records are the same entity (m), and when they are not (u)."""
+
+    m: float
+    u: float
+
+    @property
+    def weight(self) -> float:
+        return math.log2(self.m / self.u)
+
+    @classmethod
+    def of(cls, weight: float, m: float = 0.5) -> "Chances":
+        """Chances that give the weight, with m lowered if u would pass 1."""
+        m = min(m, 2**weight)
+        return cls(float(f"{m:.4g}"), float(f"{m / 2**weight:.4g}"))
+
+
+@dataclass(frozen=True)
+class Model:
+    """Weights are log2 odds. `prior` is the probability of a candidate pair before any field is compared."""
+
+    fields: Sequence[Field]
+    prior: float = 0.5
+    match_at: float = 0.9
+    review_at: float = 0.3
+    trained: dict[tuple[str, str], Chances] = field(default_factory=dict)
+
+    def chances(self, compared: Field, level: Level) -> Chances:
+        return self.trained.get((compared.name, level.says)) or Chances.of(level.default)
+
+    def save(self, path: Path) -> None:
+        fields = {
+            compared.name: {level.says: self.chances(compared, level)._asdict() for level in compared.levels}
+            for compared in self.fields
+        }
+        content = {"prior": self.prior, "match_at": self.match_at, "review_at": self.review_at, "fields": fields}
+        path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+
+
+def load_model(kind: str, fields: Sequence[Field], folder: Path | None = None) -> Model:
+    """The model in the folder, or else the shipped one. A level that the file lacks has its default weight."""
+    path = folder / f"{kind}.json" if folder and (folder / f"{kind}.json").exists() else SHIPPED / f"{kind}.json"
+    try:
+        content = json.loads(path.read_bytes())
+        trained = {
+            (name, says): Chances(float(chances["m"]), float(chances["u"]))
+            for name, levels in content["fields"].items()
+            for says, chances in levels.items()
+        }
+        model = Model(fields, float(content["prior"]), float(content["match_at"]), float(content["review_at"]), trained)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is not a matching model ({error!r}). Remove it or train it again.") from error
+    numbers = [model.match_at, model.review_at, *(number for chances in trained.values() for number in chances)]
+    if not (0 < model.prior < 1 and all(0 < number <= 1 for number in numbers)):
+        raise InputError(f"{path} holds a probability that is not between 0 and 1. Correct it or train it again.")
+    return model

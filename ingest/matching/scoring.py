@@ -1,0 +1,65 @@
+"""Weighs candidate pairs with Splink."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ingest.matching.model import Field, Model
+from ingest.tables import Tables
+
+
+def score(db: Tables, model: Model, pairs: str, into: str = "m_scored") -> None:
+    """Makes `into`: the rows of `pairs`, with each field's `column`, the `weight` and the pair's own `probability`.
+
+    `pairs` is a table or a bracketed query with `id`, `match` and whatever the levels' conditions use. A kind leaves
+    its last scores in m_scored, where training finds them.
+    """
+    columns = ", ".join(field.column for field in model.fields)
+    outcomes = ", ".join(f"{_outcome_sql(field)} as {field.column}" for field in model.fields)
+    db.make("m_outcomes", f"select *, {outcomes} from {pairs}")
+    # Pairs with the same outcomes weigh the same, and there are far fewer such patterns than pairs.
+    db.make("m_patterns", f"select row_number() over () as pattern, * from (select distinct {columns} from m_outcomes)")
+    if db.has("from m_patterns"):
+        _weigh_patterns(db, model)
+    else:
+        db.load("m_weights", "pattern bigint, weight double")
+    db.make(
+        into,
+        f"""select m_outcomes.*, weight, round(1 / (1 + 2 ** -weight), 6) as probability
+        from m_outcomes join (from m_patterns join m_weights using (pattern)) using ({columns})""",
+    )
+    db.drop("m_outcomes")
+
+
+def _outcome_sql(field: Field) -> str:
+    cases = " ".join(f"when {level.when} then {place}" for place, level in enumerate(field.levels, 1))
+    return f"(case {cases} else 0 end)::utinyint"
+
+
+def _weigh_patterns(db: Tables, model: Model) -> None:
+    """Makes m_weights(pattern, weight). This is the only place that knows Splink's back end."""
+    from splink import DuckDBAPI, Linker  # slow to load, and many calls have no pair to score
+
+    columns = ", ".join(f"{field.column} as f{n}" for n, field in enumerate(model.fields))
+    db.make("m_splink", f"select pattern as unique_id, {columns} from m_patterns")
+    db.make("m_splink_one", "from m_splink limit 1")
+    backend = DuckDBAPI(db.connection)
+    patterns, one = backend.register("m_splink"), backend.register("m_splink_one")
+    (seen,) = db.tuples(f"select {', '.join(f'list(distinct {f.column})' for f in model.fields)} from m_patterns")
+    linker = Linker(patterns, _settings(model, seen), log_level=None, validate_settings=False)
+    # A pattern already describes both records, so the right-hand side is a single row that no level reads.
+    scores = linker.inference.score_pairs(patterns, one)
+    db.make("m_weights", f"select unique_id_l as pattern, round(match_weight, 4) as weight from {scores.physical_name}")
+    backend.delete_tables_created_by_splink_from_db()  # type: ignore[no-untyped-call]
+
+
+def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
+    """Splink takes about a millisecond to set up each level, so it is told only of the outcomes that were seen."""
+    comparisons = []
+    for n, field in enumerate(model.fields):
+        levels: list[dict[str, Any]] = [{"sql_condition": f"f{n}_l = 0", "is_null_level": True}]
+        for place in sorted(set(seen[n]) - {0}):
+            m, u = model.chances(field, field.levels[place - 1])
+            levels.append({"sql_condition": f"f{n}_l = {place}", "m_probability": m, "u_probability": u})
+        if len(levels) > 1 or n == 0:
+            comparisons.append({"output_column_name": f"f{n}", "comparison_levels": levels})
+    return {"link_type": "dedupe_only", "probability_two_random_records_match": model.prior, "comparisons": comparisons}
