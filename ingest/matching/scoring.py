@@ -55,11 +55,12 @@ def _weigh_patterns(db: Tables, model: Model) -> None:
 def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
     """Splink takes about a millisecond to set up each level, so it is told only of the outcomes that were seen."""
     comparisons = []
-    for n, field in enumerate(model.fields):
+    for n in [n for n, places in enumerate(seen) if any(places)] or [0]:
+        field = model.fields[n]
         levels: list[dict[str, Any]] = [{"sql_condition": f"f{n}_l = 0", "is_null_level": True}]
-        for place in sorted(set(seen[n]) - {0}):
+        for place in sorted(set(seen[n]) - {0}) or [1]:
             m, u = model.chances(field, field.levels[place - 1])
             levels.append({"sql_condition": f"f{n}_l = {place}", "m_probability": m, "u_probability": u})
-        if len(levels) > 1 or n == 0:
-            comparisons.append({"output_column_name": f"f{n}", "comparison_levels": levels})
+        levels.append({"sql_condition": "ELSE", "m_probability": 1, "u_probability": 1})  # Splink needs two levels
+        comparisons.append({"output_column_name": f"f{n}", "comparison_levels": levels})
     return {"link_type": "dedupe_only", "probability_two_random_records_match": model.prior, "comparisons": comparisons}
