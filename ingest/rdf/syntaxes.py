@@ -1,0 +1,76 @@
+"""Turns Turtle, TriG and RDF/XML into N-Quads, keeping the letter case of language tags.
+
+pyoxigraph lower-cases tags. So whatever looks like a tag with a capital is swapped for a lower-case code before
+parsing, and swapped back afterwards. Text that only looked like a tag comes back unchanged too.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pyoxigraph
+from lxml import etree
+from pyoxigraph import RdfFormat
+
+from ingest.blocks import line_blocks
+from ingest.errors import InputError
+from ingest.sources.formats import xml_input
+
+_TAG_WITH_CAPITAL = rb"((?=[a-z0-9-]*[A-Z])[A-Za-z]+(?:-[A-Za-z0-9]+)*)"
+_TURTLE_TAG = re.compile(rb"""(@)(?<=["' ]@)""" + _TAG_WITH_CAPITAL)
+_XML_TAG = re.compile(rb'(xml:lang=")' + _TAG_WITH_CAPITAL)
+_CODE = b"qzkeptcasezq-%b-z"
+_CODED_TAG = re.compile(_CODE % rb"((?:[0-9a-f]{2})+)")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+def as_nquads(path: Path, syntax: RdfFormat, folder: Path) -> Path:
+    """Writes the file's statements to a new file in `folder`."""
+    coded, parsed, restored = folder / "coded", folder / "parsed", folder / "restored"
+    tag, text = (_XML_TAG, _plain_xml(path)) if syntax == RdfFormat.RDF_XML else (_TURTLE_TAG, _turtle(path))
+    write_blocks(coded, (tag.sub(_encoded, block) for block in text))
+    try:
+        pyoxigraph.serialize(pyoxigraph.parse(path=coded, format=syntax, lenient=True), parsed, RdfFormat.N_QUADS)
+    except SyntaxError as error:
+        place = f"{path}, line {error.lineno}" if error.lineno and syntax != RdfFormat.RDF_XML else path
+        reason = re.sub(r"^Parser error [^:]*: ", "", error.msg)
+        raise InputError(f"{place}: the {syntax.name} is cut off or malformed: {reason}") from error
+    coded.unlink()
+    write_blocks(restored, (_CODED_TAG.sub(_decoded, block) for block in line_blocks(parsed)))
+    parsed.unlink()
+    return restored
+
+
+def write_blocks(path: Path, content: Iterable[bytes]) -> None:
+    with path.open("wb") as stream:
+        stream.writelines(content)
+
+
+def _encoded(tag: re.Match[bytes]) -> bytes:
+    return tag[1] + _CODE % tag[2].hex().encode()
+
+
+def _decoded(code: re.Match[bytes]) -> bytes:
+    return bytes.fromhex(code[1].decode())
+
+
+def _turtle(path: Path) -> Iterator[bytes]:
+    text = line_blocks(path)
+    yield next(text).removeprefix(_BYTE_ORDER_MARK)
+    yield from text
+
+
+def _plain_xml(path: Path) -> Iterator[bytes]:
+    """The document in UTF-8 with its entities expanded within limits, which pyoxigraph's parser does not have."""
+    if not any(block.strip() for block in line_blocks(path)):
+        return
+    root = xml_input.root_of(path)
+    if not root.tag.startswith("{") or xml_input.local_name(root) == "html":
+        raise InputError(f"{path} is not RDF/XML: its root element is <{xml_input.local_name(root)}>.")
+    del root[:]
+    root.text = "\n"
+    opening, _, closing = etree.tostring(root, encoding="utf-8").rpartition(b"\n")
+    yield opening
+    for element in xml_input.top_elements(path):
+        yield etree.tostring(element, encoding="utf-8", with_tail=False)
+    yield closing

@@ -1,0 +1,46 @@
+"""Finds a table's header row below any title rows."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+Cells = list[str]
+
+SAMPLE_ROWS = 60
+
+
+class Header(NamedTuple):
+    """Of two readings of a file, the one with the greater Header is the likelier."""
+
+    known_names: int
+    fit: float
+    width: int
+    position: int
+
+
+def header_key(text: str) -> str:
+    """The form in which headers are compared: case, spaces, hyphens and underscores do not count."""
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "", text).casefold()
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
+    """The row with most expected names, or else the first that is about as full as the table. Width 0 if all is empty."""
+    rows = {position: cells for position, cells in enumerate(sample) if filled(cells)}
+    if not rows:
+        return Header(0, 0, 0, 0)
+    keys = {header_key(name) for name in expected} - {""}
+    known = {position: len(keys.intersection(map(header_key, cells))) for position, cells in rows.items()}
+    if most := max(known.values()):
+        position = max(rows, key=lambda at: (known[at], known[at] == 1 and filled(rows[at]) > 1))
+    else:
+        usual = Counter(filled(cells) for cells in reversed(rows.values())).most_common(1)[0][0]
+        position = next(at for at, cells in rows.items() if filled(cells) * 2 > usual)
+    header = rows[position]
+    fitting = sum(len(cells) == len(header) for at, cells in rows.items() if at >= position)
+    splits = most > 0 or filled(header) > 1
+    return Header(most, fitting / len(rows) if splits else 0, filled(header), position)
