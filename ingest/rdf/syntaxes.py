@@ -9,12 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyoxigraph
-from lxml import etree
 from pyoxigraph import RdfFormat
 
 from ingest.blocks import line_blocks
 from ingest.errors import InputError
-from ingest.sources.formats import xml_input
+from ingest.rdf.plain_xml import plain_xml
 
 _TAG_WITH_CAPITAL = rb"((?=[a-z0-9-]*[A-Z])[A-Za-z]+(?:-[A-Za-z0-9]+)*)"
 _TURTLE_TAG = re.compile(rb"""(@)(?<=["' ]@)""" + _TAG_WITH_CAPITAL)
@@ -27,12 +26,12 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 def as_nquads(path: Path, syntax: RdfFormat, folder: Path) -> Path:
     """Writes the file's statements to a new file in `folder`."""
     coded, parsed, restored = folder / "coded", folder / "parsed", folder / "restored"
-    tag, text = (_XML_TAG, _plain_xml(path)) if syntax == RdfFormat.RDF_XML else (_TURTLE_TAG, _turtle(path))
+    tag, text = (_XML_TAG, plain_xml(path)) if syntax == RdfFormat.RDF_XML else (_TURTLE_TAG, _turtle(path))
     write_blocks(coded, (tag.sub(_encoded, block) for block in text))
     try:
         pyoxigraph.serialize(pyoxigraph.parse(path=coded, format=syntax, lenient=True), parsed, RdfFormat.N_QUADS)
     except SyntaxError as error:
-        place = f"{path}, line {error.lineno}" if error.lineno and syntax != RdfFormat.RDF_XML else path
+        place = f"{path}, line {error.lineno}" if error.lineno else path
         reason = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         raise InputError(f"{place}: the {syntax.name} is cut off or malformed: {reason}") from error
     coded.unlink()
@@ -58,19 +57,3 @@ def _turtle(path: Path) -> Iterator[bytes]:
     text = line_blocks(path)
     yield next(text).removeprefix(_BYTE_ORDER_MARK)
     yield from text
-
-
-def _plain_xml(path: Path) -> Iterator[bytes]:
-    """The document in UTF-8 with its entities expanded within limits, which pyoxigraph's parser does not have."""
-    if not any(block.strip() for block in line_blocks(path)):
-        return
-    root = xml_input.root_of(path)
-    if not root.tag.startswith("{") or xml_input.local_name(root) == "html":
-        raise InputError(f"{path} is not RDF/XML: its root element is <{xml_input.local_name(root)}>.")
-    del root[:]
-    root.text = "\n"
-    opening, _, closing = etree.tostring(root, encoding="utf-8").rpartition(b"\n")
-    yield opening
-    for element in xml_input.top_elements(path):
-        yield etree.tostring(element, encoding="utf-8", with_tail=False)
-    yield closing

@@ -47,7 +47,7 @@ class DelimitedText:
         self._line = ""
 
     def rows(self) -> Iterator[Cells]:
-        """Every row, empty ones too. One with a stray quote is taken as typed, and its number kept in `stray_quotes`."""
+        """Every row, empty ones too. One with a stray quote is taken as typed, and noted in `stray_quotes`."""
         reader = csv.reader(self._lines(), delimiter=self.separator, strict=True)
         number = lines_read = 0
         while True:
@@ -67,8 +67,9 @@ class DelimitedText:
                 yield self._as_typed(self._line.rstrip("\r\n"))
 
     def _lines(self) -> Iterator[str]:
-        for self._line in io.TextIOWrapper(io.BytesIO(self.content), encoding="utf-8", newline=""):
-            yield self._line
+        for line in io.TextIOWrapper(io.BytesIO(self.content), encoding="utf-8", newline=""):
+            self._line = line
+            yield line
 
     def _as_typed(self, line: str) -> Cells:
         mark = re.escape(self.separator)

@@ -29,7 +29,7 @@ def filled(cells: Sequence[str]) -> int:
 
 
 def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
-    """The row with most expected names, or else the first that is about as full as the table. Width 0 if all is empty."""
+    """The row with most expected names, or else the first that is about as full as the table. Width 0 means none."""
     rows = {position: cells for position, cells in enumerate(sample) if filled(cells)}
     if not rows:
         return Header(0, 0, 0, 0)

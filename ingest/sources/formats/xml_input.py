@@ -1,6 +1,6 @@
 """Streams XML from untrusted files. Nothing is fetched: no DTD and no external entity.
 
-Limits: 16 GB a file and 64 MB a record once unpacked, and from libxml2 256 levels of nesting, 10 MB of text in one
+Limits: 16 GB a file and 16 MB a record once unpacked, and from libxml2 256 levels of nesting, 10 MB of text in one
 piece, and internal entities that multiply the input no more than about five times.
 """
 
@@ -14,9 +14,10 @@ from ingest.blocks import blocks
 from ingest.errors import InputError
 
 Element: TypeAlias = etree._Element
+Parts: TypeAlias = dict[str, Element]
 
 MAX_FILE_BYTES = 16 << 30
-MAX_RECORD_BYTES = 64 << 20
+MAX_RECORD_BYTES = 16 << 20
 SAFE: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
@@ -45,13 +46,9 @@ def elements(path: Path, tags: Collection[str]) -> Iterator[Element]:
         _forget(element)
 
 
-def top_elements(path: Path) -> Iterator[Element]:
-    """Each child of the root, as `elements` yields them."""
-    for element in _events(path, "end", None):
-        parent = element.getparent()
-        if parent is not None and parent.getparent() is None:
-            yield element
-            _forget(element)
+def parts_of(element: Element | None) -> Parts:
+    """The first child with each tag. One pass over the children is several times faster than a `find` for each."""
+    return {} if element is None else {child.tag: child for child in reversed(element)}
 
 
 def text_of(element: Element | None) -> str | None:
@@ -68,14 +65,20 @@ def local_name(element: Element) -> str:
 
 def _events(path: Path, event: Literal["start", "end"], tags: Collection[str] | None) -> Iterator[Element]:
     parser: Any = etree.XMLPullParser([event], tag=tags and list(tags), **SAFE)
+    held = 0
     try:
         for block in blocks(path, MAX_FILE_BYTES):
             parser.feed(block)
-            yield from (element for _, element in parser.read_events())
+            held += len(block)
+            for _, element in parser.read_events():
+                held = 0
+                yield element
+            if held > MAX_RECORD_BYTES:
+                raise InputError(f"{path} has a record larger than the limit of {MAX_RECORD_BYTES >> 20} MB.")
         parser.close()
         yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{path}, line {error.lineno}: the XML is cut off or malformed: {error.msg}") from error
+        raise InputError(f"{path}: the XML is cut off, malformed or past a limit: {error.msg}") from error
 
 
 def _forget(element: Element) -> None:
