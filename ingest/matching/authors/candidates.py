@@ -1,0 +1,78 @@
+"""Finds the people whom a mention could name."""
+
+from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL, read_names
+from ingest.tables import Tables
+
+# Publishers sometimes put an iD on the wrong author. One that is twice on a paper, or whose holder's name shares no
+# word with the byline, is weighed with the other evidence instead.
+SAME_ORCID = """
+    select a.id, b.id as match, 'ORCID iD' as field, 'same ORCID iD' as says
+    from (from m_mentions where orcid is not null qualify count(*) over (partition by work, orcid) = 1) a
+    join (select id, orcid from m_rows) b using (orcid) join m_rows named on named.id = b.id
+    where fold(a.written) is null or fold(named.written) is null or list_has_any(
+        [word for word in string_split(fold(a.written), ' ') if len(word) > 1], string_split(fold(named.written), ' '))"""
+
+
+def find_fits(db: Tables) -> None:
+    """Makes m_options(mention, fit) and m_fits(fit, person, how the names compare, namesakes).
+
+    A `fit` stands for all mentions with one name, so that names are compared once. A mention that shares an address or
+    iD with someone whose name does not fit has a second one, of its own.
+    """
+    read_names(db, "select written from m_mentions union all select written from m_rows")
+    _list_known_names(db)
+    db.make(
+        "m_fits",
+        f"""with blocked as (
+            select distinct a.name, b.name as known_name
+            from (select name, unnest({BLOCKS_SQL}) as key from m_names semi join m_mentions using (written)) a
+            join (select name, unnest({BLOCKS_SQL}) as key from m_names semi join m_known_names using (name)) b
+            using (key)),
+        compared as (
+            select a.name as fit, b.name, {COMPARED_SQL}
+            from blocked join m_names a on a.name = blocked.name join m_names b on b.name = known_name)
+        select fit, person, min(family_is) as family_is, min(given_is) as given_is, min(middle_is) as middle_is,
+            bool_or(fit = name) as same_text
+        from compared join m_known_names using (name)
+        where given_is <> 'differs' and family_is in ('same', 'respelled', 'part')
+        group by all""",
+    )
+    db.make(
+        "m_options",
+        """select mention, name as fit from m_mentions join m_names using (written)
+        where name in (select fit from m_fits)""",
+    )
+    _add_contact_fits(db)
+    db.make(
+        "m_fits",
+        """select *, count(*) filter (given_is in ('same', 'initial') and middle_is <> 'differs' and family_is = 'same')
+            over (partition by fit) as namesakes from m_fits""",
+    )
+
+
+def _list_known_names(db: Tables) -> None:
+    """Makes m_known_names(person, name). "J Smith" is left out for John Smith, or Jane Smith would fit him."""
+    db.make(
+        "m_known_names",
+        """select distinct person, name from m_rows join m_persons using (id) join m_names using (written)
+        qualify is_full or not bool_or(is_full) over (partition by person, family, first[1])""",
+    )
+
+
+def _add_contact_fits(db: Tables) -> None:
+    db.make(
+        "m_contact_fits",
+        f"""with shared as (
+            select mention, written, id from (
+                select mention, written, unnest(own_emails || [orcid]) as contact from m_mentions
+                where own_emails <> [] or orcid is not null)
+            join (select distinct id, unnest(emails || [orcid]) as contact from m_rows) using (contact)
+            qualify count(distinct id) over (partition by mention) <= 3)
+        select -mention as fit, person, {COMPARED_SQL}, false as same_text
+        from shared join m_persons using (id) join m_names a using (written) join m_known_names k using (person)
+        join m_names b on b.name = k.name
+        where not exists (from m_fits f where f.fit = a.name and f.person = k.person)
+        qualify row_number() over (partition by mention, person order by given_is, family_is, middle_is) = 1""",
+    )
+    db.run("insert into m_fits by name from m_contact_fits")
+    db.run("insert into m_options select distinct -fit, fit from m_contact_fits")

@@ -1,0 +1,179 @@
+"""The evidence on whether a mention is a person, as conditions on the columns of m_pairs."""
+
+from ingest.matching.model import Field, Level
+
+
+def _scale(measure: str, *steps: tuple[str, float, float], only: str = "true") -> list[Level]:
+    """Levels from (words, least value, default weight), highest first."""
+    return [Level(says, f"{only} and {measure} >= {least}", default) for says, least, default in steps]
+
+
+FULL = "given_is <> 'initial'"
+INITIAL = "given_is = 'initial'"
+
+FIELDS = [
+    Field(
+        "family name",
+        [
+            Level("same", "family_is = 'same'", 0),
+            Level("same but for an umlaut", "family_is = 'respelled'", -0.5),
+            Level("one part agrees", "family_is = 'part'", -3),
+            Level("differs", "family_is <> 'missing'", -5),
+        ],
+    ),
+    Field(
+        "given name",
+        [
+            Level("same", "given_is = 'same'", 2),
+            Level("swapped with the family name", "given_is = 'swapped'", -1),
+            Level("initial agrees", INITIAL, 0),
+            Level("a familiar form", "given_is = 'nickname'", -1),
+            Level("is the other's middle name", "given_is = 'middle'", -2),
+            Level("a shortened form", "given_is = 'shortened'", -3),
+            Level("similar spelling", "given_is = 'similar'", -4),
+            Level("missing", "given_is = 'missing'", -2),
+            Level("differs", "true", -8),
+        ],
+    ),
+    Field(
+        "middle name",
+        [
+            Level("agrees", "middle_is = 'same'", 2),
+            Level("differs", "middle_is = 'differs'", -5),
+            Level("only one has it", "middle_is = 'missing' and not home", -1),
+        ],
+    ),
+    Field(
+        "namesakes",
+        _scale(
+            "namesakes",
+            ("20 or more known people fit the name", 20, -5),
+            ("8 to 19 known people fit the name", 8, -4),
+            ("4 to 7 known people fit the name", 4, -3),
+            ("3 known people fit the name", 3, -2),
+            ("2 known people fit the name", 2, -1),
+            ("one known person fits the name", 1, 0),
+        ),
+    ),
+    Field(
+        "name",
+        _scale(
+            "chance",
+            ("extremely common", 3, -4),
+            ("very common", 0.5, -3),
+            ("common", 0.1, -2),
+            ("fairly common", 0.02, -1),
+            ("uncommon", 0.004, 0),
+            ("rare", 0.0008, 1),
+            ("very rare", 0, 2),
+        ),
+    ),
+    Field(
+        "co-authors",
+        [
+            *_scale(
+                "coauthor_bits",
+                ("very many shared", 45, 11),
+                ("many shared", 28, 9),
+                ("several shared, or a regular one", 18, 7),
+                ("one with a rare name shared", 12, 5),
+                ("one shared", 7, 3),
+                ("a fairly common name shared", 3.5, 1.5),
+                ("a common name shared", 0.1, 0.5),
+            ),
+            *_scale(
+                "papers",
+                ("none shared with their many papers", 8, -2),
+                ("none shared with their several papers", 3, -1),
+                ("none shared", 1, -0.5),
+                only="has_coauthors",
+            ),
+        ],
+    ),
+    Field(
+        "title",
+        _scale(
+            "topic_bits",
+            ("almost the words of their papers", 22, 6),
+            ("very close to their topics", 15, 5),
+            ("close to their topics", 10, 4),
+            ("within their topics", 6, 3),
+            ("near their topics", 3, 2),
+            ("touches their topics", 0, 1),
+            ("outside their topics", -3, -0.5),
+            ("well outside their topics", -7, -1),
+            ("far outside their topics", -1e9, -2),
+        ),
+    ),
+    Field(
+        "venue",
+        [
+            *_scale(
+                "venue_bits",
+                ("a small one that they often use", 7, 4),
+                ("a small one that they have used", 5, 3),
+                ("one that they have used", 2.5, 2),
+                ("a large one that they have used", 0.01, 1),
+            ),
+            *_scale("venue_word_bits", ("named like theirs", 8, 1), ("named a little like theirs", 3, 0.5)),
+            Level("not among their many", "has_venue and papers >= 8", -1),
+            Level("not among theirs", "has_venue and papers > 0", -0.3),
+        ],
+    ),
+    Field(
+        "affiliation on papers",
+        _scale(
+            "place_bits",
+            ("same as on their papers", 3.2, 6),
+            ("very like theirs", 2, 4),
+            ("like theirs", 1.2, 2),
+            ("a little like theirs", 0.5, 0.5),
+            ("hardly like theirs", 0, -0.5),
+            ("unlike theirs", -1e9, -1.5),
+            only="not home",
+        ),
+    ),
+    Field(
+        "affiliation",
+        [
+            Level("their unit, at this institution", "home and (located = 'home' or home_email) and same_unit", 7),
+            Level("another unit of this institution", "home and located = 'home' and names_unit and has_unit", -1),
+            Level("this institution", "home and (located = 'home' or home_email)", 3),
+            Level("their unit's name", "home and located = 'unit' and same_unit", 3),
+            Level("another institution", "home and located = 'elsewhere'", -7),
+            Level("not recognised", "home and located is not null", -2),
+            Level("none given", "home", 0),
+        ],
+    ),
+    Field(
+        "e-mail",
+        [
+            Level("same", "same_email", 11),
+            Level("another address at the same domain", "same_domain and not home_email", 1.5),
+            Level("another address", "has_email and with_email", -1),
+        ],
+    ),
+    Field("ORCID iD", [Level("same ORCID iD", "same_orcid", 16), Level("differs", "not same_orcid", -10)]),
+    Field(
+        "year",
+        _scale(
+            "years_apart",
+            ("over 12 years from their papers", 13, -2),
+            ("6 to 12 years from their papers", 6, -1),
+            ("3 to 5 years from their papers", 3, -0.5),
+            ("within 2 years of their papers", 0, 0),
+        ),
+    ),
+    Field(
+        "known papers",
+        _scale(
+            "papers", ("20 or more", 20, 2), ("8 to 19", 8, 1.5), ("4 to 7", 4, 1), ("2 or 3", 2, 0.5), ("one", 1, 0)
+        ),
+    ),
+]
+
+SUPPORTED = """(coauthor_bits > 0 or topic_bits > 0 or venue_bits > 0 or venue_word_bits > 0 or place_bits > 0.5 or same_unit
+    or same_email or same_orcid or (home and (located = 'home' or home_email)))"""
+DOUBT = f"""(not same_orcid or given_is = 'differs'
+    or (given_is not in ('same', 'swapped') and {SUPPORTED} is not true))"""
+"""Pairs that are at most a question, whatever they weigh."""

@@ -1,0 +1,166 @@
+"""Personal names in the form in which they are compared, for people and for authors."""
+
+import html
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from ingest.tables import Tables
+from ingest.values.names import parse_name
+
+PARTICLES = frozenset("al bin da das de del della den der di do dos du el ibn la le st ten ter van von y zu".split())  # noqa: SIM905
+SUFFIX = re.compile(r"[ ,]+(jr|sr|ii|iii|iv)\.?$", re.IGNORECASE)
+WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z]{2})")
+
+WRITTEN_SQL = """if(family_name is null and name is not null, name,
+    concat_ws(chr(31), coalesce(family_name, ''), coalesce(given_name, ''), coalesce(middle_name, '')))"""
+"""One text for a row's name, whether it came whole or in parts."""
+
+
+class Family(NamedTuple):
+    family: str | None  # all of it, without spaces
+    family_keys: list[str]  # first without the e of a spelled-out umlaut, then each part of a compound name
+
+
+class Given(NamedTuple):
+    given: str | None  # all given names, without spaces
+    first: str | None
+    middle: str | None
+    initials: str | None  # of every given name, and of both halves of a hyphenated one
+    is_full: bool
+    first_keys: list[str]  # first without the e of a spelled-out umlaut, then the names it is short for
+
+
+def read_names(db: Tables, written: str) -> None:
+    """Makes m_names, with a number `name` and the fields of Family and Given, from a query for written names."""
+    texts = db.column(f"select distinct * from ({written}) t(written) where written is not null order by all")
+    db.load(
+        "m_parts",
+        "name integer, written varchar, family_text varchar, given_text varchar",
+        ((number, text, *_split(text)) for number, text in enumerate(texts)),
+    )
+    db.load(
+        "m_families",
+        "family_text varchar, family varchar, family_keys varchar[]",
+        ((text, *_family(text)) for text in db.column("select distinct family_text from m_parts")),
+    )
+    db.load(
+        "m_givens",
+        "given_text varchar, given varchar, first varchar, middle varchar, initials varchar, is_full boolean, "
+        "first_keys varchar[]",
+        ((text, *_given(text)) for text in db.column("select distinct given_text from m_parts")),
+    )
+    db.make(
+        "m_names",
+        """select * exclude (family_text, given_text)
+        from m_parts join m_families using (family_text) join m_givens using (given_text)""",
+    )
+
+
+def _split(written: str) -> tuple[str, str]:
+    text = written if written.isascii() and "&" not in written else unicodedata.normalize("NFC", html.unescape(written))
+    if "\x1f" in text:
+        family, given, middle = text.split("\x1f", 2)
+    else:
+        family, given, middle, _ = parse_name(text)
+    if family.isupper() and re.search("[AEIOUY]", given):  # "LI, WEI" holds a name, and "Li, WEI" three initials
+        given = given.lower()
+    return family, f"{given} {middle}" if middle else given
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(re.sub("['`]", "", anyascii(text).lower()).replace(".-", "-"))
+
+
+@lru_cache(maxsize=100_000)
+def _family(text: str) -> Family:
+    parts = [part for word in _words(SUFFIX.sub("", text)) for part in word.split("-")]
+    if not parts:
+        return Family(None, [])
+    whole = "".join(parts)
+    keys = [whole, *(part for part in parts if len(part) > 1 and part not in PARTICLES)]
+    return Family(whole, list(dict.fromkeys(UMLAUT.sub("", key) for key in keys)))
+
+
+@lru_cache(maxsize=100_000)
+def _given(text: str) -> Given:
+    text = re.sub(r"\b[A-Z]{2,3}\b", lambda run: _spaced_initials(run[0], text), text)
+    words = _words(text)
+    if not words:
+        return Given(None, None, None, None, False, [])
+    initials = "".join(part[0] for word in words for part in word.split("-"))
+    if all(len(part) == 1 for part in words[0].split("-")):
+        words[:1] = words[0].split("-")
+    first, *others = (word.replace("-", "") for word in words)
+    keys = [UMLAUT.sub("", first), *_formal_names().get(first, ())] if len(first) > 1 else [first]
+    return Given(first + "".join(others), first, others[0] if others else None, initials, len(first) > 1, keys)
+
+
+def _spaced_initials(run: str, text: str) -> str:
+    """ "PR" is two initials, but "ANN" is a name, and so is "JO" in "MARY JO"."""
+    is_name = re.search("[AEIOUY]", run) and (len(run) == 3 and re.search("[AEIOUY]", run[1:]) or _shouts(text))
+    return run if is_name else " ".join(run)
+
+
+def _shouts(text: str) -> bool:
+    return bool(re.search("[A-Z]{4}", text))
+
+
+@cache
+def _formal_names() -> dict[str, list[str]]:
+    from nicknames import NickNamer
+
+    return {
+        short: sorted(UMLAUT.sub("", name) for name in names) for short, names in NickNamer().canonical_lookup.items()
+    }
+
+
+# How the names in two rows of m_names, `a` and `b`, compare. Each list runs from the best outcome to the worst.
+SWAPPED = "(a.family = b.given and a.given = b.family and a.family <> b.family)"
+FAMILY_OUTCOMES = {
+    "same": f"a.family = b.family or {SWAPPED}",
+    "respelled": "a.family_keys[1] = b.family_keys[1]",
+    "part": "list_has_any(a.family_keys, b.family_keys)",
+    "missing": "a.family is null or b.family is null",
+    "similar": "jaro_winkler_similarity(a.family, b.family) >= 0.88 or damerau_levenshtein(a.family, b.family) = 1",
+    "differs": "true",
+}
+GIVEN_OUTCOMES = {
+    "same": "a.is_full and b.is_full and (a.given = b.given or a.first_keys[1] = b.first_keys[1])",
+    "swapped": SWAPPED,
+    "initial": "not (a.is_full and b.is_full) and a.first[1] = b.first[1]",
+    "nickname": "list_contains(a.first_keys, b.first_keys[1]) or list_contains(b.first_keys, a.first_keys[1])",
+    "middle": "(a.is_full and a.first = b.middle) or (b.is_full and b.first = a.middle)",
+    "shortened": "least(len(a.first), len(b.first)) > 2 and (a.first ^@ b.first or b.first ^@ a.first)",
+    "similar": """abs(len(a.first) - len(b.first)) < 2 and greatest(len(a.first), len(b.first)) > 3
+        and jaro_similarity(a.first, b.first) > 0.8 and damerau_levenshtein(a.first, b.first) = 1""",
+    "missing": "a.first is null or b.first is null",
+    "differs": "true",
+}
+MIDDLE_OUTCOMES = {
+    "same": """(a.middle is not null and b.middle is not null and (a.middle ^@ b.middle or b.middle ^@ a.middle))
+        or (len(a.initials) > 1 and a.initials = b.initials and (a.middle is null or b.middle is null))""",
+    "differs": """len(a.initials) > 1 and len(b.initials) > 1 and a.given <> b.given and a.first[1] = b.first[1]
+        and (a.first <> b.first or (a.middle is not null and b.middle is not null))""",
+    "none": "a.given = b.given or (a.middle is null and b.middle is null)",
+    "missing": "true",
+}
+
+
+def outcome_sql(outcomes: dict[str, str]) -> str:
+    """The first outcome that holds, as an enum, so that `min` finds the best of several."""
+    cases = " ".join(f"when {condition} then '{outcome}'" for outcome, condition in outcomes.items())
+    return f"(case {cases} end)::enum({', '.join(map(repr, outcomes))})"
+
+
+COMPARED_SQL = f"""{outcome_sql(FAMILY_OUTCOMES)} as family_is, {outcome_sql(GIVEN_OUTCOMES)} as given_is,
+    {outcome_sql(MIDDLE_OUTCOMES)} as middle_is"""
+
+BLOCKS_SQL = """list_distinct(flatten([
+    [key || ' ' || coalesce(given_key[1], '') for given_key in first_keys || [if(len(middle) > 1, middle, first)]]
+    for key in family_keys]) || [least(family, given) || '/' || greatest(family, given)])"""
+"""Keys of a row of m_names. Two names that could be one person's, typing errors aside, share a key."""
