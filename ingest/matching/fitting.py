@@ -6,7 +6,7 @@ Then m is counted, and u is what gives the fitted weight.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from ingest.matching.model import Chances, Model
@@ -89,32 +89,40 @@ class _Regression:
         self.counts = list(examples.values())
         self.odds: list[float] = []
         self.totals = [1.0] * len(examples)
-        self.observed: Counter[Key] = Counter()
-        self.places: dict[Key, dict[int, list[int]]] = {}
+        self.observed: defaultdict[Key, float] = defaultdict(float)
+        # For each level, and each group that shows it: which candidates do, and how many times.
+        self.places: dict[Key, dict[int, list[tuple[int, int]]]] = {}
         for number, (group, count) in enumerate(examples.items()):
             right = sum(candidate.same for candidate in group)
             for candidate in group:
-                for key in candidate.levels:
-                    self.places.setdefault(key, {}).setdefault(number, []).append(len(self.odds))
-                    self.observed[key] += count / right if candidate.same else 0  # type: ignore[assignment]
+                for key, times in Counter(candidate.levels).items():
+                    self.places.setdefault(key, {}).setdefault(number, []).append((len(self.odds), times))
+                    self.observed[key] += times * count / right if candidate.same else 0
                 self.odds.append(2 ** sum(weights[key] for key in candidate.levels))
                 self.totals[number] += self.odds[-1]
 
     def improve(self, key: Key, start: float, pull: float) -> float:
         """Moves one weight towards its best value, and returns how far."""
-        odds, totals = self.odds, self.totals
-        expected = variance = 0.0
-        for group, members in self.places[key].items():
-            share = min(sum([odds[member] for member in members]) / totals[group], 1.0)
-            expected += self.counts[group] * share
-            variance += self.counts[group] * share * (1 - share)
+        expected, variance = self._moments(key)
         slope = LN2 * (self.observed[key] - expected) - pull * (self.weights[key] - start)
         step = max(-1.0, min(1.0, slope / (LN2**2 * variance + pull)))
         self.weights[key] += step
-        growth = 2**step - 1
         for group, members in self.places[key].items():
-            for member in members:
-                change = odds[member] * growth
-                odds[member] += change
-                totals[group] += change
+            for member, times in members:
+                change = self.odds[member] * (2 ** (step * times) - 1)
+                self.odds[member] += change
+                self.totals[group] = max(self.totals[group] + change, 1.0)
         return abs(step)
+
+    def _moments(self, key: Key) -> tuple[float, float]:
+        """The mean and variance, under the present weights, of how often right candidates show the level."""
+        expected = variance = 0.0
+        for group, members in self.places[key].items():
+            mean = square = 0.0
+            for member, times in members:
+                share = self.odds[member] / self.totals[group]
+                mean += share * times
+                square += share * times * times
+            expected += self.counts[group] * mean
+            variance += self.counts[group] * max(square - mean * mean, 0.0)
+        return expected, variance

@@ -43,7 +43,7 @@ class Field:
     @property
     def column(self) -> str:
         """The column of a scored table that holds the outcome's place in `levels`, from 1, or 0 for none."""
-        return named(f"level of {self.label}" if self.shown_as is None else f"level of {self.name} {self.label}")
+        return named(f"level of {self.name}" + (f" as {self.shown_as}" if self.shown_as else ""))
 
 
 class Chances(NamedTuple):

@@ -1,10 +1,11 @@
 """Weighs candidate pairs with Splink."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ingest.matching.model import Field, Model
-from ingest.tables import Tables
+from ingest.tables import Tables, named
 
 
 def score(db: Tables, model: Model, pairs: str, into: str = "m_scored") -> None:
@@ -21,7 +22,7 @@ def score(db: Tables, model: Model, pairs: str, into: str = "m_scored") -> None:
     if db.has("from m_patterns"):
         _weigh_patterns(db, model)
     else:
-        db.load("m_weights", "pattern bigint, weight double")
+        db.make("m_weights", "select pattern, 0::double as weight from m_patterns")
     db.make(
         into,
         f"""select m_outcomes.*, weight, round(1 / (1 + 2 ** -weight), 6) as probability
@@ -64,3 +65,11 @@ def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
         levels.append({"sql_condition": "ELSE", "m_probability": 1, "u_probability": 1})  # Splink needs two levels
         comparisons.append({"output_column_name": f"f{n}", "comparison_levels": levels})
     return {"link_type": "dedupe_only", "probability_two_random_records_match": model.prior, "comparisons": comparisons}
+
+
+def fields_in(db: Tables, scored: str, fields: Sequence[Field]) -> list[Field]:
+    """A kind's fields, followed by those that shared their weights under another name when `scored` was made."""
+    others = set(map(named, db.columns(scored))) - {field.column for field in fields}
+    labels = sorted(column.partition(" as ")[2] for column in db.columns(scored) if named(column) in others)
+    shown = (replace(field, shown_as=label) for field in fields for label in labels if label)
+    return [*fields, *(field for field in shown if field.column in others)]
