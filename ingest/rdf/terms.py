@@ -1,0 +1,16 @@
+"""The IRIs that code needs by name. All others are in the shapes."""
+
+VIVO = "http://vivoweb.org/ontology/core#"
+OBO = "http://purl.obolibrary.org/obo/"
+VCARD = "http://www.w3.org/2006/vcard/ns#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+INGEST = "urn:vivo-ingest:"
+
+TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+SUBCLASS_OF = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
+MOST_SPECIFIC_TYPE = "http://vitro.mannlib.cornell.edu/ns/vitro/0.7#mostSpecificType"
+PRECISION = VIVO + "dateTimePrecision"
+
+EDITABLE_GRAPH = "http://vitro.mannlib.cornell.edu/default/vitro-kb-2"
+INFERRED_GRAPH = "http://vitro.mannlib.cornell.edu/default/vitro-kb-inf"

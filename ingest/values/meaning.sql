@@ -1,0 +1,39 @@
+-- How cleaned values compare. `type` is a name in VALUE_TYPES.
+
+-- Values with the same meaning have the same normal form.
+create or replace macro normal(type, v) as case
+    when type in ('text', 'name', 'surname', 'label') then coalesce(fold(v), v)
+    when type in ('code', 'email') then lower(v)
+    when type = 'phone' then regexp_replace(v, '\D', '', 'g')
+    when type = 'url' then regexp_replace(lower(v), '^https?://|/$', '', 'g')
+    when type = 'amount' then split_part(v, ' ', 1)
+    else v end;
+
+-- "PR" is two initials; "Pr" is a name.
+create or replace macro name_words(v) as string_split(
+    fold(case when regexp_full_match(v, '[A-Z]{2,3}') then regexp_replace(v, '(.)', '\1 ', 'g') else v end), ' ');
+
+-- Word by word, the same or an initial. Either side may have further words.
+create or replace macro words_fit(a, b) as coalesce(list_bool_and(list_transform(list_zip(a, b), lambda pair:
+    pair[1] is null or pair[2] is null or pair[1] = pair[2] or pair[1] = pair[2][1] or pair[2] = pair[1][1])), false);
+
+-- The same meaning, or one is a coarser form of the other. Null agrees only with null.
+create or replace macro agree(type, a, b) as case
+    when a is null or b is null then a is null and b is null
+    when a = b or normal(type, a) = normal(type, b) then true
+    when type = 'date' then starts_with(a, b) or starts_with(b, a)
+    when type in ('name', 'label') then words_fit(name_words(a), name_words(b))
+    when type = 'class' then a || ' ' || b in (
+        select unnest([class || ' ' || above, above || ' ' || class]) from ancestry)
+    else false end;
+
+create or replace macro name_detail(v) as
+    [length(replace(fold(v), ' ', '')), (not is_ascii(replace(v, '’', '')))::int, (v <> upper(v) and v <> lower(v))::int];
+
+-- Of two values that agree: does the first say nothing that the second does not say as well or better?
+create or replace macro adds_nothing(type, a, b) as case
+    when type = 'date' then length(a) <= length(b)
+    when type in ('name', 'surname', 'label') then
+        name_detail(a) < name_detail(b) or replace(a, '’', '''') = replace(b, '’', '''')
+    when type = 'email' then true
+    else false end;
