@@ -1,0 +1,146 @@
+"""What is compared in two journal titles."""
+
+from ingest.matching.journals.titles import Title, line_up
+from ingest.matching.model import Field, Level
+
+SECTION_WORDS = frozenset("part section series ser sect suppl supplement supplements supplementum edition".split())
+BLURB_WORDS = frozenset("journal official publication organ organo organe revue revista zeitschrift magazine".split())
+FILLER_WORDS = frozenset("part section series journal".split())
+
+LEFT_OVER = {
+    "nothing": 0,
+    "a repeat or acronym of the title": -0.5,
+    "a note in brackets": -1,
+    "a description": -1,
+    "a parallel title": -2,
+    "a subtitle": -3,
+    "the name of a section": -7,
+    "a word such as Part or Journal": -3,
+    "words in a subtitle": -4,
+    "last words": -7,
+    "first words": -8,
+    "inner words": -7,
+}
+SPELLINGS = {
+    "same title": 10,
+    "same words": 6,
+    "abbreviated": 5,
+    "words split or run together": 4,
+    "abbreviated, with a word contracted": 4,
+    "a word's ending differs": 1,
+    "initials": 2,
+    "misspelt": 1,
+}
+WAYS = {
+    "misspelt": "misspelt",
+    "initials": "initials",
+    "ending": "a word's ending differs",
+    "contracted": "abbreviated, with a word contracted",
+    "joined": "words split or run together",
+    "cut": "abbreviated",
+}
+
+
+def _levels(column: str, defaults: dict[str, float] | dict[str, int]) -> list[Level]:
+    return [Level(says, f"{column} = $${says}$$", default) for says, default in defaults.items()]
+
+
+FIELDS = (
+    Field(
+        "ISSN",
+        [
+            Level("differs", "issns_differ and most_issns > 1", -16),
+            Level("differs, but may be print and online", "issns_differ", -9),
+        ],
+    ),
+    Field("title", _levels("spelling", SPELLINGS)),
+    Field(
+        "words in common",
+        [
+            Level("one, abbreviated", "paired = 1 and spelling not like 'same%'", -6),
+            Level("one", "paired = 1", -2),
+            Level("two", "paired = 2", -1),
+            Level("three", "paired = 3", 0),
+            Level("four", "paired = 4", 1),
+            Level("five or more", "paired > 4", 2),
+        ],
+    ),
+    Field("only in this title", _levels("left_here", LEFT_OVER)),
+    Field("only in the other title", _levels("left_there", LEFT_OVER)),
+    Field(
+        "left over",
+        [
+            Level("in both titles", "left_here <> 'nothing' and left_there <> 'nothing'", -3),
+        ],
+    ),
+    Field("main titles", [Level("lack several words", "missing > 1", -3)]),
+    Field("direction", [Level("the other title is the shortened one", "reversed", -1)]),
+)
+
+COLUMNS = "spelling varchar, paired integer, left_here varchar, left_there varchar, missing integer, reversed boolean"
+Comparison = tuple[str, int | None, str | None, str | None, int, bool]
+SAME_TITLE: Comparison = ("same title", None, None, None, 0, False)
+
+
+def compare(one: Title, other: Title) -> Comparison | None:
+    """The values of COLUMNS, or None if the titles have too little in common."""
+    fit = line_up(one, other)
+    left_here, left_there, turned = fit.left_one, fit.left_other, False
+    if (
+        left_here
+        and left_there
+        and (back := line_up(other, one)).cost < fit.cost - 1
+        and len(back.ways) > len(fit.ways)
+    ):
+        fit, left_here, left_there, turned = back, back.left_other, back.left_one, True
+    missing = sum(not title.words[n].part for title, left in ((one, left_here), (other, left_there)) for n in left)
+    if not fit.ways or missing > len(fit.ways) + 1:
+        return None
+    spelling = next((says for way, says in WAYS.items() if way in fit.ways), "same words")
+    return spelling, len(fit.ways), _left_over(one, left_here), _left_over(other, left_there), missing, turned
+
+
+def _left_over(title: Title, left: tuple[int, ...]) -> str:
+    """Names the gravest kind of words that found no partner."""
+    kinds = {"nothing"}
+    for part in {title.words[n].part for n in left}:
+        kinds.add(_kind_of(title, part, left))
+    return max(kinds, key=list(LEFT_OVER).index)
+
+
+def _kind_of(title: Title, part: int, left: tuple[int, ...]) -> str:
+    places = [n for n, word in enumerate(title.words) if word.part == part and not word.optional]
+    lost = [n for n in places if n in left]
+    words = [title.words[n].text for n in lost]
+    others = [word.text for word in title.words if word.part != part or word.text not in words]
+    initials = iter(" ".join(others))
+    if (
+        len(words) == 1
+        and 2 < len(words[0]) < 8
+        and others
+        and words[0][0] in [w[0] for w in others[:2]]
+        and all(x in initials for x in words[0])
+    ):
+        return "a repeat or acronym of the title"
+    if FILLER_WORDS.issuperset(words) and lost != places:
+        return "a word such as Part or Journal"
+    if lost == places and part:
+        return _kind_of_part(words, others, title.words[lost[0]].bracketed)
+    if part:
+        return "a note in brackets" if title.words[lost[0]].bracketed else "words in a subtitle"
+    if lost == places[-len(lost) :] and lost != places:
+        return "last words"
+    return "first words" if lost[0] == places[0] else "inner words"
+
+
+def _kind_of_part(words: list[str], others: list[str], bracketed: bool) -> str:
+    if SECTION_WORDS.intersection(words) or (len(words[0]) == 1 and not (bracketed and len(words) > 1)):
+        return "the name of a section"
+    if set(words) <= set(others):
+        return "a repeat or acronym of the title"
+    if bracketed:
+        return "a note in brackets"
+    if BLURB_WORDS.intersection(words):
+        return "a description"
+    stems = {word[:4] for word in others if len(word) > 3}
+    return "a parallel title" if any(word[:4] in stems for word in words) else "a subtitle"

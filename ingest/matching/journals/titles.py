@@ -1,0 +1,165 @@
+"""Takes a journal's title apart, and lines up the words of two titles."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+SMALL_WORDS = frozenset(
+    """the of and in for on to at its with from an de la le les des du et en pour sur au aux der die das und fur fuer
+    zur zum im von vom aus mit di del della delle dei degli dell ed il per do da dos das em para el los las van voor het
+    och og za na si din pro""".split()
+)
+# Small words in some titles; in others the name of a section, or an abbreviation.
+SMALL_LETTERS = frozenset("aeiyvzwo")
+BREAK = re.compile(r"(\s*[:;=]\s*|\s+/\s*|\s+-+\s+|--|[()\[\]])")
+BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+)")
+WORD = re.compile(r"[a-z0-9]+")
+ELISION = re.compile(r"\b(?:[ld]|dell|all)'|'")
+
+
+class Word(NamedTuple):
+    text: str
+    part: int  # 0 in the main title, then counting subtitles, parallel titles and brackets
+    bracketed: bool
+    optional: bool
+
+
+class Title(NamedTuple):
+    words: tuple[Word, ...]
+    key: str  # equal for titles that differ only in case, punctuation, "and" or "the"
+
+    def parts(self) -> list[list[str]]:
+        found: dict[int, list[str]] = {}
+        for word in self.words:
+            if not word.optional:
+                found.setdefault(word.part, []).append(word.text)
+        return list(found.values())
+
+
+def parse_title(text: str) -> Title:
+    text = ELISION.sub("", anyascii(text).lower())
+    dotted = text.count(".") - 3 * text.count("...") > text.count(" ") / 2.5 and text.count(".") > 1
+    words: list[Word] = []
+    part = depth = 0
+    for place, piece in enumerate((BREAK if dotted else BREAK_OR_STOP).split(text)):
+        if place % 2:
+            depth = max(0, depth + (piece in "([") - (piece in ")]"))
+        elif found := WORD.findall(piece):
+            for n, word in enumerate(found, 1):
+                small = word in SMALL_WORDS or (word in SMALL_LETTERS and n < len(found))
+                words.append(Word(word, part, depth > 0 and part > 0, small and len(found) > 1))
+            part += 1
+    return Title(tuple(words), "".join(word.text for word in words if word.text not in ("the", "and")) or text)
+
+
+class Fit(NamedTuple):
+    """How two titles line up: the places of the words that found no partner, and how the others did."""
+
+    cost: float
+    ways: tuple[str, ...]
+    left_one: tuple[int, ...]
+    left_other: tuple[int, ...]
+
+
+COSTS = {"same": 0, "cut": 0.1, "ending": 0.4, "contracted": 0.5, "joined": 0.3, "initials": 0.6, "misspelt": 0.8}
+
+
+@lru_cache(maxsize=200_000)
+def relation(short: str, full: str) -> str | None:
+    """How one word may stand for another."""
+    if short == full:
+        return "same"
+    if short[0] != full[0] or short.isdigit():
+        return None
+    if full.startswith(short):
+        return "ending" if len(short) > 3 and len(full) - len(short) == 1 else "cut"
+    if len(short) > 4 and abs(len(short) - len(full)) < 2 and deletions(short) & deletions(full):
+        return "misspelt"
+    if len(full) - len(short) > 1 and (short[-1] not in "aeiou" or short[-1] == full[-1]):
+        letters = iter(full)
+        if all(letter in letters for letter in short):
+            return "contracted"
+    return None
+
+
+def deletions(word: str) -> set[str]:
+    """Two words are one slip apart if these sets meet."""
+    return {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}
+
+
+def line_up(one: Title, other: Title) -> Fit:
+    """The cheapest way to pair the words in order. The words of `one` may be shortened."""
+    a, b = one.words, other.words
+    best: dict[tuple[int, int], Fit] = {}
+
+    def rest(i: int, j: int) -> Fit:
+        if (i, j) not in best:
+            best[i, j] = min(options(i, j))
+        return best[i, j]
+
+    def options(i: int, j: int) -> Iterator[Fit]:
+        skipped = _skipped(a, i, len(a))
+        left = _skipped(b, j, len(b))
+        yield Fit(_cost(a, skipped, 2) + _cost(b, left, 1), (), skipped, left)
+        if i == len(a):
+            return
+        for k in range(j, len(b)):
+            for way, taken_a, taken_b in _pairings(a, i, b, k):
+                after, between = rest(i + taken_a, k + taken_b), _skipped(b, j, k)
+                ways = after.ways if a[i].optional and b[k].optional else (way, *after.ways)
+                cost = after.cost + COSTS[way] + _cost(b, between, 1) + 0.01 * len(between)
+                yield Fit(cost, ways, after.left_one, between + after.left_other)
+        after, own = rest(i + 1, j), _skipped(a, i, i + 1)
+        yield Fit(after.cost + _cost(a, own, 2), after.ways, own + after.left_one, after.left_other)
+
+    return rest(0, 0)
+
+
+def _skipped(words: tuple[Word, ...], start: int, end: int) -> tuple[int, ...]:
+    return tuple([n for n in range(start, end) if not words[n].optional])
+
+
+def _cost(words: tuple[Word, ...], places: tuple[int, ...], each: float) -> float:
+    return each * sum([0.3 if words[n].part else 1 for n in places])
+
+
+def _pairings(a: tuple[Word, ...], i: int, b: tuple[Word, ...], j: int) -> Iterator[tuple[str, int, int]]:
+    """The ways in which the words at these places pair up, with how many words each side uses."""
+    short, full = a[i].text, b[j].text
+    if short[0] != full[0]:
+        return
+    way = relation(short, full)
+    if (
+        way
+        and (way == "same" or not b[j].optional)
+        and not (a[i].optional and len(short) > 1 and way != "same" and short not in ("an", "ed"))
+    ):
+        yield way, 1, 1
+    if way == "same":
+        return
+    if len(short) > 4 and relation(full, short) == "ending":
+        yield "ending", 1, 1
+    if j + 1 < len(b) and short.startswith(full) and b[j + 1].text.startswith(short[len(full) :]):
+        yield "joined", 1, 2
+    if i + 1 < len(a) and full.startswith(short) and full[len(short) :].startswith(a[i + 1].text):
+        yield "joined", 2, 1
+    if taken := _spelled_by_initials(short, b, j):
+        yield "initials", 1, taken
+    if taken := _spelled_by_initials(full, a, i):
+        yield "initials", taken, 1
+
+
+def _spelled_by_initials(acronym: str, words: tuple[Word, ...], start: int) -> int:
+    """How many words from `start` it takes to spell the acronym, or 0."""
+    spelled = 0
+    for taken, word in enumerate(words[start:] if len(acronym) > 1 else (), 1):
+        if word.text[0] == acronym[spelled]:
+            spelled += 1
+            if spelled == len(acronym):
+                return taken
+        elif not word.optional:
+            break
+    return 0

@@ -1,0 +1,89 @@
+"""Matches organisations: by ROR id, by their own name, or by the names found in an affiliation string."""
+
+from dataclasses import replace
+
+from ingest.matching.decisions import MOST_CANDIDATES, decide, link_by_identifier, rank, start_answers
+from ingest.matching.job import Job, input_sql
+from ingest.matching.markup import strip_markup
+from ingest.matching.model import Model, load_model
+from ingest.matching.organizations import affiliations, own_names
+from ingest.matching.organizations.comparison import FIELDS
+from ingest.matching.organizations.register import Register
+from ingest.matching.scoring import score
+from ingest.tables import Tables
+
+__all__ = ["FIELDS", "match"]
+
+SHARED = ["name", "ror", "parent", "parent_id"]
+ROR = r"nullif(regexp_extract(lower(ror), '\b0[a-z0-9]{6}\d\d\b'), '')"
+SAME_ROR = """select a.id, b.id as match, 'ROR id' as field, 'same ROR id' as says
+    from m_incoming a join m_known b using (ror)"""
+
+
+def match(db: Tables, job: Job) -> None:
+    if not job.has_known(db):
+        return
+    _read(db, job)
+    link_by_identifier(db, job, SAME_ROR)
+    db.run(f"delete from m_incoming where name is null or id in (select id from {job.into})")
+    if not job.identifiers_only and db.has("from m_incoming") and _find_names(db, job):
+        model = load_model(job.kind, FIELDS, job.models)
+        score(db, model, "m_pairs")
+        _answer(db, job, model)
+
+
+def _read(db: Tables, job: Job) -> None:
+    incoming = input_sql(db, job.incoming, [*SHARED, "whole"])
+    known = input_sql(db, job.known, [*SHARED, "city", "country"], ["aliases", "acronyms"])
+    db.make("m_incoming", f"select * replace ({ROR} as ror, lower(whole) = 'true' as whole) from ({incoming})")
+    # A ROR dump has its ids in `id`.
+    given = "(select * replace (coalesce(ror, if(contains(id, 'ror.org/'), id, null)) as ror) from (" + known + "))"
+    db.make("m_known", f"select * replace ({ROR} as ror) from {given}")
+    strip_markup(db, "m_incoming", "name", "parent")
+    strip_markup(db, "m_known", "name", "parent")
+
+
+def _find_names(db: Tables, job: Job) -> bool:
+    """Makes m_pairs, whose `id` stands for one mention in the incoming `record`."""
+    register = Register(
+        db.tuples("select id, name, aliases, acronyms, city, country, parent, parent_id, ror from m_known order by all")
+    )
+    strings = db.column("select distinct name from m_incoming where whole is not true")
+    db.load(
+        "m_in_text",
+        f"name varchar, {affiliations.COLUMNS}",
+        ((text, *found) for text in strings for found in affiliations.Affiliation(text, register).findings()),
+    )
+    wholes = db.tuples("select list(id), name, parent, parent_id, ror from m_incoming where whole group by all")
+    db.load(
+        "m_own_names",
+        f"records varchar[], {own_names.COLUMNS}",
+        ((ids, *found) for ids, *given in wholes for found in own_names.compare_own_name(register, *given)),
+    )
+    db.make(
+        "m_pairs",
+        f"""select mention || ' ' || record as id, * from (
+            select id as record, m_in_text.* exclude (name) from m_incoming join m_in_text using (name)
+            where whole is not true
+            union all by name select unnest(records) as record, 0 as mention, * exclude (records) from m_own_names) p
+        where {job.allows("p.record", "p.match")}""",
+    )
+    return db.has("from m_pairs")
+
+
+def _answer(db: Tables, job: Job, model: Model) -> None:
+    """Decides each mention. A record gets all its sure ones or, if it has none, the likeliest as a question."""
+    outcomes = ", ".join(field.column for field in FIELDS)
+    best = f"row_number() over (partition by id, match order by weight desc, {outcomes}) = 1"
+    db.make("m_scored", f"from m_scored qualify {best}")
+    mentions = replace(job, into="m_mentions", forbidden=None)
+    start_answers(db, mentions)
+    rank(db, mentions)
+    decide(db, mentions, model)
+    db.run(f"""insert into {job.into} by name
+        with found as (
+            select * replace (id[strpos(id, ' ') + 1:] as id) from m_mentions m
+            qualify 1 = row_number() over (
+                partition by m.id[strpos(m.id, ' ') + 1:], match order by decision, probability desc, m.id))
+        from found qualify decision = 'match' or min(decision) over (partition by id) = 'review'
+            and row_number() over (partition by id order by probability desc, match) <= {MOST_CANDIDATES}""")

@@ -1,0 +1,101 @@
+"""Compares an organisation's own name, as in a feed or a funder column, with the known ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ingest.matching.organizations.register import Name, Register, Stems
+from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS, US_STATES, stem
+from ingest.matching.organizations.wording import BRACKETED_END, spelling, stems
+
+STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES} | {"us": ("united", "state")}
+DISPENSABLE = {"corporation", "company", "united", "state", "us", "usa"}
+
+
+class Findings(NamedTuple):
+    match: str
+    own_name: str
+    parent: str | None
+    ror_differs: bool
+
+
+COLUMNS = "match varchar, own_name varchar, parent varchar, ror_differs boolean"
+
+
+def compare_own_name(
+    register: Register, text: str, parent: str | None, parent_id: str | None, ror: str | None
+) -> Iterator[Findings]:
+    for name, says, named_parent in _readings(register, text):
+        known = name.organization
+        verdict = _parent(register, name, stems(parent or "") or named_parent, parent_id)
+        if not named_parent or verdict == "same":
+            yield Findings(known.id, says, verdict, bool(ror and known.ror and ror != known.ror))
+
+
+def _readings(register: Register, text: str) -> Iterator[tuple[Name, str, Stems]]:
+    """The names that the text may be, each with how it agrees and the parent that the text itself gives."""
+    yield from ((name, says, ()) for name, says in _alike(register, text))
+    yield from ((name, "acronym", ()) for name in register.acronyms.get(text.replace(".", ""), ()))
+    if (bracket := BRACKETED_END.search(text)) and (rest := text[: bracket.start()]):
+        letters = iter(rest.lower())
+        if bracket[1].isupper() and all(letter in letters for letter in bracket[1].lower()):
+            yield from ((name, says, ()) for name, says in _alike(register, rest))
+    if "," in text:
+        first, *_, last = text.split(",")
+        for unit, parent in ((first, last), (last, first)):
+            yield from ((name, says, stems(parent)) for name, says in _alike(register, unit) if stems(parent))
+
+
+def _alike(register: Register, text: str) -> Iterator[tuple[Name, str]]:
+    words = spelling(text)
+    own = tuple(map(stem, words))
+    full = tuple(part for word in own for part in STATES.get(word, (word,)))
+    mended = tuple(word if word in register.counts or len(word) < 4 else register.corrected(word) for word in full)
+    for other in register.names_sharing({*own, *mended}):
+        if says := _agreement(own, full, mended, other):
+            for name in register.names[other]:
+                same = "same" if name.kind == "name" else "alias"
+                yield name, same if name.spelled == " ".join(words) else says
+
+
+def _agreement(own: Stems, full: Stems, mended: Stems, other: Stems) -> str | None:
+    if other in (own, full):
+        return "abbreviated"
+    if len(full) == len(other) > 1 and all(map(_shortens, full, other)):
+        return "abbreviated" if len(full) > 2 else "misspelt"
+    if mended == other:
+        return "misspelt"
+    if sorted(full) == sorted(other):
+        # Washington University is not the University of Washington, but any Physics Department is one of Physics.
+        return "reordered" if "university" in full else "inverted"
+    extra = set(full) ^ set(other)
+    if (
+        extra <= DISPENSABLE
+        and not BODIES.intersection(other) - DISPENSABLE
+        or extra <= {"us", "united", "state"}
+        and len(extra) > 1
+    ):
+        return "legal form"
+    if len(extra) == 1 and extra <= UNITS and not COMMON.issuperset(full) and "university" not in full:
+        return "unit word"
+    return None
+
+
+def _shortens(one: str, other: str) -> bool:
+    short, full = sorted((one, other), key=len)
+    return short == full or (
+        len(short) > 2 and len(full) > len(short) + 2 and short.isalpha() and full.startswith(short)
+    )
+
+
+def _parent(register: Register, name: Name, parent: Stems, parent_id: str | None) -> str | None:
+    known = name.organization
+    if not (parent or parent_id):
+        return None
+    parents = {parent_id} if parent_id else {other.organization.id for other in register.names.get(parent, ())}
+    if known.id in parents:
+        return "itself"
+    if known.parent_id in parents or (parent and parent == known.parent):
+        return "same"
+    if any(ancestor.id in parents for ancestor in register.ancestors(known)):
+        return "same" if not parent_id else "above"
+    return "differs" if known.parent_id or (known.parent and parent) else None

@@ -1,0 +1,23 @@
+"""Finds the records of one work, among the incoming ones and in production."""
+
+from ingest.matching.clusters import answer_by_clusters, answer_rest_as_own_clusters
+from ingest.matching.evidence import scored_fields_sql
+from ingest.matching.job import Job
+from ingest.matching.model import load_model
+from ingest.matching.publications.candidates import find_candidates
+from ingest.matching.publications.comparison import APART, FIELDS, compare
+from ingest.matching.scoring import score
+from ingest.tables import Tables
+
+__all__ = ["FIELDS", "match"]
+
+
+def match(db: Tables, job: Job) -> None:
+    if not (find_candidates(db, job) and compare(db)):
+        answer_rest_as_own_clusters(db, job)
+        return
+    model = load_model(job.kind, FIELDS, job.models)
+    score(db, model, "m_pairs")
+    links = f"""select id, match, known, weight, probability, {scored_fields_sql(model)} as findings,
+        coalesce(({APART}) and probability < {model.review_at}, false) as apart from m_scored"""
+    answer_by_clusters(db, job, model, links)

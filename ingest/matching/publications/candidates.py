@@ -1,0 +1,73 @@
+"""Picks the pairs of works worth comparing. This step reads all of production, so it does as little as it can."""
+
+from ingest.matching.job import Job, input_sql
+from ingest.matching.markup import strip_markup
+from ingest.tables import Tables
+
+TEXTS = ("type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
+
+# Among records that share a key, each meets only this many of its neighbours, so 5,000 editorials stay cheap.
+NEIGHBOURS = 40
+
+# What databases append to a title: "[French]", "[Erratum appears in ...]", "[Review] [40 refs]", a translation.
+APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[[^\]]{3,}(\][\s.]*(\[.*)?)?$"
+
+IDENTIFIER_KEYS = ["'d' || doi", "'p' || pmid"]
+OTHER_KEYS = [
+    "'t' || letters",
+    "'b' || left(letters, 16)",
+    "'e' || right(letters, 16)",
+    "'v' || volume || ' ' || first_page || ' ' || year",
+    "'a' || left(letters, 6) || year || left(lower(authors), 4)",
+]
+
+
+def find_candidates(db: Tables, job: Job) -> bool:
+    """Makes m_works, with a number `n` for each record, and m_candidates(one, other), where `one` is incoming."""
+    _read_works(db, job)
+    keys = IDENTIFIER_KEYS if job.identifiers_only else IDENTIFIER_KEYS + OTHER_KEYS
+    db.make(
+        "m_candidates",
+        f"""with keyed as materialized (
+            from (select n, known, unnest([{", ".join(keys)}]) as key from m_works) where key is not null),
+        shared as (
+            select key, count(*) as size from keyed semi join (from keyed where not known) using (key)
+            group by key having size > 1),
+        placed as materialized (
+            select n, m_works.known, key, size, row_number() over (
+                partition by key order by year, volume, issue, first_page, letters, authors, id, m_works.known) as place
+            from keyed join shared using (key) join m_works using (n)),
+        met as (
+            select a.n as a, b.n as b, a.known as a_known, b.known as b_known
+            from (select *, unnest(range(place + 1, least(place + {NEIGHBOURS}, size) + 1)) as next from placed) a
+            join placed b on a.key = b.key and a.next = b.place)
+        select distinct if(a_known, b, a) as one, if(a_known, a, b) as other from met where not (a_known and b_known)""",
+    )
+    return db.has("from m_candidates")
+
+
+def _read_works(db: Tables, job: Job) -> None:
+    incoming, known = (input_sql(db, table, TEXTS, ["authors"]) for table in (job.incoming, job.known))
+    db.make(
+        "m_given",
+        f"""select * replace (nullif(array_to_string(authors, '|'), '') as authors)
+        from (select *, false as known from ({incoming}) union all select *, true from ({known}))""",
+    )
+    strip_markup(db, "m_given", "title")
+    db.make(
+        "m_works",
+        rf"""select *, replace(folded, ' ', '') as letters from (
+            select rowid as n, id, known, type, title, authors, venue, pages,
+                fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
+                try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
+                {_number("volume")} as volume, {_number("issue")} as issue, {_number("pages")} as first_page,
+                nullif(rtrim(regexp_extract(lower(if(contains(doi, '%'), coalesce(try(url_decode(doi)), doi), doi)),
+                    '10\.\d+/\S+'), '.,;'), '') as doi,
+                {_number("pmid")} as pmid
+            from m_given)""",
+    )
+    db.drop("m_given")
+
+
+def _number(column: str) -> str:
+    return rf"coalesce(nullif(try_cast({column} as ubigint), 0), try_cast(regexp_extract({column}, '[1-9]\d*') as ubigint))"

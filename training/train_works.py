@@ -1,0 +1,108 @@
+"""Fits the shipped models of publications, journals and organisations on the train half of the labelled sets.
+
+    python training/train_works.py [KIND...]
+
+Grants have no labelled set: their model holds the default weights.
+"""
+
+import math
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from person_sets import SETS, tool
+
+from ingest.matching import run
+from ingest.matching.fitting import Examples, fit, read_examples
+from ingest.matching.job import Job, matcher_of
+from ingest.matching.model import SHIPPED, Chances, Model
+from ingest.tables import Tables
+
+Row = dict[str, str]
+SCORER = tool("score-matching")
+
+
+def _load(db: Tables, table: str, rows: list[Row]) -> None:
+    db.load(table, ", ".join(f"{column} varchar" for column in rows[0]), (list(row.values()) for row in rows))
+
+
+def _run_untrained(db: Tables, kind: str, known: str | None) -> None:
+    """Leaves m_scored as the default weights make it, so that a model does not depend on the one before it."""
+    with TemporaryDirectory() as folder:
+        Model(matcher_of(kind).FIELDS).save(Path(folder) / f"{kind}.json")
+        run(db, Job(kind, "incoming", known, "answers", models=Path(folder)))
+
+
+def _scaled(examples: Examples, factor: float) -> Examples:
+    return Counter({group: count * factor for group, count in examples.items()})
+
+
+def score_publications(db: Tables, name: str) -> str:
+    """Runs the matcher on a set's train half, and returns its labelled pairs."""
+    rows = SCORER.read(SETS / name / "records.csv.gz")
+    _load(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
+    _run_untrained(db, "publications", None)
+    return """(select s.*, x.cluster_id = y.cluster_id as same
+        from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match)"""
+
+
+def score_links(db: Tables, name: str, share_known: float = 1) -> str:
+    """Likewise for affiliations and journals. With fewer known, it learns that the best candidate may be wrong."""
+    task = name.split("-")[0]
+    incoming, known, truth = getattr(SCORER, task)(SETS / name)
+    entity_of = dict(sorted(truth))
+    _load(db, "incoming", [row for row in incoming if SCORER.part_of(entity_of.get(row["id"], row["id"])) == "train"])
+    _load(db, "known", [row for row in known if SCORER.draw("kept " + row["id"]) < share_known])
+    db.load("truth", "id varchar, match varchar", truth)
+    _run_untrained(db, task.replace("affiliations", "organizations"), "known")
+    record = "s.record" if task == "affiliations" else "s.id"
+    return f"(select *, exists (from truth t where t.id = {record} and t.match = s.match) as same from m_scored s)"
+
+
+def publications(model: Model) -> Model:
+    examples: Examples = Counter()
+    # Cora's few works have thousands of pairs, which would drown the other sets.
+    for name, factor in {"dblp-acm": 1, "cora": 0.05, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
+        with Tables() as db:
+            labelled = score_publications(db, f"publications-{name}")
+            examples += _scaled(read_examples(db, model, labelled, competing=False), factor)
+    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.8, review_at=0.3)
+
+
+def journals(model: Model) -> Model:
+    examples: Examples = Counter()
+    for name, factor in {"abbreviations": 0.5, "issn": 3}.items():
+        with Tables() as db:
+            examples += _scaled(read_examples(db, model, score_links(db, f"journals-{name}")), factor)
+    return replace(fit(model, examples, rounds=200), match_at=0.8, review_at=0.3)
+
+
+def organizations(model: Model) -> Model:
+    examples: Examples = Counter()
+    for name, share_known, factor in [("crossref", 1, 1), ("s2aff", 1, 1), ("crossref", 0.3, 0.3)]:
+        with Tables() as db:
+            examples += _scaled(read_examples(db, model, score_links(db, f"affiliations-{name}", share_known)), factor)
+    return replace(_prior_moved(fit(model, examples, rounds=200), "name in the text"), match_at=0.6, review_at=0.3)
+
+
+def _prior_moved(model: Model, name: str) -> Model:
+    """Moves the fitted prior into a field that every labelled pair shows, so that untrained fields keep their scale."""
+    shift = math.log2(model.prior / (1 - model.prior))
+    field = next(field for field in model.fields if field.name == name)
+    chances = {(name, level.says): model.chances(field, level) for level in field.levels}
+    moved = {key: Chances.of(old.weight + shift, old.m) for key, old in chances.items()}
+    return replace(model, prior=0.5, trained=model.trained | moved)
+
+
+def grants(model: Model) -> Model:
+    return replace(model, prior=0.1)
+
+
+TRAINERS = {trainer.__name__: trainer for trainer in (publications, journals, organizations, grants)}
+
+if __name__ == "__main__":
+    for kind in sys.argv[1:] or TRAINERS:
+        untrained = Model(matcher_of(kind).FIELDS)
+        TRAINERS[kind](untrained).save(SHIPPED / f"{kind}.json")
