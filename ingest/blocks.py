@@ -17,20 +17,24 @@ EXEMPT_BYTES = 64 << 20
 def blocks(path: Path, limit: int | None = None) -> Iterator[bytes]:
     """Raises InputError for a file that cannot be read to its end, or that holds more than `limit` bytes."""
     try:
-        most = max(EXEMPT_BYTES, path.stat().st_size * MAX_EXPANSION)
         with gzip.open(path) if is_gzipped(path) else path.open("rb") as stream:
             size = 0
             while block := stream.read(BLOCK_BYTES):
                 size += len(block)
-                if limit and size > limit:
-                    raise InputError(f"{path} holds more than the limit of {limit >> 20:,} MB. Split it.")
-                if size > most:
-                    raise InputError(f"{path} unpacks to more than the limit of {MAX_EXPANSION} times its size.")
+                check_expansion(path, size, limit)
                 yield block
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path} is a cut-off or damaged gzip file ({error}). Get it again.") from error
     except OSError as error:
         raise _unreadable(path, error) from error
+
+
+def check_expansion(path: Path, size: int, limit: int | None) -> None:
+    """Refuses a file whose content, of this size once unpacked, is too large."""
+    if limit and size > limit:
+        raise InputError(f"{path} holds more than the limit of {limit >> 20:,} MB. Split it.")
+    if size > EXEMPT_BYTES and size > path.stat().st_size * MAX_EXPANSION:
+        raise InputError(f"{path} unpacks to more than the limit of {MAX_EXPANSION} times its size.")
 
 
 def line_blocks(path: Path) -> Iterator[bytes]:

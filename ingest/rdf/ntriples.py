@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -43,10 +44,8 @@ def lines_of(path: Path) -> str:
 
 def parse_lines(db: Tables, lines: str, into: str, origin: Path) -> None:
     """Makes `into(g, s, p, o)` from the table `lines`. A fault is traced to its line in the file `origin`."""
-    try:
+    with faults_traced(origin):
         _cut_plain_lines(db, lines, into)
-    except duckdb.InvalidInputException as error:
-        raise first_fault(origin) from error
     db.make(
         "odd_statements",
         f"""select unnest(regexp_extract(o, $pattern, ['s', 'p', 'o', 'g'])) from {into}
@@ -59,6 +58,15 @@ def parse_lines(db: Tables, lines: str, into: str, origin: Path) -> None:
         raise first_fault(origin)
     db.run(f"delete from {into} where s is null")
     _add_odd_statements(db, into)
+
+
+@contextmanager
+def faults_traced(origin: Path) -> Iterator[None]:
+    """Explains DuckDB's refusal of a file's lines."""
+    try:
+        yield
+    except (duckdb.InvalidInputException, duckdb.IOException) as error:
+        raise first_fault(origin) from error
 
 
 def first_fault(path: Path) -> InputError:
@@ -74,9 +82,10 @@ def first_fault(path: Path) -> InputError:
     return InputError(f"{path} cannot be read as one RDF statement a line.")
 
 
-def _without_string_type(term: str) -> str:
-    typed = quoted('"' + XSD_STRING)
-    return f"case when ends_with({term}, {typed}) then left({term}, -{len(XSD_STRING)}) else {term} end"
+def _bare(term: str) -> str:
+    """SQL for the term without an IRI's brackets or a string's datatype."""
+    return f"""case when starts_with({term}, '<') then substr({term}, 2, length({term}) - 2)
+        when ends_with({term}, '"{XSD_STRING}') then left({term}, -{len(XSD_STRING)}) else {term} end"""
 
 
 def _cut_plain_lines(db: Tables, lines: str, into: str) -> None:
@@ -96,8 +105,8 @@ def _cut_plain_lines(db: Tables, lines: str, into: str) -> None:
                     length(line) - length(s) - length(p) - length(g) - is_quad::int - 4) end as o
             from placed
         )
-        select trim(g, '<>') as g, case when plain then trim(s, '<>') end as s, trim(p, '<>') as p,
-            case when not plain then line when is_literal(o) then {_without_string_type("o")} else trim(o, '<>') end as o
+        select {_bare("g")} as g, case when plain then {_bare("s")} end as s, {_bare("p")} as p,
+            case when plain then {_bare("o")} else line end as o
         from terms""",
     )
 
@@ -114,10 +123,7 @@ def _add_odd_statements(db: Tables, into: str) -> None:
     g, s, p, o = (
         f"coalesce((select resolved from resolved_terms where term = {column}), {column}, '')" for column in "gspo"
     )
-    bare = ", ".join(
-        f"case when starts_with({column}, '<') then {column}[2:-2] else {_without_string_type(column)} end"
-        for column in "gspo"
-    )
+    bare = ", ".join(map(_bare, "gspo"))
     db.run(f"insert into {into} select {bare} from (select {g} as g, {s} as s, {p} as p, {o} as o from odd_statements)")
     db.drop("odd_statements", "escaped_terms", "resolved_terms")
 

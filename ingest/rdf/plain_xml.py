@@ -42,7 +42,7 @@ def _copying_parser(path: Path, pieces: list[str]) -> expat.XMLParserType:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         spelled = "".join([f' {key}="{value.translate(_ATTRIBUTE)}"' for key, value in attributes.items()])
-        pieces.append(f"<{name}{spelled}>")
+        pieces.append(f"<{name}{spelled}\n>")  # short lines, since the copy is read in blocks of lines
 
     def refuse(*_: object) -> int:
         raise InputError(f"{path}, line {parser.CurrentLineNumber}: an entity from outside the file is never read.")

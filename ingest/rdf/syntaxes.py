@@ -20,6 +20,7 @@ _TURTLE_TAG = re.compile(rb"""(@)(?<=["' ]@)""" + _TAG_WITH_CAPITAL)
 _XML_TAG = re.compile(rb'(xml:lang=")' + _TAG_WITH_CAPITAL)
 _CODE = b"qzkeptcasezq-%b-z"
 _CODED_TAG = re.compile(_CODE % rb"((?:[0-9a-f]{2})+)")
+_RANDOM_LABEL = re.compile(rb"_:[0-9a-f]{16,32}\b")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -34,8 +35,9 @@ def as_nquads(path: Path, syntax: RdfFormat, folder: Path) -> Path:
         place = f"{path}, line {error.lineno}" if error.lineno else path
         reason = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         raise InputError(f"{place}: the {syntax.name} is cut off or malformed: {reason}") from error
+    numbered = _numbered_blank_nodes(parsed, coded)
+    write_blocks(restored, (_CODED_TAG.sub(_decoded, block) for block in numbered))
     coded.unlink()
-    write_blocks(restored, (_CODED_TAG.sub(_decoded, block) for block in line_blocks(parsed)))
     parsed.unlink()
     return restored
 
@@ -51,6 +53,13 @@ def _encoded(tag: re.Match[bytes]) -> bytes:
 
 def _decoded(code: re.Match[bytes]) -> bytes:
     return bytes.fromhex(code[1].decode())
+
+
+def _numbered_blank_nodes(parsed: Path, source: Path) -> Iterator[bytes]:
+    """pyoxigraph labels unnamed nodes at random. Numbered in order, they are the same at every reading."""
+    labels = {label: label for block in line_blocks(source) for label in _RANDOM_LABEL.findall(block)}
+    for block in line_blocks(parsed):
+        yield _RANDOM_LABEL.sub(lambda label: labels.setdefault(label[0], b"_:unnamed-node-%d" % len(labels)), block)
 
 
 def _turtle(path: Path) -> Iterator[bytes]:

@@ -48,7 +48,8 @@ class DelimitedText:
 
     def rows(self) -> Iterator[Cells]:
         """Every row, empty ones too. One with a stray quote is taken as typed, and noted in `stray_quotes`."""
-        reader = csv.reader(self._lines(), delimiter=self.separator, strict=True)
+        spaced = re.search(re.escape(self.separator.encode()) + rb' +"[^"]', self.content)  # as in: 1, "Pell, O"
+        reader = csv.reader(self._lines(), delimiter=self.separator, strict=True, skipinitialspace=bool(spaced))
         number = lines_read = 0
         while True:
             try:
@@ -73,7 +74,7 @@ class DelimitedText:
 
     def _as_typed(self, line: str) -> Cells:
         mark = re.escape(self.separator)
-        cells = re.findall(rf'(?:"((?:[^"]|"")*+)"|([^{mark}]*)){mark}', line + self.separator)
+        cells = re.findall(rf'(?: *"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}', line + self.separator)
         return [inside.replace('""', '"') or bare for inside, bare in cells]
 
     def _likelihood(self, separator: str, expected: Collection[str]) -> tuple[int, float, int]:

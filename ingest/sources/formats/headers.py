@@ -30,7 +30,7 @@ def filled(cells: Sequence[str]) -> int:
 
 def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     """The row with most expected names, or else the first that is about as full as the table. Width 0 means none."""
-    rows = {position: cells for position, cells in enumerate(sample) if filled(cells)}
+    rows = {position: cells for position, cells in enumerate(sample) if any(map(str.isalnum, "".join(cells)))}
     if not rows:
         return Header(0, 0, 0, 0)
     keys = {header_key(name) for name in expected} - {""}
@@ -38,9 +38,15 @@ def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     if most := max(known.values()):
         position = max(rows, key=lambda at: (known[at], known[at] == 1 and filled(rows[at]) > 1))
     else:
-        usual = Counter(filled(cells) for cells in reversed(rows.values())).most_common(1)[0][0]
-        position = next(at for at, cells in rows.items() if filled(cells) * 2 > usual)
+        position = _first_full_row(rows)
     header = rows[position]
     fitting = sum(len(cells) == len(header) for at, cells in rows.items() if at >= position)
     splits = most > 0 or filled(header) > 1
     return Header(most, fitting / len(rows) if splits else 0, filled(header), position)
+
+
+def _first_full_row(rows: dict[int, Cells]) -> int:
+    """A title fills at most half the usual cells, or fewer than usual and has an empty row below it."""
+    counts = {position: filled(cells) for position, cells in rows.items()}
+    usual = Counter(reversed(counts.values())).most_common(1)[0][0]
+    return next(at for at, count in counts.items() if count >= usual or (count * 2 > usual and at + 1 in rows))

@@ -1,5 +1,6 @@
 """Reads CSV with any separator, Excel, OpenDocument or Parquet into a table of text. A file may unpack to 1 GB."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -19,6 +20,7 @@ __all__ = ["TableLayout", "header_key", "read_table"]
 MAX_BYTES = 1 << 30
 MAX_COLUMNS = 2_000
 _BATCH_ROWS = 500
+_TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|summe?|gesamt)[\W\d]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def read_table(
     if content.startswith(parquet.SIGNATURE):
         return TableLayout(parquet.read_parquet(db, path, content, into), [])
     if content.startswith(workbook.SIGNATURES):
-        grid = _Grid(path, workbook.sheet_rows(path, content, expected, sheet), expected)
+        grid = _Grid(path, workbook.sheet_rows(path, content, expected, sheet, MAX_BYTES), expected)
     else:
         text = DelimitedText(path, content, expected, separator, encoding)
         grid = _Grid(path, text.rows(), expected)
@@ -77,11 +79,12 @@ class _Grid:
         self.broken: dict[int, str] = {}
         self.uneven: dict[int, int] = {}
         self.last_line = header.position + 1
-        self.batches = []
+        self.batches: list[pa.RecordBatch] = []
         below = enumerate(chain(sample[self.last_line :], rows), self.last_line + 1)
         while batch := list(islice(below, _BATCH_ROWS)):
             self.last_line = batch[-1][0]
             self.batches.append(self._arrow([row for row in batch if self._admit(*row)]))
+        self._distrust_total()
 
     def _admit(self, line: int, cells: Cells) -> bool:
         """Leaves out empty rows, and the header where joined files repeat it."""
@@ -90,11 +93,19 @@ class _Grid:
         if len(cells) != len(self.header_row):
             self.uneven[line] = len(cells)
         if len(cells) > len(self.header_row) and filled(cells[len(self.headers) :]):
-            self.broken[line] = (
-                f"the row has {len(cells)} cells under {len(self.headers)} headers; "
-                "a cell that holds the separator needs quotes"
-            )
+            self._too_wide(line)
         return True
+
+    def _too_wide(self, line: int) -> None:
+        self.broken[line] = (
+            f"the row has {self.uneven[line]} cells under {len(self.headers)} headers; "
+            "a cell that holds the separator needs quotes"
+        )
+
+    def _distrust_total(self) -> None:
+        last = next((batch.slice(len(batch) - 1).to_pylist()[0] for batch in reversed(self.batches) if batch), None)
+        if last and _TOTAL.fullmatch(" ".join(last["cells"])):
+            self.broken[last["line"]] = "the last row seems to be a total, not a record"
 
     @staticmethod
     def _arrow(rows: list[tuple[int, Cells]]) -> pa.RecordBatch:
@@ -102,6 +113,10 @@ class _Grid:
         return pa.record_batch({"line": lines, "cells": pa.array([cells for _, cells in rows], pa.list_(pa.string()))})
 
     def distrust(self, text: DelimitedText) -> None:
+        """Adds the rows that are suspect for being unlike the others."""
+        if len(self.uneven) * 2 < sum(map(len, self.batches)):  # then even an empty extra cell shows a shift
+            for line in [line for line, width in self.uneven.items() if width > len(self.header_row)]:
+                self._too_wide(line)
         for line in self.uneven.keys() & text.stray_quotes:
             self.broken[line] = "a stray quote leaves it unclear where the row's cells end"
         short = [line for line, width in self.uneven.items() if width < len(self.headers)]

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import zipfile
 from collections.abc import Collection, Iterator
 from decimal import Decimal
 from itertools import islice
@@ -9,21 +10,31 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from ingest.blocks import check_expansion
 from ingest.errors import InputError
 from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, find_header
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ZIP = b"PK\x03\x04"
+SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
-def sheet_rows(path: Path, content: bytes, expected: Collection[str], sheet: str | None) -> Iterator[Cells]:
+def sheet_rows(path: Path, content: bytes, expected: Collection[str], sheet: str | None, limit: int) -> Iterator[Cells]:
     """Every row from row 1 of the named sheet, or else of the first visible one with most expected headers."""
     try:
+        check_expansion(path, _unpacked_size(content), limit)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            sheets = map(book.get_sheet_by_name, _candidates(path, book, sheet))
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in _candidates(path, book, sheet))
             chosen = max(sheets, key=lambda each: _likelihood(each, expected), default=None)
-    except CalamineError as error:
-        raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again, with no password.") from error
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again, or as CSV.") from error
     return _rows(chosen) if chosen else iter(())
+
+
+def _unpacked_size(content: bytes) -> int:
+    if not content.startswith(ZIP):
+        return len(content)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return sum(part.file_size for part in archive.infolist())
 
 
 def _candidates(path: Path, book: CalamineWorkbook, sheet: str | None) -> list[str]:
