@@ -20,7 +20,7 @@ from ingest.tables import Tables
 __all__ = ["FIELDS", "match"]
 
 ROUNDS = 4
-SURE_AT = 0.97
+SURE_AT = 0.95
 """A link counts as evidence for others only at this probability, so that one error does not breed more."""
 
 

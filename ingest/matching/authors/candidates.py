@@ -45,8 +45,8 @@ def find_fits(db: Tables) -> None:
     _add_contact_fits(db)
     db.make(
         "m_fits",
-        """select *, count(*) filter (given_is in ('same', 'initial') and middle_is <> 'differs' and family_is = 'same')
-            over (partition by fit) as namesakes from m_fits""",
+        """select *, count(*) over (partition by fit order by family_is not in ('same', 'respelled'),
+            middle_is = 'differs', given_is, middle_is = 'missing') as namesakes from m_fits""",
     )
 
 

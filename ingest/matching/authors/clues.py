@@ -8,7 +8,7 @@ from ingest.tables import Tables
 
 STOP_WORDS = """the and for with from into via are its their that this how what can not using based towards toward new
     study analysis approach between through under over journal proceedings conference international annual"""
-STEM = 6
+STEM = 5
 """Words are compared by their first letters, which does for most endings in most languages."""
 
 

@@ -40,16 +40,15 @@ FIELDS = [
         [
             Level("agrees", "middle_is = 'same'", 2),
             Level("differs", "middle_is = 'differs'", -5),
-            Level("only one has it", "middle_is = 'missing' and not home", -1),
+            Level("only one has it", f"middle_is = 'missing' and not home and {FULL}", -1),
+            Level("only one has its initial", "middle_is = 'missing' and not home", -1),
         ],
     ),
     Field(
         "namesakes",
         _scale(
             "namesakes",
-            ("20 or more known people fit the name", 20, -5),
-            ("8 to 19 known people fit the name", 8, -4),
-            ("4 to 7 known people fit the name", 4, -3),
+            ("4 or more known people fit the name", 4, -3),
             ("3 known people fit the name", 3, -2),
             ("2 known people fit the name", 2, -1),
             ("one known person fits the name", 1, 0),
@@ -65,7 +64,9 @@ FIELDS = [
             ("fairly common", 0.02, -1),
             ("uncommon", 0.004, 0),
             ("rare", 0.0008, 1),
-            ("very rare", 0, 2),
+            ("very rare", 0.0001, 2),
+            ("extremely rare", 0.00001, 3),
+            ("found nowhere else", 0, 4),
         ),
     ),
     Field(
@@ -73,8 +74,7 @@ FIELDS = [
         [
             *_scale(
                 "coauthor_bits",
-                ("very many shared", 45, 11),
-                ("many shared", 28, 9),
+                ("many shared", 28, 10),
                 ("several shared, or a regular one", 18, 7),
                 ("one with a rare name shared", 12, 5),
                 ("one shared", 7, 3),
@@ -94,7 +94,6 @@ FIELDS = [
         "title",
         _scale(
             "topic_bits",
-            ("almost the words of their papers", 22, 6),
             ("very close to their topics", 15, 5),
             ("close to their topics", 10, 4),
             ("within their topics", 6, 3),
@@ -165,15 +164,34 @@ FIELDS = [
         ),
     ),
     Field(
-        "known papers",
-        _scale(
-            "papers", ("20 or more", 20, 2), ("8 to 19", 8, 1.5), ("4 to 7", 4, 1), ("2 or 3", 2, 0.5), ("one", 1, 0)
-        ),
+        "other papers under this name",
+        [
+            Level("none unlinked", "not home and papers > 0 and unlinked = 0", 1),
+            *_scale(
+                "unlinked / papers",
+                ("far more unlinked than theirs", 6, -2),
+                ("many more unlinked than theirs", 3, -1.5),
+                ("more unlinked than theirs", 1.1, -1),
+                ("nearly as many unlinked as theirs", 0.4, 0),
+                ("few unlinked", 0, 0.5),
+                only="not home and papers > 0",
+            ),
+        ],
     ),
+    Field("known papers", _scale("papers", ("8 or more", 8, 1), ("up to 7", 1, 0))),
 ]
 
-SUPPORTED = """(coauthor_bits > 0 or topic_bits > 0 or venue_bits > 0 or venue_word_bits > 0 or place_bits > 0.5 or same_unit
-    or same_email or same_orcid or (home and (located = 'home' or home_email)))"""
-DOUBT = f"""(not same_orcid or given_is = 'differs'
-    or (given_is not in ('same', 'swapped') and {SUPPORTED} is not true))"""
-"""Pairs that are at most a question, whatever they weigh."""
+PERSONAL = "(same_email or same_orcid or coauthor_bits >= 7)"
+PROFILE_FITS = "(coauthor_bits > 0 or topic_bits > 0 or venue_bits > 0 or venue_word_bits > 0 or place_bits > 0.5)"
+AT_HOME = "(home and (located = 'home' or home_email))"
+
+# Pairs that are at most a question, whatever they weigh. The limits on `chance` allow for what no labelled set shows:
+# a harvest holds far more strangers, and an institution far more authors, than its directory has people.
+DOUBT = f"""case
+    when not same_orcid or given_is = 'differs' then true
+    when {PERSONAL} then false
+    when home and located in ('elsewhere', 'unclear') and not home_email then true
+    when same_unit or topic_bits > 3 or (venue_bits > 2.5 and topic_bits > 0) then false
+    when {AT_HOME} then chance > 0.01
+    when home then chance > 0.001 or given_is not in ('same', 'swapped')
+    else given_is not in ('same', 'swapped') and {PROFILE_FITS} is not true end"""

@@ -14,7 +14,9 @@ MOST_COAUTHORS = 50
 def read_mentions(db: Tables, job: Job) -> None:
     """Makes m_mentions, m_persons and m_rows (the known rows), numbered in an order that row order cannot change."""
     # Without a `work`, mentions with the same title, year and authors are of one paper.
-    same_paper = "hash(title, year, list_sort([fold(n) for n in coauthors[:50]] || [fold(name)]))"
+    # One that is listed twice counts as two.
+    authors = f"list_sort([fold(author) for author in coauthors[:{MOST_COAUTHORS}] || [name]])"
+    same_paper = f"hash(title, year, {authors}, row_number() over (partition by title, name, coauthors order by id))"
     db.make(
         "m_mentions",
         f"""select id, row_number() over (order by id)::integer as mention, {WRITTEN_SQL} as written,

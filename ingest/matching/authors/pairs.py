@@ -9,6 +9,8 @@ CROWD = 25
 """A clue that more namesakes share tells none of them apart, and is dropped to keep the work bounded."""
 FEW = 4
 """So many namesakes are candidates even if they share no clue with the mention."""
+COMMUNITY = 2000
+"""`chance` is how many people would fit a name by chance: among the staff, or else among so many."""
 SMOOTHING = 10
 """A profile counts as its own papers plus so many average ones."""
 
@@ -26,15 +28,18 @@ def compare(db: Tables, job: Job) -> None:
             select mention, id, work, year, orcid, located, units <> [] as names_unit, emails <> [] as has_email,
                 emails <> [] and list_has_any(
                     [{domain_sql("e")} for e in emails], (select list(domain) from m_domains)) as home_email,
-                coalesce(long_share, short_share) * (select count(*) from m_persons) as chance,
+                long_share, short_share,
                 long is not null as is_full, coauthors <> [] as has_coauthors, venue is not null as has_venue
             from m_mentions semi join m_open using (mention) join m_commonness using (written)
             left join m_places using (affiliation)),
+        others as (select fit, count(*) as unlinked from m_options anti join m_links using (mention) group by fit),
         sizes as (
             select mention, count(*) filter (kind = {Clue.WORD}) as words,
                 count(*) filter (kind = {Clue.PLACE_WORD}) as place_words
             from m_clues semi join m_open using (mention) group by mention)
         select asked.* exclude (year, orcid), p.id as match, person, p.home, papers, with_email, has_unit,
+            if(given_is = 'initial', short_share, coalesce(long_share, short_share)) / if(middle_is = 'same', 20, 1)
+                * if(p.home, (select count(*) from m_persons), {COMMUNITY}) as chance, unlinked - 1 as unlinked,
             f.* exclude (fit, person), list_contains(orcids, orcid) as same_orcid,
             if(year is null or first_year is null, null, greatest(first_year - year, year - last_year, 0)) as years_apart,
             coalesce(coauthor_bits, 0) as coauthor_bits, coalesce(coauthors, 0) as coauthors, same_unit, same_email, same_domain,
@@ -43,7 +48,7 @@ def compare(db: Tables, job: Job) -> None:
             if(place_words > 0 and placed > 0, coalesce(place_bits, 0) / place_words + {_unseen_sql("placed")}, null)
                 as place_bits
         from candidates join asked using (mention) join m_asked_fits f using (fit, person)
-        join m_persons p using (person) join m_profiles using (person) left join sizes using (mention)
+        join m_persons p using (person) join m_profiles using (person) join others using (fit) left join sizes using (mention)
         left join m_shared using (mention, fit, person) anti join m_links using (work, person)
         where {job.allows("asked.id", "p.id")}""",
     )
