@@ -15,6 +15,7 @@ from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, find_header
 
 SEPARATORS = ",;\t|"
 MAX_CELL_CHARACTERS = 16 << 20
+_UTF8_AS_WESTERN = re.compile("Ã[¡-¿]|â€")  # one stray byte must not garble every name in a UTF-8 file
 _NOT_TABLES = {
     r"\s*<(?:!doctype|html|head|body|h1|table|!--)": "an HTML page, perhaps an error or login page",
     r"\s*<\?xml": "XML",
@@ -93,4 +94,10 @@ def _decoded(path: Path, content: bytes, encoding: str | None) -> str:
         raise UsageError(f'`encoding` names no known encoding: {encoding!r}. Try "utf-8" or "cp1252".') from error
     except UnicodeError as error:
         raise InputError(f"{path} is not in the encoding {encoding} ({error}). Correct `encoding`.") from error
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    is_utf = re.match("utf-(8|16|32)", decoded.original_encoding or "utf-8")
+    is_western = decoded.original_encoding == "windows-1252" and not _UTF8_AS_WESTERN.search(text)
+    if content and (decoded.contains_replacement_characters or not (is_utf or is_western)):
+        raise InputError(f"{path} is damaged, or neither UTF-8 nor Windows-1252. Save it as UTF-8, or set `encoding`.")
+    return text

@@ -25,9 +25,9 @@ def sheet_rows(path: Path, content: bytes, expected: Collection[str], sheet: str
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in _candidates(path, book, sheet))
             chosen = max(sheets, key=lambda each: _likelihood(each, expected), default=None)
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        yield from _rows(chosen) if chosen else ()
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OverflowError, ValueError) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again, or as CSV.") from error
-    return _rows(chosen) if chosen else iter(())
 
 
 def _unpacked_size(content: bytes) -> int:

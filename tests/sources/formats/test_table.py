@@ -132,6 +132,8 @@ def test_a_very_long_cell(read):
         (b"PK\x03\x04 and no more", "workbook"),
         (b"PAR1\x15 and no more", "Parquet"),
         ("id,name\n".encode("utf-16-le"), "`encoding`"),
+        ("id,name\n1,Noé\n2,Noé".encode()[:-1], "damaged"),
+        ("id,name\n1,Noé Müller".encode("cp850"), "`encoding`"),
         ("," * 3000 + "x", "columns"),
     ],
 )
