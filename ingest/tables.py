@@ -56,8 +56,8 @@ class Tables:
         self.run("; ".join(f"drop table if exists {table}" for table in tables))
 
     def value(self, sql: str, **parameters: object) -> Any:
-        row = self.connection.execute(sql, parameters).fetchone()
-        return row[0] if row else None
+        rows = self.tuples(sql, **parameters)
+        return rows[0][0] if rows else None
 
     def has(self, sql: str, **parameters: object) -> bool:
         return bool(self.value(f"select exists ({sql})", **parameters))
