@@ -18,9 +18,12 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
+from ingest.matching.publications.comparison import APART, OTHER_FORM
 from ingest.tables import Tables
 
 Row = dict[str, str]
+# Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
+KEPT_APART = f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint"
 SCORER = tool("score-matching")
 
 
@@ -44,8 +47,9 @@ def score_publications(db: Tables, name: str) -> str:
     rows = SCORER.read(SETS / name / "records.csv.gz")
     _load(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
     _run_untrained(db, "publications", None)
-    return """(select s.*, x.cluster_id = y.cluster_id as same
-        from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match)"""
+    return f"""(select s.*, x.cluster_id = y.cluster_id as same
+        from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match
+        where (same and ({KEPT_APART})) is not true)"""
 
 
 def score_links(db: Tables, name: str, share_known: float = 1) -> str:
@@ -57,18 +61,33 @@ def score_links(db: Tables, name: str, share_known: float = 1) -> str:
     _load(db, "known", [row for row in known if SCORER.draw("kept " + row["id"]) < share_known])
     db.load("truth", "id varchar, match varchar", truth)
     _run_untrained(db, task.replace("affiliations", "organizations"), "known")
-    record = "s.record" if task == "affiliations" else "s.id"
-    return f"(select *, exists (from truth t where t.id = {record} and t.match = s.match) as same from m_scored s)"
+    # An organisation's exact name is a match by rule, and hopeless pairs would only slow the fit.
+    record, learnt = ("s.record", "own_name is null") if task == "affiliations" else ("s.id", "true")
+    return f"""(select *, exists (from truth t where t.id = {record} and t.match = s.match) as same
+        from m_scored s where {learnt} and weight > -12)"""
+
+
+def score_new_journals(db: Tables) -> str:
+    """Full titles of journals that are not known: the commonest case in a night, and one that the sets lack."""
+    _, known, _ = SCORER.journals(SETS / "journals-issn")
+    ids, titles = ({row[column].lower() for row in known} for column in ("id", "title"))
+    rows = SCORER.read(SETS / "journals-issn" / "journals.csv.gz")
+    new = [row for row in rows if row["journal_id"].lower() not in ids and row["title"].lower() not in titles]
+    train = [row for row in new if SCORER.part_of(row["journal_id"]) == "train"]
+    _load(db, "incoming", [{"id": row["journal_id"], "title": row["title"]} for row in train])
+    _load(db, "known", known)
+    _run_untrained(db, "journals", "known")
+    return "(select *, false as same from m_scored)"
 
 
 def publications(model: Model) -> Model:
     examples: Examples = Counter()
     # Cora's few works have thousands of pairs, which would drown the other sets.
-    for name, factor in {"dblp-acm": 1, "cora": 0.05, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
+    for name, factor in {"dblp-acm": 1, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
         with Tables() as db:
             labelled = score_publications(db, f"publications-{name}")
             examples += _scaled(read_examples(db, model, labelled, competing=False), factor)
-    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.8, review_at=0.3)
+    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.75, review_at=0.3)
 
 
 def journals(model: Model) -> Model:
@@ -76,7 +95,9 @@ def journals(model: Model) -> Model:
     for name, factor in {"abbreviations": 0.5, "issn": 3}.items():
         with Tables() as db:
             examples += _scaled(read_examples(db, model, score_links(db, f"journals-{name}")), factor)
-    return replace(fit(model, examples, rounds=200), match_at=0.8, review_at=0.3)
+    with Tables() as db:
+        examples += _scaled(read_examples(db, model, score_new_journals(db)), 0.5)
+    return replace(fit(model, examples, rounds=200), match_at=0.55, review_at=0.3)
 
 
 def organizations(model: Model) -> Model:
@@ -84,7 +105,7 @@ def organizations(model: Model) -> Model:
     for name, share_known, factor in [("crossref", 1, 1), ("s2aff", 1, 1), ("crossref", 0.3, 0.3)]:
         with Tables() as db:
             examples += _scaled(read_examples(db, model, score_links(db, f"affiliations-{name}", share_known)), factor)
-    return replace(_prior_moved(fit(model, examples, rounds=200), "name in the text"), match_at=0.6, review_at=0.3)
+    return replace(_prior_moved(fit(model, examples, rounds=100), "name in the text"), match_at=0.6, review_at=0.3)
 
 
 def _prior_moved(model: Model, name: str) -> Model:

@@ -186,7 +186,10 @@ class _Clustering:
         rivals = [
             (other.name, bond)
             for other, bond in cluster.bonds.items()
-            if (other.known or other in settled) and not bond.apart and bond.probability >= self.model.review_at
+            if (other.known or other in settled)
+            and not bond.apart
+            # Records that confirm each other are held back only for a likely twin.
+            and bond.probability >= (self.model.review_at if other.known or len(cluster.members) == 1 else 0.5)
         ]
         return sorted(rivals, key=lambda rival: (-rival[1].probability, rival[1].best))
 

@@ -24,6 +24,8 @@ class Catalogue:
         for number, (title, parts) in enumerate(zip(titles, self.parts, strict=True)):
             self.with_key[title.key].append(number)
             self.with_main["".join(parts[0])].append(number)
+            if len(parts[0]) > 2:
+                self.with_main["".join(word[0] for word in parts[0])].append(number)
             for word in title.words:
                 self.with_word[word.text].add(number)
         self.vocabulary = sorted(self.with_word)
@@ -34,6 +36,7 @@ class Catalogue:
         parts = title.parts() or [[]]
         words = [word for part in parts for word in part]
         found = {n for part in parts for n in self.with_main.get("".join(part), [])[:MOST_TITLES] if part}
+        found.update(*(self.with_main.get("".join(parts[0][:n]), [])[:2] for n in range(2, len(parts[0]))))
         fitting = self._having_all(words) or self._having_all(parts[0])
         if not fitting and 2 < len(parts[0]) < 12:
             fitting = set().union(*(self._having_all(parts[0][:n] + parts[0][n + 1 :]) for n in range(len(parts[0]))))

@@ -1,9 +1,10 @@
 """What is compared in two journal titles."""
 
-from ingest.matching.journals.titles import Title, line_up
+from typing import NamedTuple
+
+from ingest.matching.journals.titles import SECTION_WORDS, Title, line_up
 from ingest.matching.model import Field, Level
 
-SECTION_WORDS = frozenset("part section series ser sect suppl supplement supplements supplementum edition".split())
 BLURB_WORDS = frozenset("journal official publication organ organo organe revue revista zeitschrift magazine".split())
 FILLER_WORDS = frozenset("part section series journal".split())
 
@@ -27,16 +28,20 @@ SPELLINGS = {
     "abbreviated": 5,
     "words split or run together": 4,
     "abbreviated, with a word contracted": 4,
+    "abbreviated, with a word cut at an odd place": 3,
+    "abbreviated, with letters dropped here and there": -1,
     "a word's ending differs": 1,
     "initials": 2,
     "misspelt": 1,
 }
 WAYS = {
+    "letters dropped": "abbreviated, with letters dropped here and there",
     "misspelt": "misspelt",
     "initials": "initials",
     "ending": "a word's ending differs",
     "contracted": "abbreviated, with a word contracted",
     "joined": "words split or run together",
+    "cut oddly": "abbreviated, with a word cut at an odd place",
     "cut": "abbreviated",
 }
 
@@ -73,13 +78,33 @@ FIELDS = (
             Level("in both titles", "left_here <> 'nothing' and left_there <> 'nothing'", -3),
         ],
     ),
-    Field("main titles", [Level("lack several words", "missing > 1", -3)]),
+    Field(
+        "main titles",
+        [
+            Level("are spelled out, and differ", "missing > 0 and not shortened", -2),
+            Level("differ by several words", "missing > 1", -2),
+        ],
+    ),
+    Field("subtitle", [Level("is left out of an abbreviation", "shortened and left_there like 'a%title'")]),
+    Field("small words", [Level("differ", "small_words_differ", -2)]),
     Field("direction", [Level("the other title is the shortened one", "reversed", -1)]),
 )
 
-COLUMNS = "spelling varchar, paired integer, left_here varchar, left_there varchar, missing integer, reversed boolean"
-Comparison = tuple[str, int | None, str | None, str | None, int, bool]
-SAME_TITLE: Comparison = ("same title", None, None, None, 0, False)
+
+class Comparison(NamedTuple):
+    spelling: str
+    paired: int | None = None
+    left_here: str | None = None
+    left_there: str | None = None
+    missing: int = 0
+    reversed: bool = False
+    shortened: bool = False
+    small_words_differ: bool = False
+
+
+COLUMNS = """spelling varchar, paired integer, left_here varchar, left_there varchar, missing integer, reversed boolean,
+    shortened boolean, small_words_differ boolean"""
+SAME_TITLE = Comparison("same title")
 
 
 def compare(one: Title, other: Title) -> Comparison | None:
@@ -97,7 +122,16 @@ def compare(one: Title, other: Title) -> Comparison | None:
     if not fit.ways or missing > len(fit.ways) + 1:
         return None
     spelling = next((says for way, says in WAYS.items() if way in fit.ways), "same words")
-    return spelling, len(fit.ways), _left_over(one, left_here), _left_over(other, left_there), missing, turned
+    shortened = any(way.startswith(("cut", "contracted")) for way in fit.ways)
+    left = _left_over(one, left_here), _left_over(other, left_there)
+    small = _has_own_small_word(other, one) if turned else _has_own_small_word(one, other)
+    return Comparison(spelling, len(fit.ways), *left, missing, turned, shortened, small)
+
+
+def _has_own_small_word(one: Title, other: Title) -> bool:
+    """As "Frontiers of" has against "Frontiers in"."""
+    small = (word.text for word in one.words if word.optional and not word.part and word.text not in ("the", "and"))
+    return any(not any(word.text.startswith(text) for word in other.words) for text in small)
 
 
 def _left_over(title: Title, left: tuple[int, ...]) -> str:
@@ -116,7 +150,7 @@ def _kind_of(title: Title, part: int, left: tuple[int, ...]) -> str:
     initials = iter(" ".join(others))
     if (
         len(words) == 1
-        and 2 < len(words[0]) < 8
+        and 1 < len(words[0]) < 8
         and others
         and words[0][0] in [w[0] for w in others[:2]]
         and all(x in initials for x in words[0])

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 SMALL_WORDS = frozenset(
-    """the of and in for on to at its with from an de la le les des du et en pour sur au aux der die das und fur fuer
+    """the of and in for on to at its with from into an den de la le les des du et en pour sur au aux der die das und fur fuer
     zur zum im von vom aus mit di del della delle dei degli dell ed il per do da dos das em para el los las van voor het
     och og za na si din pro""".split()
 )
+ARTICLES = frozenset("the a la le les el los las der die das il lo de het".split())
 # Small words in some titles; in others the name of a section, or an abbreviation.
 SMALL_LETTERS = frozenset("aeiyvzwo")
-BREAK = re.compile(r"(\s*[:;=]\s*|\s+/\s*|\s+-+\s+|--|[()\[\]])")
-BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+)")
+SECTION_WORDS = frozenset("part section series ser sect suppl supplement supplements supplementum edition".split())
+BREAK = re.compile(r"((?<=\b[a-z]),|(?<=[a-z]{3})/(?=[a-z]{3})|\s*[:;=]\s*|\s+/\s*|\s+-+\s+|--|[()\[\]])")
+BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+|(?<=[a-z]{2} [a-z])\.\s+(?=[a-z]{3}))")
+CAPITALISED = re.compile(r"[A-Z][^A-Z]*|^[^A-Z]+")
 WORD = re.compile(r"[a-z0-9]+")
 ELISION = re.compile(r"\b(?:[ld]|dell|all)'|'")
 
@@ -40,6 +43,13 @@ class Title(NamedTuple):
 
 
 def parse_title(text: str) -> Title:
+    if (
+        " " not in text
+        and len(pieces := CAPITALISED.findall(text)) > 2
+        and max(map(len, pieces)) > 1
+        and not text.isupper()
+    ):
+        text = " ".join(pieces)  # HarvStClPhil
     text = ELISION.sub("", anyascii(text).lower())
     dotted = text.count(".") - 3 * text.count("...") > text.count(" ") / 2.5 and text.count(".") > 1
     words: list[Word] = []
@@ -48,11 +58,19 @@ def parse_title(text: str) -> Title:
         if place % 2:
             depth = max(0, depth + (piece in "([") - (piece in ")]"))
         elif found := WORD.findall(piece):
-            for n, word in enumerate(found, 1):
-                small = word in SMALL_WORDS or (word in SMALL_LETTERS and n < len(found))
-                words.append(Word(word, part, depth > 0 and part > 0, small and len(found) > 1))
+            for n, word in enumerate(found):
+                words.append(Word(word, part, depth > 0 and part > 0, _is_small(found, n, first=not words)))
             part += 1
     return Title(tuple(words), "".join(word.text for word in words if word.text not in ("the", "and")) or text)
+
+
+def _is_small(words: list[str], place: int, *, first: bool) -> bool:
+    word = words[place]
+    if place == len(words) - 1 or (place and words[place - 1] in SECTION_WORDS and len(word) == 1):
+        return False
+    if first:  # where "An", "For" and "Z" are abbreviations
+        return word in ARTICLES
+    return word in SMALL_WORDS or word in SMALL_LETTERS
 
 
 class Fit(NamedTuple):
@@ -64,7 +82,18 @@ class Fit(NamedTuple):
     left_other: tuple[int, ...]
 
 
-COSTS = {"same": 0, "cut": 0.1, "ending": 0.4, "contracted": 0.5, "joined": 0.3, "initials": 0.6, "misspelt": 0.8}
+COSTS = {
+    "same": 0,
+    "cut": 0.1,
+    "cut oddly": 0.2,
+    "joined": 0.3,
+    "contracted": 0.3,
+    "ending": 0.4,
+    "initials": 0.6,
+    "letters dropped": 0.7,
+    "misspelt": 0.8,
+}
+VOWELS = frozenset("aeiouy")
 
 
 @lru_cache(maxsize=200_000)
@@ -75,13 +104,18 @@ def relation(short: str, full: str) -> str | None:
     if short[0] != full[0] or short.isdigit():
         return None
     if full.startswith(short):
-        return "ending" if len(short) > 3 and len(full) - len(short) == 1 else "cut"
+        if len(short) > 3 and full[len(short) :] in ("s", "es"):
+            return "ending"
+        # By custom a word is cut after a consonant and before a vowel.
+        return "cut" if len(short) < 3 or (short[-1] not in VOWELS and full[len(short)] in VOWELS) else "cut oddly"
     if len(short) > 4 and abs(len(short) - len(full)) < 2 and deletions(short) & deletions(full):
         return "misspelt"
-    if len(full) - len(short) > 1 and (short[-1] not in "aeiou" or short[-1] == full[-1]):
-        letters = iter(full)
-        if all(letter in letters for letter in short):
-            return "contracted"
+    if len(short) == 2 and len(full) > 5 and short[1] == full[-1]:  # Va, Pa
+        return "contracted"
+    letters = iter(full)
+    if len(full) - len(short) > 1 and short[-1] not in "aeiou" and all(letter in letters for letter in short):
+        skeleton = VOWELS.isdisjoint(short[1:]) or (short[-1] == full[-1] and short[-2] not in VOWELS)
+        return "contracted" if skeleton or (len(short) > 7 and short[:4] == full[:4]) else "letters dropped"
     return None
 
 
@@ -109,7 +143,11 @@ def line_up(one: Title, other: Title) -> Fit:
         for k in range(j, len(b)):
             for way, taken_a, taken_b in _pairings(a, i, b, k):
                 after, between = rest(i + taken_a, k + taken_b), _skipped(b, j, k)
-                ways = after.ways if a[i].optional and b[k].optional else (way, *after.ways)
+                ways = (
+                    after.ways
+                    if a[i].optional and b[k].optional
+                    else (way,) * max(1, taken_a - 1, taken_b - 1) + after.ways
+                )
                 cost = after.cost + COSTS[way] + _cost(b, between, 1) + 0.01 * len(between)
                 yield Fit(cost, ways, after.left_one, between + after.left_other)
         after, own = rest(i + 1, j), _skipped(a, i, i + 1)
@@ -140,7 +178,7 @@ def _pairings(a: tuple[Word, ...], i: int, b: tuple[Word, ...], j: int) -> Itera
         yield way, 1, 1
     if way == "same":
         return
-    if len(short) > 4 and relation(full, short) == "ending":
+    if relation(full, short) == "ending":
         yield "ending", 1, 1
     if j + 1 < len(b) and short.startswith(full) and b[j + 1].text.startswith(short[len(full) :]):
         yield "joined", 1, 2

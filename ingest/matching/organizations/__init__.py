@@ -48,6 +48,7 @@ def _find_names(db: Tables, job: Job) -> bool:
     register = Register(
         db.tuples("select id, name, aliases, acronyms, city, country, parent, parent_id, ror from m_known order by all")
     )
+    _mark_exact_names(db, register)
     strings = db.column("select distinct name from m_incoming where whole is not true")
     db.load(
         "m_in_text",
@@ -69,6 +70,13 @@ def _find_names(db: Tables, job: Job) -> bool:
         where {job.allows("p.record", "p.match")}""",
     )
     return db.has("from m_pairs")
+
+
+def _mark_exact_names(db: Tables, register: Register) -> None:
+    """A string that is nothing but a known name needs no searching."""
+    strings = db.column("select distinct name from m_incoming where whole is not true")
+    db.load("m_exact", "name varchar", ([text] for text in strings if register.has_name(text)))
+    db.run("update m_incoming set whole = true where name in (from m_exact)")
 
 
 def _answer(db: Tables, job: Job, model: Model) -> None:

@@ -7,7 +7,7 @@ from ingest.matching.organizations.register import Name, Register, Stems
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS, US_STATES, stem
 from ingest.matching.organizations.wording import BRACKETED_END, spelling, stems
 
-STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES} | {"us": ("united", "state")}
+STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES}
 DISPENSABLE = {"corporation", "company", "united", "state", "us", "usa"}
 
 
@@ -49,8 +49,9 @@ def _alike(register: Register, text: str) -> Iterator[tuple[Name, str]]:
     words = spelling(text)
     own = tuple(map(stem, words))
     full = tuple(part for word in own for part in STATES.get(word, (word,)))
-    mended = tuple(word if word in register.counts or len(word) < 4 else register.corrected(word) for word in full)
-    for other in register.names_sharing({*own, *mended}):
+    mended = tuple(word if word in register.counts else (*register.corrected(word), word)[0] for word in full)
+    completed = {longer for word in full if len(word) > 2 for longer in register.completions(word)}
+    for other in register.names_sharing({*own, *full, *mended, *completed}):
         if says := _agreement(own, full, mended, other):
             for name in register.names[other]:
                 same = "same" if name.kind == "name" else "alias"
@@ -62,6 +63,8 @@ def _agreement(own: Stems, full: Stems, mended: Stems, other: Stems) -> str | No
         return "abbreviated"
     if len(full) == len(other) > 1 and all(map(_shortens, full, other)):
         return "abbreviated" if len(full) > 2 else "misspelt"
+    if len(full) == len(other) > 2 and all(map(_shortens, other, full)):
+        return "misspelt"
     if mended == other:
         return "misspelt"
     if sorted(full) == sorted(other):
@@ -80,8 +83,7 @@ def _agreement(own: Stems, full: Stems, mended: Stems, other: Stems) -> str | No
     return None
 
 
-def _shortens(one: str, other: str) -> bool:
-    short, full = sorted((one, other), key=len)
+def _shortens(short: str, full: str) -> bool:
     return short == full or (
         len(short) > 2 and len(full) > len(short) + 2 and short.isalpha() and full.startswith(short)
     )

@@ -6,15 +6,14 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, US_STATES, stem
+from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, STATE_CODES, stem
 from ingest.matching.organizations.wording import BRACKETED_END, Word, spelling, stems
 
 Stems = tuple[str, ...]
 RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-STATE_CODES = frozenset(state[:2] for state in US_STATES)
 COUNTRY_OF = {stems(name): stems(names.split("|")[0]) for names in COUNTRY_NAMES for name in names.split("|")}
 LARGE_REGISTER = 200_000  # names; a word is as rare in a small register as it would be in one of this size
 COMMON_RARITY = 4.0
@@ -27,6 +26,7 @@ class Organization(NamedTuple):
     parent: Stems
     parent_id: str | None
     ror: str | None
+    acronyms: tuple[str, ...]
 
 
 class Name(NamedTuple):
@@ -53,23 +53,27 @@ class Register:
         self._place = cache(lambda text: stems(text or ""))
         for row in rows:
             self._add(*row)  # type: ignore[arg-type]
-        self.cities = {organization.city for organization in self.by_id.values()} - {()}
+        self.cities: dict[Stems, set[Stems]] = defaultdict(set)
+        for organization in self.by_id.values():
+            self.cities[organization.city].add(organization.country)
         self.countries = {one.country: one.country for one in self.by_id.values() if one.country} | COUNTRY_OF
         self.counts = Counter(word for name in self.names for word in set(name))
+        self._add_respaced_names()
         self.vocabulary = sorted(self.counts)
         self.rarity = cache(self._rarity)
+        self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
         self.by_words: dict[Stems, list[Stems]] = defaultdict(list)
         for name in self.names:
             rarest = sorted(sorted(set(name), key=lambda word: (self.counts[word], word))[:3])
-            for key in combinations(rarest, min(2, len(rarest))):
+            for key in {*combinations(rarest, min(2, len(rarest))), tuple(sorted(name[:2]))}:
                 self.by_words[key].append(name)
 
     def _add(self, id: str, name: str | None, aliases: list[str], acronyms: list[str], city: str | None,
              country: str | None, parent: str | None, parent_id: str | None, ror: str | None) -> None:  # fmt: skip
         land = self._place(country)
         organization = Organization(
-            id, self._place(city), COUNTRY_OF.get(land, land), self._place(parent), parent_id, ror
+            id, self._place(city), COUNTRY_OF.get(land, land), self._place(parent), parent_id, ror, tuple(acronyms)
         )
         self.by_id.setdefault(id, organization)
         bracket = BRACKETED_END.search(name or "")
@@ -83,9 +87,27 @@ class Register:
         for acronym in acronyms:
             self.acronyms[acronym].append(Name(organization, stems(acronym), acronym.lower(), "acronym", by_country))
 
+    def _add_respaced_names(self) -> None:
+        """Adds Jiaotong for Jiao Tong and the reverse, for the compounds that the register writes both ways."""
+        neighbours = {pair for name in self.names for pair in pairwise(name)}
+        joined = {(a, b): a + b for a, b in sorted(neighbours) if len(a) > 2 < len(b) and a + b in self.counts}
+        halves = {word: pair for pair, word in joined.items()}
+        for key, names in [(key, list(names)) for key, names in self.names.items()]:
+            for n, word in enumerate(key):
+                if word in halves and word not in COMMON:
+                    self.names[*key[:n], *halves[word], *key[n + 1 :]] += names
+                if key[n : n + 2] in joined:
+                    self.names[*key[:n], joined[word, key[n + 1]], *key[n + 2 :]] += names
+
     def _rarity(self, word: str) -> float:
+        if len(word) == 1:
+            return 2.0
         rarity = math.log(LARGE_REGISTER / (1 + self.counts[word]))
         return max(1.0, min(rarity, COMMON_RARITY) if word in COMMON else rarity)
+
+    def has_name(self, text: str) -> bool:
+        spelled = " ".join(spelling(text))
+        return any(name.spelled == spelled for name in self.names.get(stems(text), ()))
 
     def names_sharing(self, words: set[str]) -> set[Stems]:
         """The names that have two of their three rarest words, or their only word, among these."""
@@ -94,31 +116,37 @@ class Register:
         return {name for key in keys for name in self.by_words.get(key, ())}
 
     def mend(self, words: list[Word]) -> Iterator[Word]:
-        """Replaces words that no name has, and that are run together, cut short or misspelt."""
+        """Splits words that ran together, and gives other readings to those that are cut short or misspelt."""
         for word in words:
-            if word.stem in self.counts or word.stem in COMMON or len(word.stem) < 4:
-                yield word
-            elif len(pieces := RUN_TOGETHER.findall(word.written)) > 1:
+            unknown = word.stem not in self.counts and word.stem not in COMMON and word.stem.isalpha()
+            if unknown and len(pieces := RUN_TOGETHER.findall(word.written)) > 1:
                 for n, piece in enumerate(pieces):
                     yield Word(stem(piece.lower()), piece, word.segment, word.after_small_word and not n)
+            elif word.stem in COMMON or len(word.stem) < 3:
+                yield word
             else:
-                yield word._replace(stem=self.corrected(word.stem))
+                readings = self.completions(word.stem) if word.dotted or (unknown and len(word.stem) > 3) else ()
+                if self.counts[word.stem] < 2 and not readings:
+                    readings = self.corrected(word.stem)
+                yield word._replace(readings=readings)
 
-    def _corrected(self, word: str) -> str:
-        if (word,) in self.cities or word.isdigit():
-            return word
-        start, end = (bisect_left(self.vocabulary, bound) for bound in (word, word + "~"))
-        options = [longer for longer in self.vocabulary[start:end] if self.counts[longer] > 20]
-        if not options and len(word) > 6:
-            options = [other for other in _slips(word) if other in self.counts]
-        return max(options, key=lambda option: (self.counts[option], option), default=word)
+    def _completions(self, start: str) -> Stems:
+        first, last = (bisect_left(self.vocabulary, bound) for bound in (start, start + "~"))
+        longer = [word for word in self.vocabulary[first:last] if len(word) > len(start) + 1]
+        return tuple(sorted(longer, key=lambda word: -self.counts[word])[:5])
+
+    def _corrected(self, word: str) -> Stems:
+        if len(word) < 6 or (word,) in self.cities:
+            return ()
+        options = {stem(other) for other in _slips(word)} - {word}
+        return tuple(sorted(filter(self.counts.get, options), key=lambda option: (-self.counts[option], option))[:2])
 
     def places(self, words: list[Word]) -> Places:
         found = Places(defaultdict(set), defaultdict(set), set())
         for start, word in enumerate(words):
             if word.written in STATE_CODES and start:
                 found.countries["united", "state"].add(start)
-            if word.written.isdigit() or len(word.written) == 1:
+            if word.written.isdigit() or len(word.written) == 1 or word.written in STATE_CODES:
                 found.positions.add(start)
             for end in range(start + 1, min(start + 3, len(words)) + 1):
                 phrase = tuple([word.stem for word in words[start:end]])

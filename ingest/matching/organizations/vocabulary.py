@@ -5,8 +5,7 @@ from functools import lru_cache
 
 SMALL_WORDS = frozenset(
     """the of and at in for on to de del della delle dei degli dell di da do dos das du des la le les el los las y e et
-    en em und fur fuer der zu im am van voor studi inc incorporated ltd limited llc plc co gmbh ag kg sa spa bv nv pty
-    pvt""".split()
+    en em und fur fuer der zu im am van voor studi sa from""".split()
 )
 
 # Each stem, with a pattern for the words that it stands for.
@@ -56,6 +55,8 @@ STEMS = {
 }
 STEM = re.compile("|".join(f"(?P<{stem}>{pattern})" for stem, pattern in STEMS.items()))
 
+LEGAL_FORMS = frozenset("inc incorporated ltd limited llc plc co gmbh ag kg spa bv nv pty pvt".split())
+SMALL_WORDS |= LEGAL_FORMS
 UNITS = frozenset("department division faculty school section unit program programme group office chair".split())
 BODIES = frozenset(
     """university institute hospital center laboratory college academy foundation association society corporation
@@ -70,14 +71,16 @@ NH New Hampshire,NJ New Jersey,NM New Mexico,NY New York,NC North Carolina,ND No
 OR Oregon,PA Pennsylvania,RI Rhode Island,SC South Carolina,SD South Dakota,TN Tennessee,TX Texas,UT Utah,VT Vermont,\
 VA Virginia,WA Washington,WV West Virginia,WI Wisconsin,WY Wyoming,DC District of Columbia""".split(",")
 
+STATE_CODES = frozenset(state[:2] for state in US_STATES)
+
 # The first name is the one that the others stand for.
 COUNTRY_NAMES = [
     "United States|USA|US|United States of America|" + "|".join(state[3:] for state in US_STATES),
-    "United Kingdom|UK|England|Scotland|Wales|Northern Ireland|Great Britain",
+    "United Kingdom|UK|England|Scotland|Wales|Northern Ireland|Great Britain|GB",
     "China|PR China|PRC|Peoples Republic of China",
     "South Korea|Korea|Republic of Korea",
     "Russia|Russian Federation|USSR",
-    "Germany|Deutschland|FRG",
+    "Germany|Deutschland|FRG|DDR",
     "Netherlands|Holland|Nederland",
     "Turkey|Türkiye",
     "Czechia|Czech Republic",

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from ingest.matching.organizations.vocabulary import SMALL_WORDS, stem
+from ingest.matching.organizations.vocabulary import LEGAL_FORMS, SMALL_WORDS, STATE_CODES, stem
 
 TOKEN = re.compile(r"[A-Za-z]+|\d+|[,;:()\[\]/|#]|\s-+\s|\.")
 DOTTED_INITIALS = re.compile(r"\b(?:[A-Z]\. ?){1,5}[A-Z]\b\.?")
 APOSTROPHE = re.compile(r"\b(?:[ldLD]|[dD]ell)['`]|['`\"]")
+UNITED_STATES = re.compile(r"\bUS\b")
 WORD = re.compile(r"[a-z]+|\d+")
 BRACKETED_END = re.compile(r"\s*\(([^()]*)\)$")
 
@@ -21,11 +22,16 @@ class Word(NamedTuple):
     written: str
     segment: int
     after_small_word: bool
+    before_legal_form: bool = False
+    dotted: bool = False
+    readings: tuple[str, ...] = ()  # the other stems that it may stand for
 
 
 def _plain(text: str) -> str:
     text = APOSTROPHE.sub("", text if text.isascii() else anyascii(text))
-    return DOTTED_INITIALS.sub(lambda found: re.sub(r"[. ]", "", found[0]) + " ", text) if "." in text else text
+    if "." in text:
+        text = DOTTED_INITIALS.sub(lambda found: re.sub(r"[. ]", "", found[0]) + " ", text)
+    return UNITED_STATES.sub("United States", text) if "US" in text else text
 
 
 def spelling(name: str) -> list[str]:
@@ -42,16 +48,18 @@ def split_affiliation(text: str) -> list[Word]:
     words: list[Word] = []
     segment, small, previous = 0, False, ""
     for token in TOKEN.findall(_plain(text)):
-        if not token.isalnum():
-            # A stop after a short word marks an abbreviation.
-            segment += token != "." or len(previous) > 7
-        elif token.lower() in SMALL_WORDS:
-            small = token.lower() not in ("the", "and", "at")
-            segment += token.lower() in ("inc", "ltd", "llc", "gmbh")
+        lower, continues = token.lower(), bool(words) and words[-1].segment == segment
+        if token == "." and continues and previous == words[-1].written and len(previous) < 9:
+            words[-1] = words[-1]._replace(dotted=True)
+        elif not token.isalnum():
+            segment += 1
+        elif lower in LEGAL_FORMS and words and token != "CO":
+            words[-1] = words[-1]._replace(before_legal_form=True)
+            segment += 1
+        elif lower in SMALL_WORDS and (continues or token not in STATE_CODES):
+            small = lower not in ("the", "and", "at", "from") or (small and lower == "the")
         else:
-            words.append(
-                Word(stem(token.lower()), token, segment, small and words[-1:] != [] and words[-1].segment == segment)
-            )
+            words.append(Word(stem(lower), token, segment, small and continues))
             small = False
         previous = token
     return words

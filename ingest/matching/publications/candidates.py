@@ -10,7 +10,7 @@ TEXTS = ("type", "title", "venue", "year", "volume", "issue", "pages", "doi", "p
 NEIGHBOURS = 40
 
 # What databases append to a title: "[French]", "[Erratum appears in ...]", "[Review] [40 refs]", a translation.
-APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[[^\]]{3,}(\][\s.]*(\[.*)?)?$"
+APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[((?i:erratum|retract|comment|republished).*|[^\]]{3,}(\][\s.]*(\[.*)?)?)$"
 
 IDENTIFIER_KEYS = ["'d' || doi", "'p' || pmid"]
 OTHER_KEYS = [

@@ -21,9 +21,12 @@ NOTICE = (
 )
 NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "one": "1", "two": "2", "three": "3", "four": "4"}
 
+# Unknown for a record that does not say where it appeared.
+PREPRINT = r"""case when regexp_matches(described, 'preprint|rxiv|ssrn|research square|^corr\b|posted content') then true
+    when regexp_matches(doi, '^10\.(48550/|21203/|2139/|20944/|26434/|1101/(\d{6}|20\d\d\.))')
+        then if(venue is null, true, null)
+    when len(venue_words) > 0 or doi is not null then false end"""
 FORM = r"""case
-    when regexp_matches(described, 'preprint|rxiv|ssrn|research square|^corr\b|posted content')
-        or regexp_matches(doi, '^10\.(48550/|21203/|2139/|20944/|26434/|1101/(\d{6}|20\d\d\.))') then 'preprint'
     when regexp_matches(described, 'thesis\b|dissertation|\btech(nical)? rep|working paper|manuscript')
         and not regexp_matches(described, 'synthesis') then 'report'
     when regexp_matches(described, '\b(conf|conference|symp|symposium|workshop|congress)\b') then 'conference'
@@ -34,6 +37,9 @@ NEAR_TITLE = "a_only + b_only = 0"
 OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (len(a.words) + len(b.words))"
 OTHER_IDENTIFIER = "(a.doi <> b.doi or a.pmid <> b.pmid)"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
+SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
+ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
+OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES}) is not true"
 APART = f"{OTHER_IDENTIFIER} or a.notice <> b.notice or {OTHER_PART}"
 
 FIELDS = (
@@ -73,48 +79,75 @@ FIELDS = (
     Field(
         "authors",
         [
-            Level("agree", "names = 1 and len(a.names) > 1 and len(b.names) > 1", 2),
+            Level("agree", "names >= 0.8 and len(a.names) > 1 and len(b.names) > 1", 2),
             Level("mostly agree", "names >= 0.6", 1),
             Level("some agree", "names > 0", -1),
-            Level("differ", "names = 0", -6),
+            Level("differ, though the pages agree", f"names = 0 and {SAME_PAGES}", -3),
+            Level("differ", "names = 0", -9),
         ],
     ),
     Field(
         "year",
         [
             Level("agrees", "a.year = b.year", 1),
-            Level("one apart", "abs(a.year - b.year) = 1", -3),
-            Level("differs", "a.year <> b.year", -6),
+            Level("differs, though the pages agree", f"a.year <> b.year and {SAME_PAGES}", -2),
+            Level("one apart, at one conference", f"abs(a.year - b.year) = 1 and {ONE_CONFERENCE}", -3),
+            Level("one apart", "abs(a.year - b.year) = 1", -4),
+            Level("differs", "a.year <> b.year", -7),
         ],
     ),
     Field(
         "venue",
         [
+            Level(
+                "only one is called a journal",
+                "venues >= 0.4 and venues_both_ways < 1 and a.called_journal <> b.called_journal",
+                -2,
+            ),
             Level("agrees", "venues >= 0.75", 1),
-            Level("partly agrees", "venues >= 0.4"),
+            Level("partly agrees", "venues >= 0.4", -1),
             Level("differs", "venues < 0.4", -3),
         ],
     ),
     Field(
         "form",
         [
-            Level(
-                "only one is a preprint",
-                "(a.form = 'preprint') <> (b.form is not distinct from 'preprint') and b.venue is not null"
-                " or b.form = 'preprint' and a.form is distinct from 'preprint' and a.venue is not null",
-                -7,
-            ),
-            Level("conference, journal or report versions", "a.form <> b.form and venues < 1", -5),
+            Level("only one is a preprint", "a.preprint <> b.preprint", -8),
+            Level("conference, journal or report versions", OTHER_FORM, -6),
         ],
     ),
-    Field("volume", [Level("agrees", "a.volume = b.volume", 1), Level("differs", "a.volume <> b.volume", -4)]),
-    Field("issue", [Level("agrees", "a.issue = b.issue", 1), Level("differs", "a.issue <> b.issue", -4)]),
+    Field(
+        "volume",
+        [
+            Level("agrees", "a.volume = b.volume", 1),
+            Level("differs, though the pages agree", f"a.volume <> b.volume and {SAME_PAGES}", -2),
+            Level("differs", "a.volume <> b.volume", -7),
+        ],
+    ),
+    Field(
+        "issue",
+        [
+            Level("agrees", "a.issue = b.issue", 0.5),
+            Level("differs, though the pages agree", f"a.issue <> b.issue and {SAME_PAGES}", -1),
+            Level("differs", "a.issue <> b.issue", -7),
+        ],
+    ),
     Field(
         "pages",
         [
-            Level("agree", "a.first_page = b.first_page and a.first_page > 1", 3),
-            Level("partly agree", "a.first_page = b.first_page or a.last_page = b.last_page", 1),
-            Level("differ", "a.first_page <> b.first_page", -4),
+            Level("agree from first to last", f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages", 5),
+            Level("start alike", SAME_PAGES, 3),
+            Level(
+                "partly agree",
+                "abs(a.first_page::double - b.first_page) < 2 and a.several_pages or a.first_page = b.first_page or a.last_page = b.last_page",
+                1,
+            ),
+            Level(
+                "are numbered differently",
+                "a.first_page <> b.first_page and (least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)",
+                -1,
+            ),
+            Level("differ", "a.first_page <> b.first_page", -6),
         ],
     ),
 )
@@ -134,8 +167,8 @@ def compare(db: Tables) -> bool:
         select a.id, b.id as match, b.known, a, b,
             {_words_missing("a", "b")} as a_only, {_words_missing("b", "a")} as b_only,
             greatest({_names_found("a", "b")}, {_names_found("b", "a")}) as names,
-            case when len(a.venue_words) > 0 and len(b.venue_words) > 0
-                then greatest({_venue_found("a", "b")}, {_venue_found("b", "a")}) end as venues
+            {_venue_found("a", "b")} as a_venue, {_venue_found("b", "a")} as b_venue,
+            greatest(a_venue, b_venue) as venues, least(a_venue, b_venue) as venues_both_ways
         from close""",
     )
     return db.has("from m_pairs")
@@ -153,18 +186,20 @@ def _describe(db: Tables) -> None:
                 fold(regexp_replace(authors, '(\p{{Ll}},?) \p{{Lu}}{{2,3}}(\||$)', '\1|', 'g')) as byline
             from m_paired)
         select n, id, known, doi, pmid, year, volume, issue, first_page, letters, venue,
+            [w for w in regexp_extract_all(folded_venue, '\pL+') if not list_contains($fillers, w)] as venue_words,
             [w for w in all_words if not list_contains($small, w)] as words,
             [coalesce($numerals[list_position($spelled, w)], w) for w in all_words
                 if regexp_full_match(w, '\d+') or list_contains($spelled, w)] as numbers,
-            length(letters) < 6 or list_has_all($editorial, words)
+            length(letters) < 6 or list_has_any($editorial, words) and list_has_all($editorial || venue_words, words)
                 or count(distinct year) over (partition by letters) > 4 and len(words) < 5 as generic,
-            regexp_matches(lower(title), $notice) as notice,
+            regexp_matches(regexp_replace(lower(title), '\[(erratum|retraction) (appears )?in.*', ''), $notice) as notice,
             count(distinct left(letters, 12)) over (partition by doi) as titles_of_doi,
             list_distinct([w for w in string_split(byline, ' ')
                 if length(w) > 1 and w not in ('and', 'et', 'al', 'jr', 'anonymous', 'unknown')]) as names,
-            [w for w in regexp_extract_all(folded_venue, '\pL+') if not list_contains($fillers, w)] as venue_words,
             array_to_string([w[1] for w in venue_words], '') as initials, {FORM} as form,
-            nullif(right(regexp_extract(pages, '\d\D+(\d+)', 1), 2), '') as last_page
+            {PREPRINT} as preprint, list_has_any(venue_words, ['j', 'journal']) as called_journal,
+            nullif(right(regexp_extract(pages, '\d\D+(\d+)', 1), 2), '') as last_page,
+            not ends_with(first_page::varchar, last_page) as several_pages
         from split""",
         small=SMALL_WORDS,
         editorial=EDITORIAL_WORDS,
@@ -192,6 +227,8 @@ def _names_found(one: str, other: str) -> str:
 
 def _venue_found(one: str, other: str) -> str:
     """The share of one venue's words that the other has in full, shortened or as initials."""
-    return f"""len([w for w in {one}.venue_words if length(w) > 2 and contains({other}.initials, w)
-        or len([v for v in {other}.venue_words if starts_with(v, w) or starts_with(w, v) and length(v) > 2]) > 0
-        ]) / len({one}.venue_words)"""
+    return f"""case when len({one}.venue_words) > 0 and len({other}.venue_words) > 0 then len([
+        w for w in {one}.venue_words if length(w) > 2 and contains({other}.initials, w)
+            or len([v for v in {other}.venue_words if starts_with(v, w) or starts_with(w, v) and (length(v) > 2 or v = 'j')
+                or length(v) > 2 and v = {one}.initials]) > 0
+        ]) / len({one}.venue_words) end"""
