@@ -43,26 +43,26 @@ def matcher_of(kind: str) -> ModuleType:
     return import_module(f"ingest.matching.{kind}")
 
 
-def input_sql(db: Tables, table: str | None, texts: Sequence[str], lists: Sequence[str] = ()) -> str:
+def input_sql(db: Tables, table: str | None, texts: Sequence[str], lists: Sequence[str] = (), most: int = -1) -> str:
     """A query for an input table with just `id` and the named columns, whichever of them it has.
 
     Texts are trimmed varchar, null if empty. Lists are varchar[] without empty items, never null; they may arrive as
-    text with | between items. No table gives no rows.
+    text with | between items, and are cut to `most` items. No table gives no rows.
     """
     types = dict(db.tuples(f"select column_name, column_type from (describe {table})")) if table else {}
     columns = ["id::varchar as id" if table else "null::varchar as id"]
     for column in texts:
         value = f"nullif(trim({named(column)}::varchar), '')" if column in types else "null::varchar"
         columns.append(f"{value} as {named(column)}")
-    columns += [f"{_list_sql(named(column), types.get(column))} as {named(column)}" for column in lists]
+    columns += [f"{_list_sql(named(column), types.get(column), most)} as {named(column)}" for column in lists]
     return f"select {', '.join(columns)} " + (f"from {table}" if table else "where false")
 
 
-def _list_sql(column: str, column_type: str | None) -> str:
+def _list_sql(column: str, column_type: str | None, most: int) -> str:
     if column_type is None:
         return "[]::varchar[]"
-    items = f"{column}::varchar[]" if column_type.endswith("[]") else f"string_split({column}::varchar, '|')"
-    return f"coalesce([trim(item) for item in {items} if trim(item) <> ''], [])"
+    items = f"({column}::varchar[])" if column_type.endswith("[]") else f"string_split({column}::varchar, '|')"
+    return f"coalesce([trim(item) for item in {items}[:{most}] if trim(item) <> ''], [])"
 
 
 @contextmanager

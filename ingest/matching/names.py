@@ -16,7 +16,7 @@ SUFFIX = re.compile(r"[ ,]+(jr|sr|ii|iii|iv)\.?$", re.IGNORECASE)
 WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z]{2})")
 
-WRITTEN_SQL = """if(family_name is null and name is not null, name,
+WRITTEN_SQL = """if((family_name is null or given_name is null) and name is not null, name,
     concat_ws(chr(31), coalesce(family_name, ''), coalesce(given_name, ''), coalesce(middle_name, '')))"""
 """One text for a row's name, whether it came whole or in parts."""
 
@@ -67,7 +67,7 @@ def _split(written: str) -> tuple[str, str]:
         family, given, middle = text.split("\x1f", 2)
     else:
         family, given, middle, _ = parse_name(text)
-    if family.isupper() and re.search("[AEIOUY]", given):  # "LI, WEI" holds a name, and "Li, WEI" three initials
+    if family.isupper() and re.search("[AEIOUY]", given):  # "LI, BO" holds a name, and "Li, BO" two initials
         given = given.lower()
     return family, f"{given} {middle}" if middle else given
 
@@ -101,13 +101,10 @@ def _given(text: str) -> Given:
 
 
 def _spaced_initials(run: str, text: str) -> str:
-    """ "PR" is two initials, but "ANN" is a name, and so is "JO" in "MARY JO"."""
-    is_name = re.search("[AEIOUY]", run) and (len(run) == 3 and re.search("[AEIOUY]", run[1:]) or _shouts(text))
-    return run if is_name else " ".join(run)
-
-
-def _shouts(text: str) -> bool:
-    return bool(re.search("[A-Z]{4}", text))
+    """Parts initials such as PR and AJR. IAN and PIA stay names, and so does the JO of MARY JO."""
+    if len(run) == 3:
+        return run if re.search("[AEIOUY]", run[1:]) else " ".join(run)
+    return run if re.search("[AEIOUY]", run) and re.search("[A-Z]{4}", text) else " ".join(run)
 
 
 @cache

@@ -83,10 +83,11 @@ FIELDS = [
 def match(db: Tables, job: Job) -> None:
     if job.known is None or not job.has_known(db):
         return
-    extras = sorted(c for c in set(db.columns(job.incoming)) & set(db.columns(job.known)) if c.startswith("extra_"))
+    extras = _extra_columns(db, job.incoming, job.known)
     _read(db, job.incoming, "m_records", extras)
     _read(db, job.known, "m_people", extras)
-    link_by_identifier(db, job, SAME_IDENTIFIER)
+    if db.has("from m_records where orcid is not null or identifiers <> []"):
+        link_by_identifier(db, job, SAME_IDENTIFIER)
     if job.identifiers_only or not db.has(f"from m_records anti join {job.into} using (id)"):
         return
     read_names(db, "select written from m_records union all select written from m_people")
@@ -102,6 +103,13 @@ def match(db: Tables, job: Job) -> None:
     score(db, model, "m_pairs")
     rank(db, job)
     decide(db, job, model, unless=_doubt_sql(job))
+
+
+def _extra_columns(db: Tables, incoming: str, known: str) -> list[str]:
+    """Those that both tables have. One value for all known people, such as a feed's name, says nothing."""
+    shared = sorted(c for c in set(db.columns(incoming)) & set(db.columns(known)) if c.startswith("extra_"))
+    constant = f"select count(distinct {{0}}) = 1 and count(distinct id) filter ({{0}} is not null) > 2 from {known}"
+    return [column for column in shared if not db.value(constant.format(named(column)))]
 
 
 def _read(db: Tables, table: str, into: str, extras: list[str]) -> None:
@@ -126,7 +134,7 @@ SAME_IDENTIFIER = """
 
 def _find_candidates(db: Tables, job: Job) -> None:
     """Pairs that share a key: the name, an address, an extra value, or a part of the name with one of those."""
-    keys = f"""select distinct id, hash(key) as key, key = whole as is_whole from (
+    keys = f"""select distinct id, key, key = whole as is_whole from (
         select id, 'whole ' || family || ' ' || given as whole, unnest({BLOCKS_SQL} || emails || extras
             || [whole, 'family ' || family, 'given ' || given || ' ' || family[1], 'end ' || given || ' ' || family[-1]]
             || [family || '+' || value for value in extras || units] || [given || '+' || value for value in extras]
@@ -144,7 +152,7 @@ def _find_candidates(db: Tables, job: Job) -> None:
 
 def _compare(db: Tables, extra_count: int) -> None:
     """Makes m_pairs. A person with several rows is compared by the best of them, field by field."""
-    _count_values(db)
+    _count_values(db, extra_count)
     extras = ", ".join(_extra_sql(n) for n in range(1, extra_count + 1))
     domains, schemes = f"[{domain_sql('e')} for e in emails]", "[split_part(i, ':', 1) for i in identifiers]"
     side = f"(select *, {domains} as domains, {schemes} as schemes from TABLE left join m_names using (written))"
@@ -171,11 +179,13 @@ def _compare(db: Tables, extra_count: int) -> None:
     )
 
 
-def _count_values(db: Tables) -> None:
+def _count_values(db: Tables, extra_count: int) -> None:
     """Makes m_counted: m_people, with how many known people share each of the values."""
-    extra_count = db.value("select len(extras) from m_people limit 1")
+    # A few people cannot show that a value is rare, but one with a number in it, like a date or an address, surely is.
     shares = ", ".join(
-        f"count(distinct id) over (partition by extras[{n}]) / population" for n in range(1, extra_count + 1)
+        f"""count(distinct id) over (partition by extras[{n}])
+            / (population + if(len(extras[{n}]) > 5 and regexp_matches(extras[{n}], '[0-9]'), 500, 0))"""
+        for n in range(1, extra_count + 1)
     )
     db.make(
         "m_counted",

@@ -28,7 +28,8 @@ def match(db: Tables, job: Job) -> None:
     if not job.has_known(db):
         return
     read_mentions(db, job)
-    link_by_identifier(db, job, SAME_ORCID)
+    if db.has("from m_mentions semi join m_rows using (orcid)"):
+        link_by_identifier(db, job, SAME_ORCID)
     if job.identifiers_only:
         return
     find_fits(db)

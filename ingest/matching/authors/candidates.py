@@ -10,7 +10,8 @@ SAME_ORCID = """
     from (from m_mentions where orcid is not null qualify count(*) over (partition by work, orcid) = 1) a
     join (select id, orcid from m_rows) b using (orcid) join m_rows named on named.id = b.id
     where fold(a.written) is null or fold(named.written) is null or list_has_any(
-        [word for word in string_split(fold(a.written), ' ') if len(word) > 1], string_split(fold(named.written), ' '))"""
+        [word for word in string_split(fold(a.written), ' ') if len(word) > 1],
+        string_split(fold(named.written), ' '))"""
 
 
 def find_fits(db: Tables) -> None:
@@ -42,7 +43,8 @@ def find_fits(db: Tables) -> None:
         """select mention, name as fit from m_mentions join m_names using (written)
         where name in (select fit from m_fits)""",
     )
-    _add_contact_fits(db)
+    if db.has("from m_mentions where own_emails <> [] or orcid is not null"):
+        _add_contact_fits(db)
     db.make(
         "m_fits",
         """select *, count(*) over (partition by fit order by family_is not in ('same', 'respelled'),

@@ -25,11 +25,12 @@ class Clue(IntEnum):
 
 
 def collect_clues(db: Tables) -> None:
-    """Makes m_clues(mention, clue), for mentions with a candidate and for known rows, and m_rarity(clue, kind, share)."""
+    """Makes m_clues(mention, kind, clue), for mentions with a candidate and known rows, and m_rarity(clue, share)."""
     columns = "mention, work, written, coauthors, title, venue, affiliation, emails"
     db.make(
         "m_sources",
-        f"select {columns} from m_mentions semi join m_options using (mention) union all select {columns} from m_papers",
+        f"""select {columns} from m_mentions semi join m_options using (mention)
+        union all select {columns} from m_papers""",
     )
     # Mentions of one work share its clues, so one of them speaks for all.
     db.make(
@@ -38,31 +39,30 @@ def collect_clues(db: Tables) -> None:
         where mention in (select min(mention) from m_sources group by work)""",
     )
     _measure_names(db)
-    db.make(
-        "m_work_clues",
-        f"select distinct work, kind::utinyint as kind, hash(kind, text) as clue from ({_work_clues_sql()})",
-    )
+    db.make("m_work_clues", f"select distinct work, kind::utinyint as kind, clue from ({_work_clues_sql()})")
     db.make(
         "m_own_clues",
-        f"select distinct mention, kind::utinyint as kind, hash(kind, text) as clue from ({_own_clues_sql()})",
+        f"select distinct mention, kind::utinyint as kind, digest(kind || text) as clue from ({_own_clues_sql()})",
     )
     _measure_clues(db)
     db.make(
         "m_clues",
-        f"""select mention, kind, clue
-        from m_sources join m_commonness using (written) join m_work_clues using (work)
-        where clue <> hash({Clue.COAUTHOR}, short) and clue <> hash({Clue.FULL_COAUTHOR}, long)
+        """select mention, kind, clue from m_sources join m_commonness using (written) join m_work_clues using (work)
+        where clue is distinct from short and clue is distinct from long
         union all from m_own_clues""",
     )
 
 
 def _measure_names(db: Tables) -> None:
-    """Makes m_commonness: the share of people expected to have each name, going by all the full names at hand."""
+    """Makes m_commonness: each name as a `short` and a `long` clue, and the share of people expected to have it.
+
+    The estimate goes by all the names at hand, among a thousand imagined others so that a small site's are rare.
+    """
     db.run("alter table m_names rename to m_own_names")
     read_names(db, "select unnest(authors) from m_works except select written from m_own_names")
     db.make(
         "m_commonness",
-        """with names as (
+        f"""with names as (
             select written, family_keys[1] as family, coalesce(first_keys[1], '') as first, is_full
             from (from m_own_names union all from m_names)),
         people as (select distinct family, first from names where is_full or family not in (
@@ -71,7 +71,8 @@ def _measure_names(db: Tables) -> None:
         firsts as (select first, count(*) as n from people group by all),
         initials as (select first[1] as initial, count(*) as n from people group by all),
         everyone as (select count(*) + 1000 as total from people)
-        select written, family || ' ' || first[1] as short, if(is_full, family || ' ' || first, null) as long,
+        select written, digest({Clue.COAUTHOR} || family || ' ' || first[1]) as short,
+            if(is_full, digest({Clue.FULL_COAUTHOR} || family || ' ' || first), null) as long,
             (coalesce(families.n, 1) - 0.8) / total * (coalesce(initials.n, 0) + 50) / total as short_share,
             if(is_full, (families.n - 0.8) / total * (firsts.n - 0.8) / total, null) as long_share
         from names left join families using (family) left join firsts using (first)
@@ -86,14 +87,17 @@ def _words_sql(text: str) -> str:
 
 def _work_clues_sql() -> str:
     return f"""
-        with authors as (from (select work, unnest(authors) as written from m_works) join m_commonness using (written))
+        with authors as (from (select work, unnest(authors) as written from m_works) join m_commonness using (written)),
+        venues as (
+            select venue, {Clue.VENUE} as kind, fold(venue) as text from (select distinct venue from m_works)
+            union all select venue, {Clue.VENUE_WORD}, {_words_sql("venue")} from (select distinct venue from m_works))
         from (
-            select work, {Clue.COAUTHOR} as kind, short as text from authors
+            select work, {Clue.COAUTHOR} as kind, short as clue from authors
             union all select work, {Clue.FULL_COAUTHOR}, long from authors
-            union all select work, {Clue.WORD}, {_words_sql("title")} from m_works
-            union all select work, {Clue.VENUE}, fold(venue) from m_works
-            union all select work, {Clue.VENUE_WORD}, {_words_sql("venue")} from m_works)
-        where text is not null"""
+            union all select work, {Clue.WORD}, digest({Clue.WORD} || {_words_sql("title")}) from m_works
+            union all select work, kind, clue
+            from m_works join (select *, digest(kind || text) as clue from venues) using (venue))
+        where clue is not null"""
 
 
 def _own_clues_sql() -> str:
@@ -102,7 +106,8 @@ def _own_clues_sql() -> str:
         select mention, {Clue.PLACE_WORD} as kind, text from m_sources join (
             select affiliation, {_words_sql("array_to_string(phrases, ' ')")} as text
             from m_places where located is distinct from 'home') using (affiliation)
-        union all select mention, {Clue.UNIT}, unnest(units) from m_sources join m_places using (affiliation) where mention > 0
+        union all select mention, {Clue.UNIT}, unnest(units)
+        from m_sources join m_places using (affiliation) where mention > 0
         union all select mention, {Clue.UNIT}, unit from m_units join (
             select person, min(mention) as mention from m_papers group by person) using (person)
         union all select mention, {Clue.EMAIL}, unnest(emails) from m_sources
@@ -118,7 +123,7 @@ def _measure_clues(db: Tables) -> None:
         union all
         select clue, count(*) / ((select count(affiliation) from m_sources) + 500) from m_own_clues group by clue
         union all
-        select hash({Clue.COAUTHOR}, short), max(short_share) from m_commonness group by short
+        select short, max(short_share) from m_commonness group by short
         union all
-        select hash({Clue.FULL_COAUTHOR}, long), max(long_share / short_share) from m_commonness group by long""",
+        select long, max(long_share / short_share) from m_commonness group by long""",
     )

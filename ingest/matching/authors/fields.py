@@ -94,7 +94,6 @@ FIELDS = [
         "title",
         _scale(
             "topic_bits",
-            ("very close to their topics", 15, 5),
             ("close to their topics", 10, 4),
             ("within their topics", 6, 3),
             ("near their topics", 3, 2),
@@ -178,7 +177,6 @@ FIELDS = [
             ),
         ],
     ),
-    Field("known papers", _scale("papers", ("8 or more", 8, 1), ("up to 7", 1, 0))),
 ]
 
 PERSONAL = "(same_email or same_orcid or coauthor_bits >= 7)"
@@ -189,6 +187,7 @@ AT_HOME = "(home and (located = 'home' or home_email))"
 # a harvest holds far more strangers, and an institution far more authors, than its directory has people.
 DOUBT = f"""case
     when not same_orcid or given_is = 'differs' then true
+    when given_is = 'initial' and probability < 0.8 then true
     when {PERSONAL} then false
     when home and located in ('elsewhere', 'unclear') and not home_email then true
     when same_unit or topic_bits > 3 or (venue_bits > 2.5 and topic_bits > 0) then false

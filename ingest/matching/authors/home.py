@@ -1,6 +1,8 @@
 """Tells whether an affiliation names the home institution, one of its units, or somewhere else."""
 
 import re
+from collections import Counter
+from itertools import takewhile
 
 from ingest.matching.contacts import EMAIL, domain_sql
 from ingest.tables import Tables
@@ -29,7 +31,10 @@ def phrases_sql(text: str) -> str:
 
 
 def place_affiliations(db: Tables) -> None:
-    """Makes m_places(affiliation, phrases, located, units), m_units(person, unit) and m_domains(domain)."""
+    """Makes m_places(affiliation, phrases, units, located), m_units(person, unit) and m_domains(domain).
+
+    `located` is 'home', 'unit' (only names of our units), 'elsewhere' or 'unclear'.
+    """
     db.make(
         "m_places",
         f"""select affiliation, {phrases_sql("affiliation")} as phrases from (
@@ -42,9 +47,15 @@ def place_affiliations(db: Tables) -> None:
         using (units)""",
     )
     _find_domains(db)
-    names = _listed_names(db) or _names_from_bylines(db) or _names_like_domains(db)
-    db.run("delete from m_units where unit in (select unnest($names::varchar[]))", names=names)
+    listed = _listed_names(db)
+    names = [name for name in listed if _is_institution(name)] or _names_from_bylines(db) or _names_like_domains(db)
+    names = names or listed
+    db.run("delete from m_units where unit in (select unnest($names::varchar[]))", names=" , ".join(names).split(" , "))
     _mark_places(db, names)
+
+
+def _is_institution(name: str) -> bool:
+    return bool(re.search(INSTITUTION, name)) and not name.startswith("college")
 
 
 def _find_domains(db: Tables) -> None:
@@ -52,17 +63,26 @@ def _find_domains(db: Tables) -> None:
     db.make(
         "m_domains",
         f"""select domain from (select {domain_sql("email")} as domain from m_rows, unnest(emails) t(email) where home)
-        where not regexp_matches(domain, '{PUBLIC_MAIL}') group by domain qualify count(*) >= sum(count(*)) over () / 10""",
+        where not regexp_matches(domain, '{PUBLIC_MAIL}')
+        group by domain qualify count(*) >= sum(count(*)) over () / 10""",
     )
 
 
 def _listed_names(db: Tables) -> list[str]:
     """The institution is what most of the staff's lists of units have in common, if that is not itself a unit."""
-    names = db.column(f"""select unit from m_units where regexp_matches(unit, '\\buniv\\b') or not regexp_matches(unit, '{UNIT}')
-        group by unit having count(*) > (select count(distinct person) from m_units) / 2
-        qualify count(*) = max(count(*)) over () order by unit""")
-    universities = [name for name in names if "univ" in name.split()]
-    return universities or [name for name in names if re.search(INSTITUTION, name)] or names
+    lists = db.tuples(f"""select {phrases_sql("units")}, count(distinct id) from m_rows where units is not null
+        group by units order by all""")
+    holders: Counter[str] = Counter()
+    for phrases, people in lists:
+        holders.update(dict.fromkeys(phrases, people))
+    needed = max(sum(people for _, people in lists) // 2 + 1, max(holders.values(), default=0) * 0.9)
+    common = {p for p, people in holders.items() if people >= needed and ("univ" in p or not re.search(UNIT, p))}
+    phrases = max(([p for p in phrases if p in common] for phrases, _ in lists), key=len, default=[])
+    for at, phrase in enumerate(phrases):
+        if "univ" in phrase.split():  # what follows is its campus, as in "University of California, San Diego"
+            campus = takewhile(lambda part: not re.search(INSTITUTION, part), phrases[at + 1 :])
+            return [" , ".join([phrase, *campus])]
+    return phrases
 
 
 def _names_from_bylines(db: Tables) -> list[str]:
@@ -76,7 +96,8 @@ def _names_from_bylines(db: Tables) -> list[str]:
             from m_mentions join m_options using (mention) join m_fits using (fit) join m_persons using (person)
             where home and given_is = 'same' and family_is = 'same' and affiliation is not null),
         votes as (
-            select distinct witness, trust, phrase from witnesses join m_places using (affiliation), unnest(phrases) t(phrase)
+            select distinct witness, trust, phrase
+            from witnesses join m_places using (affiliation), unnest(phrases) t(phrase)
             where regexp_matches(phrase, '{INSTITUTION}'))
         select phrase from votes group by phrase
         having sum(trust) >= 3 and count(*) > (select count(distinct witness) from votes) / 3
@@ -111,14 +132,17 @@ def _mark_places(db: Tables, names: list[str]) -> None:
             join (select distinct unit, split_part(unit, ' ', -1) as word from m_units) using (word)
             where contains(text, ' ' || unit || ' ') group by affiliation)
         select affiliation, phrases, coalesce(units, []) as units, case
-            when $home <> '' and regexp_matches(regexp_replace(text, $other, ' ', 'g'), $home) then 'home'
-            when list_has_all(units, phrases) then 'unit'
             when phrases = [] then null
-            when $home = '' and not exists (from m_domains) then 'unclear'
-            when regexp_matches(text, '{INSTITUTION}') or len(phrases) > 1 or not regexp_matches(text, '{UNIT}')
-                then 'elsewhere'
-            else 'unclear' end as located
-        from m_places left join named using (affiliation)""",
-        home="|".join(f" {name} " for name in names),
+            when names_home and ($is_distinct or not contains(text, ' univ ')) then 'home'
+            when list_has_all(units, phrases) then 'unit'
+            when $home = '' or names_home then 'unclear'
+            when regexp_matches(text, '{INSTITUTION}') then 'elsewhere'
+            when units <> [] or (len(phrases) = 1 and regexp_matches(text, '{UNIT}')) then 'unclear'
+            else 'elsewhere' end as located
+        from (
+            select *, $home <> '' and regexp_matches(regexp_replace(text, $other, ' ', 'g'), $home) as names_home
+            from m_places) left join named using (affiliation)""",
+        home="|".join(f" {name.replace(' , ', ' (?:, )?')} " for name in names),
         other="|".join(f" (?:{OTHER_PLACE}) {name} " for name in names if not name.startswith("univ")) or "^$",
+        is_distinct=any(map(_is_institution, names)),
     )

@@ -23,35 +23,38 @@ def compare(db: Tables, job: Job) -> None:
     _find_shared_clues(db)
     db.make(
         "m_pairs",
-        f"""with candidates as ({_candidates_sql(job)}),
-        asked as (
-            select mention, id, work, year, orcid, located, units <> [] as names_unit, emails <> [] as has_email,
-                emails <> [] and list_has_any(
-                    [{domain_sql("e")} for e in emails], (select list(domain) from m_domains)) as home_email,
-                long_share, short_share,
-                long is not null as is_full, coauthors <> [] as has_coauthors, venue is not null as has_venue
-            from m_mentions semi join m_open using (mention) join m_commonness using (written)
-            left join m_places using (affiliation)),
-        others as (select fit, count(*) as unlinked from m_options anti join m_links using (mention) group by fit),
-        sizes as (
-            select mention, count(*) filter (kind = {Clue.WORD}) as words,
-                count(*) filter (kind = {Clue.PLACE_WORD}) as place_words
-            from m_clues semi join m_open using (mention) group by mention)
-        select asked.* exclude (year, orcid), p.id as match, person, p.home, papers, with_email, has_unit,
+        f"""select asked.* exclude (year, orcid), p.id as match, person, p.home, papers, with_email, has_unit,
+            f.* exclude (fit, person), unlinked, list_contains(orcids, orcid) as same_orcid,
             if(given_is = 'initial', short_share, coalesce(long_share, short_share)) / if(middle_is = 'same', 20, 1)
-                * if(p.home, (select count(*) from m_persons), {COMMUNITY}) as chance, unlinked - 1 as unlinked,
-            f.* exclude (fit, person), list_contains(orcids, orcid) as same_orcid,
-            if(year is null or first_year is null, null, greatest(first_year - year, year - last_year, 0)) as years_apart,
-            coalesce(coauthor_bits, 0) as coauthor_bits, coalesce(coauthors, 0) as coauthors, same_unit, same_email, same_domain,
+                * if(p.home, (select count(*) from m_persons), {COMMUNITY}) as chance,
+            if(year is not null and first_year is not null, greatest(first_year - year, year - last_year, 0), null)
+                as years_apart,
+            same_unit, same_email, same_domain, coalesce(coauthor_bits, 0) as coauthor_bits,
             coalesce(venue_bits, 0) as venue_bits, coalesce(venue_word_bits, 0) as venue_word_bits,
             if(words > 0 and papers > 0, coalesce(word_bits, 0) + words * {_unseen_sql("papers")}, null) as topic_bits,
             if(place_words > 0 and placed > 0, coalesce(place_bits, 0) / place_words + {_unseen_sql("placed")}, null)
                 as place_bits
-        from candidates join asked using (mention) join m_asked_fits f using (fit, person)
-        join m_persons p using (person) join m_profiles using (person) join others using (fit) left join sizes using (mention)
+        from ({_candidates_sql(job)}) join ({_mentions_sql()}) asked using (mention)
+        join m_asked_fits f using (fit, person) join m_persons p using (person) join m_profiles using (person)
+        join (select fit, count(*) - 1 as unlinked from m_options anti join m_links using (mention) group by fit)
+            using (fit)
         left join m_shared using (mention, fit, person) anti join m_links using (work, person)
         where {job.allows("asked.id", "p.id")}""",
     )
+
+
+def _mentions_sql() -> str:
+    domains = f"[{domain_sql('email')} for email in emails]"
+    return f"""
+        select mention, id, work, year, orcid, located, long_share, short_share, words, place_words,
+            units <> [] as names_unit, emails <> [] as has_email, coauthors <> [] as has_coauthors,
+            venue is not null as has_venue,
+            has_email and list_has_any({domains}, (select coalesce(list(domain), []) from m_domains)) as home_email
+        from m_mentions semi join m_open using (mention) join m_commonness using (written)
+        left join m_places using (affiliation)
+        left join (
+            select mention, count_if(kind = {Clue.WORD}) as words, count_if(kind = {Clue.PLACE_WORD}) as place_words
+            from m_clues semi join m_open using (mention) group by mention) using (mention)"""
 
 
 def _unseen_sql(papers: str) -> str:
@@ -99,8 +102,8 @@ def _find_shared_clues(db: Tables) -> None:
                 else log2(1 + times / ({SMOOTHING} * share)) end)::integer as hundredths
             from hits join m_rarity using (clue) where holders <= {CROWD})
         select mention, fit, person, {bits(Clue.COAUTHOR, Clue.FULL_COAUTHOR)} as coauthor_bits,
-            count(*) filter (kind = {Clue.COAUTHOR}) as coauthors,
-            {bits(Clue.WORD)} as word_bits, {bits(Clue.VENUE)} as venue_bits, {bits(Clue.VENUE_WORD)} as venue_word_bits,
+            {bits(Clue.WORD)} as word_bits, {bits(Clue.VENUE)} as venue_bits,
+            {bits(Clue.VENUE_WORD)} as venue_word_bits,
             {bits(Clue.PLACE_WORD)} as place_bits, bool_or(kind = {Clue.UNIT}) as same_unit,
             bool_or(kind = {Clue.EMAIL}) as same_email, bool_or(kind = {Clue.DOMAIN}) as same_domain
         from weighed group by all""",

@@ -1,0 +1,206 @@
+import random
+
+import pytest
+from matching_people import answers, outcomes
+
+ORCID = "0000-0002-1825-0097"
+
+
+def staff(key, given, family, unit="Department of Chemistry", **more):
+    profile = {"affiliation": f"{unit}, Example University", "email": f"{key}@example.edu", "home": "true"}
+    return {"id": key, "given_name": given, "family_name": family, **profile, **more}
+
+
+PIA = staff("pia", "Pia", "Halloway")
+SITE = [PIA, staff("jianhui", "Jianhui", "Tao"), staff("osric", "Osric", "Pell", "Department of History")]
+MOSS = {
+    "title": "Carbon uptake of peatland mosses",
+    "venue": "Bryology Letters",
+    "coauthors": "Ngozi Varga|Ilse Brandvold",
+}
+
+
+def outcome(db, mention, known=SITE, **options):
+    return outcomes(db, "authors", [{"id": "x", "title": "On ferns", **mention}], known, **options)["x"]
+
+
+@pytest.mark.parametrize(("known", "expected"), [([], "new"), (SITE[1:], "new"), ([PIA], "pia"), (SITE, "pia")])
+def test_a_full_unshared_name_links_on_a_small_site(db, known, expected):
+    assert outcome(db, {"name": "Halloway, Pia"}, [{**person, "email": ""} for person in known]) == expected
+
+
+@pytest.mark.parametrize(
+    "known", [[PIA], SITE, [{**PIA, "affiliation": ""}], [{**PIA, "affiliation": "", "email": ""}]]
+)
+@pytest.mark.parametrize(
+    "affiliation", ["Other University", "Department of Chemistry, Other University, Oslo", "New Example University"]
+)
+def test_another_institution_prevents_a_link(db, known, affiliation):
+    assert outcome(db, {"name": "Pia Halloway", "affiliation": affiliation}, known) != "pia"
+
+
+@pytest.mark.parametrize("known", [[PIA], SITE, [{**PIA, "affiliation": ""}]])
+@pytest.mark.parametrize(
+    "affiliation",
+    [
+        "Example University",
+        "Dept. of Chemistry, Example Univ., Leeds",
+        "Oslo Institute; The Example University",
+        "Moss Lab. Electronic address: pia@example.edu.",
+    ],
+)
+def test_the_home_institution_is_recognised(db, known, affiliation):
+    assert outcome(db, {"name": "Pia Halloway", "affiliation": affiliation}, known) == "pia"
+
+
+def test_initials_alone_are_a_question(db):
+    assert outcome(db, {"name": "Halloway P"}) == ["pia"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"affiliation": "Department of Chemistry, Example University"},
+        {"email": "pia@example.edu"},
+        {"orcid": ORCID},
+        MOSS,
+    ],
+)
+def test_initials_with_other_evidence_link(db, evidence):
+    known = [
+        *SITE,
+        {"id": "pia", "name": "Halloway, Pia", "orcid": ORCID, **MOSS, "title": "Peatland mosses in drought"},
+    ]
+    assert outcome(db, {"name": "Halloway P", **evidence}, known) == "pia"
+
+
+def test_a_different_given_name_is_someone_else(db):
+    assert outcome(db, {"name": "Jianmei Tao", "affiliation": "Department of Chemistry, Example University"}) == "new"
+    assert (
+        outcome(db, {"name": "Peter Halloway", **MOSS}, [*SITE, {"id": "pia", "name": "Halloway P", **MOSS}]) == "new"
+    )
+
+
+def test_another_orcid_prevents_a_link(db):
+    known = [{**PIA, "orcid": ORCID}]
+    assert outcome(db, {"name": "Pia Halloway", "orcid": "0000-0001-5109-3700", "email": PIA["email"]}, known) != "pia"
+
+
+def test_an_orcid_on_the_wrong_author_is_a_question(db):
+    assert outcome(db, {"name": "Ngozi Varga", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == ["pia"]
+    assert outcome(db, {"name": "Pia Varga", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == "pia"
+
+
+def test_an_address_in_a_shared_affiliation_does_not_link_a_coauthor(db):
+    assert outcome(db, {"name": "Ngozi Varga", "affiliation": "Example University. pia@example.edu"}) == "new"
+
+
+@pytest.mark.parametrize("work", [{"work": "w"}, {"title": "On ferns"}])
+def test_nobody_is_twice_on_one_paper(db, work):
+    paper = {**work, "affiliation": "Department of Chemistry, Example University"}
+    byline = [
+        {"id": "a", "name": "Halloway P", "coauthors": "Halloway PR", **paper},
+        {"id": "b", "name": "Halloway PR", "coauthors": "Halloway P", **paper},
+    ]
+    assert outcomes(db, "authors", byline, SITE) == {"a": ["pia"], "b": ["pia"]}
+
+
+def test_the_clearly_better_mention_takes_the_person(db):
+    byline = [
+        {"id": "a", "work": "w", "name": "Halloway P"},
+        {"id": "b", "work": "w", "name": "Pia Halloway", "email": PIA["email"]},
+    ]
+    assert outcomes(db, "authors", byline, SITE) == {"a": "new", "b": "pia"}
+
+
+def test_a_tie_is_a_question_and_a_verdict_breaks_it(db):
+    known = [PIA, {**PIA, "id": "twin"}]
+    mention = {"name": "Pia Halloway", "affiliation": "Example University"}
+    assert outcome(db, mention, known) == ["pia", "twin"]
+    assert outcome(db, mention, known, forbidden=[("x", "twin")]) == "pia"
+    assert outcome(db, mention, known, forbidden=[("x", "twin"), ("x", "pia")]) == "new"
+
+
+def test_a_sure_link_is_evidence_for_the_other_mentions(db):
+    sure = {"id": "a", "name": "Pia Halloway", "email": PIA["email"], **MOSS}
+    other = {"id": "b", "name": "Halloway P", **MOSS, "title": "Drought and spores"}
+    assert outcomes(db, "authors", [other], SITE) == {"b": ["pia"]}
+    assert outcomes(db, "authors", [sure, other], SITE) == {"a": "pia", "b": "pia"}
+
+
+def test_papers_tell_namesakes_apart_and_the_evidence_says_how(db):
+    known = [{"id": "moss", "name": "Wei Wang", **MOSS}, {"id": "chips", "name": "Wei Wang", "title": "Faster adders"}]
+    (row,) = answers(db, "authors", [{"id": "x", "name": "Wei Wang", **MOSS, "title": "Spores"}], known)
+    weights = {finding["field"]: finding["weight"] for finding in row["evidence"]["fields"]}
+    assert (row["decision"], row["match"], row["evidence"]["runner_up"]["id"]) == ("match", "moss", "chips")
+    assert weights["co-authors"] > 3
+
+
+def test_questions_about_one_apparent_person_are_grouped(db):
+    mentions = [
+        {"id": "a", "name": "Halloway P", **MOSS},
+        {"id": "b", "name": "Halloway, P.", "coauthors": "Ilse Brandvold|Tom Eke", "title": "Spores"},
+        {"id": "c", "name": "P. Halloway", "coauthors": "Tom Eke", "title": "Ferns"},
+        {"id": "d", "name": "Halloway P", "coauthors": "Rui Sato", "title": "Faster adders"},
+        {"id": "e", "name": "Osric Pell"},
+    ]
+    apparent = {row["id"]: row["apparent"] for row in answers(db, "authors", mentions, SITE)}
+    assert apparent == {"a": "a", "b": "a", "c": "a", "d": "d", "e": None}
+
+
+def test_identifiers_only(db):
+    known = [{**PIA, "orcid": ORCID}]
+    assert outcome(db, {"name": "Pia Halloway"}, known, identifiers_only=True) == "new"
+    assert outcome(db, {"name": "Halloway P", "orcid": ORCID}, known, identifiers_only=True) == "pia"
+
+
+def test_row_order_changes_nothing(db):
+    pick = random.Random(1)
+    names = ["Halloway P", "Pia Halloway", "Tao J", "Osric Pell", "Ngozi Varga", "Tom Eke", "Rui Sato"]
+    words = ["moss", "peat", "spore", "fern", "carbon", "adder"]
+    mentions = [
+        {
+            "id": f"m{n}",
+            "name": pick.choice(names[:4]),
+            "coauthors": pick.choice(names),
+            "title": " ".join(pick.sample(words, 3)),
+        }
+        for n in range(40)
+    ]
+    assert answers(db, "authors", mentions, SITE) == answers(db, "authors", mentions[::-1], SITE[::-1])
+
+
+def test_only_the_answers_are_left_behind(db):
+    outcome(db, {"name": "Pia Halloway"})
+    assert db.column("show tables") == ["answers", "incoming", "known", "verdicts"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "byline", "links"),
+    [
+        ("Chemistry, University of Ely, North Fen", "University of Ely North Fen, UK", True),
+        ("Chemistry, University of Ely, North Fen", "Chemistry, University of Ely, South Fen", False),
+        ("Chemistry", "Chemistry, Other University", False),
+        ("College of Medicine", "College of Medicine, Other University", False),
+        ("Moss Unit, FENLAB", "FENLAB, Ely, UK", True),
+        ("Physik, Universität Zürich", "University of Zurich, Switzerland", True),
+        ("Department of Chemistry, Example University", "Department of Chemistry, MIT, Cambridge", False),
+    ],
+)
+def test_the_home_is_read_from_the_staffs_units(db, ours, byline, links):
+    known = [{**PIA, "affiliation": ours, "email": ""}]
+    assert (outcome(db, {"name": "Pia Halloway", "affiliation": byline}, known) == "pia") == links
+
+
+def test_the_home_is_learnt_from_bylines_with_its_addresses(db):
+    known = [{**PIA, "affiliation": "16900000", "email": "pia@xq.edu"}]
+    pia = {"id": "a", "name": "Pia Halloway", "affiliation": "University of Ely"}
+    student = {"id": "b", "name": "Tom Eke", "affiliation": "University of Ely, UK. tom@bio.xq.edu"}
+    assert outcomes(db, "authors", [pia], known) == {"a": ["pia"]}
+    assert outcomes(db, "authors", [pia, student], known) == {"a": "pia", "b": "new"}
+
+
+def test_a_crowd_of_namesakes_gives_at_most_three_candidates(db):
+    known = [staff(f"w{n}", "Wei", "Wang") for n in range(300)]
+    assert len(outcome(db, {"name": "Wei Wang", "affiliation": "Example University"}, known)) == 3
+    assert outcome(db, {"name": "Wang W", "email": "w271@example.edu"}, known) == "w271"
