@@ -5,19 +5,28 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from ingest.config.mapping import Mapping
+from ingest.shapes.model import Shapes
 from ingest.sources.record import Item
 
 
 @dataclass(frozen=True)
 class Format:
-    """`kind` is what it mainly holds. A `listing` names all that exists, so a missing record has gone."""
+    """`kind` is what it mainly holds. A `listing` names all that exists, so a missing record has gone.
+
+    A `mapped` format is told the source's kind and mapping, and the site's shapes if it has its own.
+    """
 
     module: str
     kind: str | None = "publications"
     listing: bool = False
+    mapped: bool = False
 
-    def read(self, path: Path) -> Iterator[Item]:
-        items: Iterator[Item] = import_module(f"{__name__}.{self.module}").read(path)
+    def read(
+        self, path: Path, kind: str | None = None, mapping: Mapping | None = None, shapes: Shapes | None = None
+    ) -> Iterator[Item]:
+        read = import_module(f"{__name__}.{self.module}").read
+        items: Iterator[Item] = read(path, kind, mapping, shapes) if self.mapped else read(path)
         return items
 
 
@@ -27,4 +36,15 @@ FORMATS = {
     # Bibliographic formats
 
     # Research information systems and registries
+    "orcid": Format("orcid"),
+    "nih-reporter": Format("nih_reporter", kind="grants"),
+    "nsf-awards": Format("nsf_awards", kind="grants"),
+    "ror": Format("ror", kind="organizations"),
+    "cerif": Format("cerif"),
+    "pure": Format("pure"),
+    "elements": Format("elements"),
+    "activity-insight": Format("activity_insight", listing=True, mapped=True),
+    "xml": Format("mapped_xml", kind=None, listing=True, mapped=True),
+    "json": Format("mapped_json", kind=None, listing=True, mapped=True),
+    "rdf": Format("rdf", listing=True, mapped=True),
 }
