@@ -20,11 +20,17 @@ create macro fold(t) as nullif(trim(case
 -- A repeatable id for the text: unlike hash(), the same in every DuckDB release.
 create macro digest(t) as (md5_number_lower(t) >> 1)::bigint;
 
+-- Faster, for comparing within one release. hash() alone misses many changes that fall on every eighth byte.
+create macro quick_hash(t) as hash(t, '1234' || t);
+
 create macro is_literal(term) as starts_with(term, '"');
 
 create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;
 
 create macro statement(s, p, o) as spelled(s) || ' <' || p || '> ' || spelled(o) || ' .';
+
+create macro quad(s, p, o, g) as
+    spelled(s) || ' <' || p || '> ' || spelled(o) || case when g = '' then '' else ' ' || spelled(g) end || ' .';
 
 create macro literal(t) as
     '"' || replace(replace(replace(replace(t, '\', '\\'), '"', '\"'), chr(10), '\n'), chr(13), '\r') || '"';
@@ -38,3 +44,10 @@ create macro lexical(term) as case
     else array_to_string(list_transform(
         string_split(regexp_extract(term, '(?s)^"(.*)"[^"]*$', 1), '\\'),
         lambda piece: replace(replace(replace(piece, '\"', '"'), '\n', chr(10)), '\r', chr(13))), '\') end;
+
+-- A term as a store may give it back: xsd:int as xsd:integer, and a tag in another case.
+create macro same_term(term) as case
+    when not is_literal(term) or ends_with(term, '"') then term
+    when ends_with(term, '#int>') then left(term, -1) || 'eger>'
+    when ends_with(term, '>') then term
+    else regexp_replace(term, '[^"]*$', '') || lower(literal_suffix(term)) end;

@@ -7,6 +7,10 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from ingest.sql import named, quoted
+
+__all__ = ["Row", "Tables", "named", "quoted"]
+
 Row = dict[str, Any]
 
 ARROW_TYPES = {
@@ -18,16 +22,6 @@ ARROW_TYPES = {
     "double": pa.float64(),
     "blob": pa.binary(),
 }
-
-
-def quoted(text: str | Path) -> str:
-    """The text as an SQL string literal, for the places where DuckDB takes no parameter."""
-    return "'" + str(text).replace("'", "''") + "'"
-
-
-def named(identifier: str) -> str:
-    """The text as an SQL column or table name."""
-    return '"' + identifier.replace('"', '""') + '"'
 
 
 class Tables:

@@ -1,0 +1,40 @@
+"""The command `vivo-ingest`."""
+
+import errno
+import os
+import sqlite3
+import sys
+
+from ingest.cli import asking, operating, reviewing, tools  # noqa: F401  each adds its commands
+from ingest.cli.app import app
+from ingest.errors import IngestError
+
+
+def main() -> None:
+    """Expected failures end in one message. VIVO_INGEST_DEBUG=1 shows their traceback instead."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]  # cron has no locale
+    try:
+        app()
+    except Exception as error:
+        failure = _as_expected(error)
+        if failure is None or os.environ.get("VIVO_INGEST_DEBUG"):
+            raise
+        print(failure, file=sys.stderr)
+        sys.exit(failure.exit_status)
+
+
+def _as_expected(error: Exception) -> IngestError | None:
+    if isinstance(error, IngestError):
+        return error
+    text = str(error)
+    if any(sign in text for sign in (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk is full")):
+        return IngestError(
+            "The disk is full. The last night and all verdicts are intact. Free some space and run the command again."
+        )
+    if isinstance(error, OSError | sqlite3.OperationalError) or type(error).__name__ in (
+        "IOException",
+        "OutOfMemoryException",
+    ):
+        return IngestError(f"Could not go on: {text}")
+    return None

@@ -1,0 +1,83 @@
+"""Settles which entity each record, mention and byline is."""
+
+from ingest.findings import report
+from ingest.identity.authors import credit_bylines
+from ingest.identity.links import link_subjects
+from ingest.identity.subjects import gather_subjects
+from ingest.site import Site
+from ingest.tables import Tables
+
+DOUBTFUL = "record bigint, field varchar, target bigint"
+
+
+def identify(db: Tables, site: Site, rematch: bool = False) -> None:
+    """Reads `records`, `cells`, the accumulators, `ledger`, `answers` and last night's links. See the modules for its tables."""
+    _follow_deletions(db)
+    db.make("names", "from last_names")
+    gather_subjects(db, site)
+    link_subjects(db, site, rematch)
+    db.make("referred_now", "from referred")
+    db.run("create or replace view referred as from referred_now")
+    db.make(
+        "active_links",
+        """
+        select l.*, precedence from links l join subjects using (record)
+        where not waiting and entity not in (select entity from gone union all select entity from suppressed)""",
+    )
+    _report_unresolved(db)
+    db.make(
+        "local_people",
+        """
+        select iri as entity from rows_people
+        union select entity from links where kind = 'people' and not waiting
+        except select entity from gone except select entity from decided where verdict = 'rejected' and unit = 'new'""",
+    )
+    db.make(
+        "family_names",
+        """
+        select * from (
+            select iri as entity, coalesce(family_name, label) as family_name, concat_ws('|', given_name, orcid) as rest from rows_people
+            union
+            select entity, family_name, concat_ws('|', given_name, orcid) from links join staff using (record))
+        semi join local_people using (entity)""",
+    )
+    credit_bylines(db, site, rematch)
+
+
+def _follow_deletions(db: Tables) -> None:
+    """Makes `gone`: entities whose type someone has removed from production."""
+    db.make(
+        "gone",
+        """
+        select kind, entity, owner, source, run from ledger anti join entities using (kind, entity) where field = 'exists'""",
+    )
+
+
+def _report_unresolved(db: Tables) -> None:
+    """Makes `doubtful`: the unresolved references that may stand for a value that we have.
+
+    In a list, a key that was unknown from the start stands for nothing, and must not keep the others from changing.
+    """
+    db.make(
+        "unresolved", "from pointers anti join referred using (record, field, n) semi join active_links using (record)"
+    )
+    report(
+        db,
+        """
+        select 'unresolved' as level, source, s.kind, s.key, place, field, u.key as value,
+            case when target in (select record from doubts) then 'it waits for the answer to a question'
+                else 'no such ' || noun || ' is known' end as problem
+        from unresolved u join subjects s using (record) join shape_kinds k on k.kind = u.kind
+        where target not in (select record from links)""",
+    )
+    db.make(
+        "doubtful",
+        """
+        select distinct record, field, target from unresolved u
+        where (record, field) in (select (record, field) from unresolved join records using (record) join shape_fields f using (field)
+                where f.kind = records.kind and not many)
+            or target in (select record from last_links union all select record from doubts)
+            or (record, field, target) in (select (record, field, target) from last_doubtful)
+            or (record in (select record from last_records)
+                and (record, field, key) not in (select (record, field, value) from last_cells where value is not null))""",
+    )

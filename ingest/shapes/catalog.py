@@ -67,12 +67,15 @@ def _load_fields(db: Tables, shapes: Shapes) -> None:
         select kind, '{EXISTS}' as field, '{EXISTS}' as grp, 0 as turn, '' as slot, 'code' as type, false as many,
             true as required, true as lasting, false as stands_in, false as told_by_class
         from shape_kinds""")
-    db.make("field_paths", """
+    db.make(
+        "field_paths",
+        """
         with recursive up(kind, field, slot) as (
             select kind, field, slot from shape_fields
             union
             select kind, field, parent_slot from up join shape_nodes using (kind, slot))
-        select kind, field, slot, parent_slot, predicate, per_value from up join shape_nodes using (kind, slot)""")
+        select kind, field, slot, parent_slot, predicate, per_value from up join shape_nodes using (kind, slot)""",
+    )
 
 
 def learn_local_classes(db: Tables, shapes: Shapes, quads: str) -> None:
@@ -85,15 +88,21 @@ def learn_local_classes(db: Tables, shapes: Shapes, quads: str) -> None:
 def learn_classes(db: Tables, shapes: Shapes, more: list[tuple[str, ...]]) -> None:
     """Makes `ancestry` (each class with itself and all above it), `kind_classes` and `term_names`."""
     db.load("subclasses", "class varchar, parent varchar", [*shapes.subclasses, *more])
-    db.make("ancestry", """
+    db.make(
+        "ancestry",
+        """
         with recursive up(class, above) as (
             select class, class from (select class from subclasses union select unnest(roots) from shape_kinds)
             union
             select up.class, parent from up join subclasses on subclasses.class = up.above)
-        from up""")
-    db.make("kind_classes", """
+        from up""",
+    )
+    db.make(
+        "kind_classes",
+        """
         select distinct kind, class from shape_kinds k join ancestry a on list_contains(roots, above)
-        where not exists (from ancestry x where x.class = a.class and x.above = k.excluded)""")
+        where not exists (from ancestry x where x.class = a.class and x.above = k.excluded)""",
+    )
     terms = db.column("select class from kind_classes union select term from shape_individuals")
     db.load("term_names", "term varchar, name varchar", [(t, shapes.labels.get(t) or _words(t)) for t in terms])
 

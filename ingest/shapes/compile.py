@@ -35,7 +35,9 @@ def _compile(files: tuple[tuple[Path, bytes], ...]) -> Shapes:
     _check(kinds)
     subclasses = {(str(child), str(parent)) for parent, child in graph.subject_objects(ING.subclass)}
     subclasses |= {(str(child), str(parent)) for child, parent in graph.subject_objects(RDFS.subClassOf)}
-    individuals = {(str(thing), str(of)) for of in graph.objects(None, ING.oneOf) for thing in graph.subjects(RDF.type, of)}
+    individuals = {
+        (str(thing), str(of)) for of in graph.objects(None, ING.oneOf) for thing in graph.subjects(RDF.type, of)
+    }
     labels = {str(thing): str(label) for thing, label in graph.subject_objects(RDFS.label)}
     return Shapes(kinds, tuple(sorted(subclasses)), tuple(sorted(individuals)), labels)
 
@@ -94,7 +96,9 @@ class ShapeGraph(Graph):
                 Shortcut(*(self.needed(item, ING[part]) for part in ("from", "by", "inverse", "to")))
                 for item in self.objects(shape, ING.shortcut)
             ),
-            aliases={old.strip(): new.strip() for old, _, new in (a.partition("=") for a in self.texts(shape, ING.alias))},
+            aliases={
+                old.strip(): new.strip() for old, _, new in (a.partition("=") for a in self.texts(shape, ING.alias))
+            },
             identifiers=self.texts(shape, ING.identifiedBy),
             joins=self.texts(shape, ING.joins),
             part_of=part_of,
@@ -106,7 +110,9 @@ class ShapeGraph(Graph):
         for prop in self.objects(shape, SH.property):
             inner = self.value(prop, SH.node) or self.value(prop, SH.qualifiedValueShape)
             if (name := self.text(prop, ING.owns)) and inner:
-                below = list(self.walk(inner, name, depth + 1, prop, stands_in or (prop, ING.standsInFor, None) in self))
+                below = list(
+                    self.walk(inner, name, depth + 1, prop, stands_in or (prop, ING.standsInFor, None) in self)
+                )
                 excluded = self.value(inner, SH["not"])
                 yield Node(
                     name=name,

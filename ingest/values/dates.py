@@ -48,7 +48,9 @@ def shown_order(text: str) -> DateOrder | None:
 
 def needs_order(text: str) -> bool:
     found = YEAR_LAST.fullmatch(text)
-    return found is not None and found[1].lstrip("0") != found[3].lstrip("0") and max(int(found[1]), int(found[3])) <= 12
+    return (
+        found is not None and found[1].lstrip("0") != found[3].lstrip("0") and max(int(found[1]), int(found[3])) <= 12
+    )
 
 
 def settled_order(texts: Iterable[str]) -> DateOrder | None:
@@ -60,7 +62,9 @@ def settled_order(texts: Iterable[str]) -> DateOrder | None:
 def _with_month_name(text: str) -> str:
     """Parsing against two different defaults shows which parts the text really gives."""
     try:
-        one, other = (parser.parse(text, default=datetime.datetime(*d), ignoretz=True) for d in ((2000, 1, 1), (2004, 3, 2)))
+        one, other = (
+            parser.parse(text, default=datetime.datetime(*d), ignoretz=True) for d in ((2000, 1, 1), (2004, 3, 2))
+        )
     except (ValueError, OverflowError):
         raise Refused("is not a date") from None
     if one.year != other.year or one.month != other.month or not re.search("[A-Za-z]{3}", text):

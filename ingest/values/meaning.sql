@@ -37,3 +37,11 @@ create or replace macro adds_nothing(type, a, b) as case
         name_detail(a) < name_detail(b) or replace(a, '’', '''') = replace(b, '’', '''')
     when type = 'email' then true
     else false end;
+
+-- Could these be one name, respelled, shortened or doubled by marriage?
+create or replace macro names_alike(a, b) as coalesce(
+    agree('name', a, b) or jaro_winkler_similarity(fold(a), fold(b)) >= 0.88
+    or list_has_any([w for w in string_split(fold(a), ' ') if length(w) > 3], string_split(fold(b), ' ')), false);
+
+-- What tells the values of one field apart: nothing in a one-value field, their meaning in a many-value field.
+create or replace macro item_of(many, type, v) as case when many then normal(type, v) else '' end;

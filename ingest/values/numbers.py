@@ -6,7 +6,16 @@ from ingest.values.refusal import Refused
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3})"
 AMOUNT = re.compile(rf"(?P<before>{CURRENCY})? ?(?P<number>-?\d[\d.,' ’]*?) ?(?P<after>{CURRENCY})?")
-TRUTH = {"true": "true", "yes": "true", "y": "true", "1": "true", "false": "false", "no": "false", "n": "false", "0": "false"}
+TRUTH = {
+    "true": "true",
+    "yes": "true",
+    "y": "true",
+    "1": "true",
+    "false": "false",
+    "no": "false",
+    "n": "false",
+    "0": "false",
+}
 
 
 def integer(text: str) -> str:

@@ -1,0 +1,22 @@
+"""Accumulators: production's entities of each kind, with what matching needs."""
+
+import re
+
+from ingest.rdf.reader import as_rows
+from ingest.shapes.model import Shapes
+from ingest.shipped import shipped
+from ingest.tables import Tables, named
+
+
+def accumulator_queries() -> dict[str, str]:
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(shipped("accumulators").glob("*.sql"))}
+
+
+def accumulate(db: Tables, shapes: Shapes) -> None:
+    """Makes `rows_KIND` for every kind, and `known_NAME` for each query in accumulators/, which sees those as KIND."""
+    for kind in shapes.kinds.values():
+        db.make(f"rows_{kind.name}", as_rows(kind))
+    for name, query in accumulator_queries().items():
+        used = [kind for kind in shapes.kinds if re.search(rf"\b{kind}\b", query)]
+        tables = ", ".join(f"{named(kind)} as not materialized (from rows_{kind})" for kind in used)
+        db.make(f"known_{name}", f"with {tables} from (\n{query}\n)")

@@ -1,0 +1,141 @@
+"""`apply`: finishes any interrupted run, then writes what is approved."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from ingest.apply.choosing import choose_lines, plan_run
+from ingest.apply.sending import Sender, batches, changes_of, requests_for, triples_of
+from ingest.errors import IngestError
+from ingest.folders import Folders, fresh_folder
+from ingest.production import open_production
+from ingest.production.base import Declined, Production, Store, Unreachable
+from ingest.progress import Progress
+from ingest.review.desk import Desk, open_desk
+from ingest.review.files import write_triples
+from ingest.review.status import counted
+from ingest.state.runs import TAKEN, Run
+
+SENDING_TABLES = ("steps", "triples", "watches", "change_needs")
+
+
+@dataclass
+class Applied:
+    """`held` and `refused` give the reason for each change that was not written."""
+
+    runs: list[int] = field(default_factory=list)
+    written: int = 0
+    exported_to: str | None = None
+    held: dict[str, str] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)
+
+
+def apply_approved(folders: Folders, who: str, progress: Progress) -> Applied:
+    settings = folders.site().config.production
+    with folders.locked(), open_desk(folders) as desk, closing(open_production(settings, folders.root)) as production:
+        applier = Applier(desk, production, settings.batch_bytes, progress)
+        try:
+            applier.apply(who)
+        except (Unreachable, Declined) as error:
+            raise IngestError(
+                f"Stopped, with {counted(applier.outcome.written, 'change')} written: {error}. "
+                "Nothing is lost. To finish, run again: vivo-ingest apply"
+            ) from error
+        finally:
+            if applier.outcome.runs:
+                desk.rewrite_files()
+        return applier.outcome
+
+
+def dry_run(folders: Folders) -> Iterator[str]:
+    """The requests that `apply` would send, if nothing had moved in production."""
+    settings = folders.site().config.production
+    with open_desk(folders) as desk:
+        plans = [
+            ({name: run.table(name) for name in SENDING_TABLES}, _sending(run)) for run in folders.runs.unfinished()
+        ]
+        choose_lines(desk.db)
+        plans.append(({name: f"({query})" for name, query in plan_run(desk.db).items()}, "true"))
+        for tables, only in plans:
+            for batch in batches(changes_of(desk.db, tables, only), settings.batch_bytes):
+                yield from requests_for(settings.graph, batch, settings.batch_bytes)
+
+
+def _sending(run: Run) -> str:
+    return f"change in (select change from journal where run = {run.number} and status = 'sending')"
+
+
+class Applier:
+    def __init__(self, desk: Desk, production: Production, limit: int, progress: Progress) -> None:
+        self.desk, self.db, self.runs = desk, desk.db, desk.folders.runs
+        self.production, self.limit, self.progress = production, limit, progress
+        self.outcome = Applied()
+
+    def apply(self, who: str) -> None:
+        for run in self.runs.unfinished():
+            self._send(run, resumed=True)
+            self.desk.refresh()
+        self.outcome.held |= choose_lines(self.db)
+        self.db.run(
+            "delete from chosen where list_contains($done::varchar[], change)",
+            done=[*self.outcome.held, *self.outcome.refused],
+        )
+        if not self.db.has("from chosen"):
+            return
+        run = self.runs.start(self.db, plan_run(self.db), self.desk.night.number, who)
+        if isinstance(self.production, Store):
+            self._send(run, resumed=False)
+        else:
+            self._export(run)
+
+    def _export(self, run: Run) -> None:
+        folder = fresh_folder(self.desk.folders.root / "approved" / str(run.number))
+        write_triples(self.db, run.table("triples"), folder)
+        changes = self.db.column("select change from steps")
+        self.runs.note(run, changes, "exported")
+        self.outcome.runs.append(run.number)
+        self.outcome.written, self.outcome.exported_to = len(changes), f"approved/{run.number}"
+
+    def _send(self, run: Run, resumed: bool) -> None:
+        if not isinstance(self.production, Store):
+            raise IngestError(
+                f"Run {run.number} was interrupted, and can be finished only against the store that it began on."
+            )
+        db = self.db
+        self.runs.load_journal(db, since_night=run.night)
+        self.outcome.runs.append(run.number)
+        only = _sending(run) if resumed else "true"
+        before = db.value(f"select count(*) from journal where run = {run.number} and status = 'written'")
+        expected = triples_of(db, f"from {run.table('watched')}")
+        sender = Sender(
+            self.production,
+            self.runs,
+            run,
+            self.limit,
+            expected,
+            triples_of(db, self._sent_since_night(run)),
+            self.progress,
+        )
+        self.progress.expect(
+            db.value(
+                f"select coalesce(sum(length(s) + length(p) + length(o)), 0) * 1.4 // {self.limit} + 1 from {run.table('triples')}"
+            )
+        )
+        try:
+            sender.send_all(changes_of(db, {name: run.table(name) for name in SENDING_TABLES}, only), resumed)
+        finally:
+            journal = self.runs.database.tuples("select change, status, reason from journal where run = ?", run.number)
+            self.outcome.written += sum(status == "written" for _, status, _ in journal) - before
+            for change, status, reason in journal:
+                if change in sender.left_out:
+                    (self.outcome.held if status == "held" else self.outcome.refused)[change] = reason
+
+    def _sent_since_night(self, run: Run) -> str:
+        """A query for our own triples under the run's watches: those that are no sign of someone else's edit."""
+        sent = " union all ".join(
+            f"select s, p, o from {other.table('triples')} where change in (select change from journal where run = {other.number} and {TAKEN})"
+            for other in self.runs.all()
+            if other.night == run.night
+        )
+        nodes = f"(select node from {run.table('watches')})"
+        return f"from ({sent}) where s in {nodes} or o in {nodes}"

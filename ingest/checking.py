@@ -1,0 +1,52 @@
+"""`check`: reaches production and reads each source, and changes nothing."""
+
+from contextlib import closing
+from typing import Any
+
+from ingest.errors import IngestError
+from ingest.folders import Folders
+from ingest.identity.subjects import key_columns
+from ingest.night.carried import load_last_night
+from ingest.production import open_production
+from ingest.review.status import counted
+from ingest.shapes.catalog import load_catalog
+from ingest.site import Site
+from ingest.sources.feed import Feed
+from ingest.sources.raw_copies import find_files, find_lookup_files
+from ingest.sources.reading import read_source, start_reading
+from ingest.tables import Tables
+
+
+def check(folders: Folders) -> list[dict[str, Any]]:
+    """A row for production and for each source: its `name`, whether it is `ok`, and a `message`."""
+    site = folders.site(with_key=False)
+    results = []
+    with Tables() as db:
+        load_catalog(db, site.shapes)
+        load_last_night(db, None)
+        start_reading(db, site.shapes, {})
+        for name in [None, *site.config.sources]:
+            try:
+                message, ok = _source(db, folders, site, name) if name else _production(folders, site), True
+            except (IngestError, OSError) as error:
+                message, ok = str(error), False
+            results.append({"name": name or "production", "ok": ok, "message": message})
+    return results
+
+
+def _production(folders: Folders, site: Site) -> str:
+    with closing(open_production(site.config.production, folders.root)) as production:
+        return production.check()
+
+
+def _source(db: Tables, folders: Folders, site: Site, name: str) -> str:
+    source = site.config.sources[name]
+    feed = Feed(name, source, site.shapes, find_files(folders.root, source), find_lookup_files(folders.root, source))
+    reading = read_source(db, feed, today="")
+    key_columns(db, site, name)
+    words = f"{counted(reading.read, 'record')} in {counted(len(feed.files), 'file')}"
+    if problems := db.value(
+        "select count(*) from findings where source = $name and level in ('rejected', 'refused')", name=name
+    ):
+        words += f", {counted(problems, 'problem')}"
+    return words + (f"; columns not used: {', '.join(reading.unread_columns)}" if reading.unread_columns else "")

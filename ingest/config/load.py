@@ -1,0 +1,117 @@
+"""Reads `ingest.toml`, and reports all its mistakes together."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from ingest.config.model import AutoApproval, Config, Lookup, Production, Section, Source
+from ingest.errors import UsageError, suggestion
+from ingest.shapes.inputs import Input, inputs_of
+from ingest.shapes.model import Kind, Shapes
+from ingest.sources.formats import FORMATS
+
+EXAMPLES = {
+    "namespace": '"https://vivo.example.edu/individual/"',
+    "language": '"en-US"',
+    "iri": '"unit-{key}"',
+    "url": '"https://vivo.example.edu/vivo"',
+    "path": '"staff.csv"',
+}
+SECRETS = {"password", "email", "token", "user", "username"}
+
+
+def load_config(path: Path, shapes: Shapes) -> Config:
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path} is not valid TOML in UTF-8: {error}") from error
+    return parse_config(settings, shapes, str(path))
+
+
+def parse_config(settings: dict[str, Any], shapes: Shapes, origin: str) -> Config:
+    mistakes, config = [], None
+    try:
+        config = Config.model_validate(settings)
+    except ValidationError as invalid:
+        mistakes = [_explained(error) for error in invalid.errors()]
+    mistakes += _mistakes_between_keys(settings, config, shapes)
+    if mistakes or config is None:
+        raise UsageError(f"{origin} needs fixing:\n" + "\n".join(f"  {mistake}" for mistake in mistakes))
+    return config
+
+
+def _explained(error: ErrorDetails) -> str:
+    """Never repeats the value, which may be a secret in the wrong place."""
+    place = [str(part) for part in error["loc"]]
+    key, last = ".".join(place), place[-1]
+    example = f" For example: {last} = {EXAMPLES[last]}" if last in EXAMPLES else ""
+    if error["type"] == "extra_forbidden":
+        if last in SECRETS:
+            return f"{key}: credentials do not belong in this file. Set VIVO_EMAIL and VIVO_PASSWORD instead."
+        sections: dict[str, type[Section]] = {"production": Production, "sources": Source, "auto_approve": AutoApproval}
+        section = Lookup if "lookups" in place[2:-1] else sections.get(place[0], Config)
+        return f"{key}: no such setting. {suggestion(last, section.model_fields)}"
+    if error["type"] == "missing":
+        return f"{key}: is missing.{example}"
+    if error["type"] == "string_pattern_mismatch":
+        return f"{key}: has the wrong form.{example or ' Use letters, digits, - and _ in names, and whole addresses.'}"
+    return f"{key}: {error['msg']}.{example}"
+
+
+def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shapes: Shapes) -> Iterator[str]:
+    sources = config.sources if config else dict(_readable_sources(settings.get("sources")))
+    for name, source in sources.items():
+        yield from (f"sources.{name}.{mistake}" for mistake in _source_mistakes(name, source, sources, shapes))
+    if config:
+        needed = {"dump": "path", "vivo": "url", "sparql": "url"}.get(config.production.kind)
+        if needed and not getattr(config.production, needed):
+            yield f'production.{needed}: is missing, and kind = "{config.production.kind}" needs it.'
+        if config.production.kind == "embedded" and (config.production.url or config.production.path):
+            yield 'production.kind: "embedded" takes no url or path. Did you mean "vivo", "sparql" or "dump"?'
+        for rule in config.auto_approve:
+            for key, given, known in (("sources", rule.sources, sources), ("kinds", rule.kinds, shapes.kinds)):
+                yield from (
+                    f'auto_approve.{key}: "{n}" is unknown. {suggestion(n, known)}' for n in given if n not in known
+                )
+
+
+def _readable_sources(sections: object) -> Iterator[tuple[str, Source]]:
+    """The sources without their faulty keys, so that one mistake does not hide the next."""
+    for name, section in sections.items() if isinstance(sections, dict) else ():
+        try:
+            yield name, Source.model_validate(section)
+        except ValidationError as invalid:
+            faulty = {error["loc"][0] for error in invalid.errors() if error["loc"]}
+            if faulty:
+                yield name, Source.model_validate({"path": "?"} | {k: v for k, v in section.items() if k not in faulty})
+
+
+def _source_mistakes(name: str, source: Source, sources: dict[str, Source], shapes: Shapes) -> Iterator[str]:
+    kinds = [kind.name for kind in shapes.whole_kinds]
+    if source.format not in FORMATS:
+        yield f'format: "{source.format}" is unknown. {suggestion(source.format, FORMATS)}'
+    elif (kind := source.kind or FORMATS[source.format].kind) is None:
+        yield f"kind: is missing. {suggestion('', kinds)}"
+    elif kind not in kinds:
+        yield f'kind: "{kind}" is unknown. {suggestion(kind, kinds)}'
+    else:
+        yield from _field_mistakes(source, shapes.kinds[kind], inputs_of(shapes, shapes.kinds[kind]))
+    earlier = list(sources)[: list(sources).index(name)]
+    if source.same_keys_as and source.same_keys_as not in earlier:
+        yield f"same_keys_as: must name a source above this one. {suggestion(source.same_keys_as, earlier)}"
+    for field, other in source.refers.items():
+        if other not in sources:
+            yield f'refers.{field}: there is no source "{other}". {suggestion(other, sources)}'
+
+
+def _field_mistakes(source: Source, kind: Kind, inputs: dict[str, Input]) -> Iterator[str]:
+    for setting in ("columns", "compute", "constants", "lookups", "split", "refers", "authoritative"):
+        for field in getattr(source, setting):
+            if field not in inputs:
+                yield f"{setting}.{field}: {kind.name} have no such field. {suggestion(field, inputs)}"
+    if source.absent == "end" and "end" not in kind.fields:
+        yield f'absent: {kind.name} have no end date. Choose "retract" or "keep".'

@@ -1,0 +1,117 @@
+"""What `ingest.toml` may say. The descriptions become docs/configuration.md."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from ingest.rdf.terms import EDITABLE_GRAPH
+from ingest.values.dates import DateOrder
+
+Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+IRI = r'^https?://[^\s<>"{}|\\^`]+$'
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Lookup(Section):
+    """Replaces the codes in one field."""
+
+    path: str | None = Field(None, description="A table of codes.")
+    code: str | None = Field(None, description="Its column of codes. Default: the first.")
+    value: str | None = Field(None, description="Its column of values. Default: the second.")
+    values: dict[str, str] = Field({}, description="Codes and values written here. They outrank the table's.")
+    otherwise: Literal["refuse", "keep", "empty"] = Field("refuse", description="What becomes of a code not listed.")
+
+
+class Source(Section):
+    """One feed. Sources that come first outrank later ones."""
+
+    kind: str | None = Field(None, description="What a table's rows are, such as `people`.")
+    format: str = Field("table", description="`table` (CSV, Excel, Parquet) or a format in [Sources](sources.md).")
+    path: Texts = Field(min_length=1, description="A file, a pattern such as `pubmed/*.xml.gz`, or a list of them.")
+    files: Literal["parts", "latest", "updates"] | None = Field(
+        None, description="What several files are. Default: `parts` for tables, `updates` for bibliographic formats."
+    )
+    absent: Literal["retract", "keep", "end"] | None = Field(
+        None,
+        description="What a missing record means. Default: `retract` for tables, `keep` for bibliographic formats.",
+    )
+    key: Texts = Field([], description="The columns that identify a row. Default: `id`.")
+    columns: dict[str, str] = Field(
+        {}, description='`field = "Column"`. If given, only these columns are read; otherwise headers are field names.'
+    )
+    compute: dict[str, str] = Field({}, description='`field = "SQL"`, an expression over the columns.')
+    constants: dict[str, str] = Field({}, description='`field = "value"` for every record.')
+    null: Texts = Field([], description="Cells that mean no value, such as `NULL`.")
+    lookups: dict[str, Lookup] = Field({}, description="Code lookups, by field.")
+    where: str | None = Field(None, description="An SQL condition over the columns. Other rows are skipped.")
+    split: dict[str, str] = Field({}, description='`field = ","` where a list in a cell is not separated by `|`.')
+    separator: str | None = Field(
+        None, min_length=1, max_length=1, description="Between cells. Default: found in the header."
+    )
+    encoding: str | None = Field(None, description="Of a text file, such as `cp1250`.")
+    sheet: str | None = Field(None, description="Of a workbook.")
+    date_order: DateOrder | None = Field(None, description="For dates such as 01/02/2024, if no other date settles it.")
+    refers: dict[str, str] = Field({}, description='`person_id = "staff"`, where several sources have that kind.')
+    same_keys_as: str | None = Field(None, description="An earlier source whose keys name the same entities.")
+    match: Literal["model", "identifiers"] = Field(
+        "model", description="`identifiers` links by exact identifiers only."
+    )
+    match_on: Texts = Field([], description="Further columns that help to match people and are never published.")
+    authoritative: Texts = Field([], description="Fields whose values are proposed even over an edit made in VIVO.")
+    iri: str | None = Field(
+        None, pattern=r"^[A-Za-z][\w.-]*\{key\}$", description="Predictable local names, such as `unit-{key}`."
+    )
+    renamed_from: str | None = Field(None, description="The source's former name, whose IRIs and values it takes over.")
+    limit_share: float = Field(0.2, ge=0, le=1, description="The source is held if it rewrites more than this share...")
+    limit_records: int = Field(10, ge=0, description="...and more than this many records.")
+
+
+class Production(Section):
+    """The store that VIVO shows."""
+
+    kind: Literal["embedded", "dump", "vivo", "sparql"] = Field(
+        "embedded", description="See [Production](production.md)."
+    )
+    seed: str | None = Field(None, description="`embedded`: an RDF file that fills the store when it is first made.")
+    path: str | None = Field(None, description="The nightly backup. With `vivo` or `sparql`, snapshots come from it.")
+    url: str | None = Field(None, pattern=IRI, description="`vivo`: its base address. `sparql`: the query endpoint.")
+    update_url: str | None = Field(None, pattern=IRI, description="`sparql`: the update endpoint. Default: `url`.")
+    graph: str = Field(EDITABLE_GRAPH, pattern=IRI, description="Where writes go. People can edit only the default.")
+    ca_file: str | None = Field(None, description="Your own certificate authority, as a PEM file.")
+    allow_plain_http: bool = Field(False, description="Send the password to another host without TLS.")
+    timeout: float = Field(600, gt=0, description="Seconds to wait for a reply.")
+    batch_bytes: int = Field(1_000_000, ge=1000, description="The size of a request, as sent.")
+
+
+class AutoApproval(Section):
+    """Changes that fit every key of one such rule are approved by the night. An empty list fits all."""
+
+    sources: Texts = Field([], description="Source names.")
+    kinds: Texts = Field([], description="Kinds of entity.")
+    types: list[Literal["new", "update", "remove"]] = Field([], description="Types of change.")
+
+
+class Config(Section):
+    """The top of the file."""
+
+    namespace: str = Field(
+        pattern=IRI[:-1] + "[/#]$", description="VIVO's default namespace, ending in `/individual/`."
+    )
+    language: str = Field("en-US", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$", description="The tag on text.")
+    iri_key: str | None = Field(
+        None, min_length=1, description="Pins the secret behind new IRIs. Default: one in `state/`."
+    )
+    max_authors: int = Field(100, ge=1, description="Longer lists keep this many, and every local author.")
+    suppressed_bylines: Literal["name", "remove"] = Field(
+        "name", description="Whether a suppressed person stays in bylines as an unlinked name."
+    )
+    keep_nights: int = Field(7, ge=1, description="How many nights' raw copies are kept.")
+    retired: dict[str, Literal["keep", "retract"]] = Field(
+        {}, description='`name = "keep"` or `"retract"` for a source that is gone.'
+    )
+    production: Production = Production()
+    sources: dict[Annotated[str, Field(pattern=r"^[A-Za-z][\w-]*$")], Source] = {}
+    auto_approve: list[AutoApproval] = []

@@ -1,0 +1,147 @@
+"""The items of records' lists, such as a work's authors, and the nodes that production has for them."""
+
+from ingest.identity.pairing import pair_off
+from ingest.site import Site
+from ingest.tables import Tables
+
+VETOES = "owner varchar, person varchar"
+
+
+def gather_bylines(db: Tables, site: Site) -> None:
+    """Makes `bylines`. A list comes whole from the first source that has one.
+
+    A byline's id depends on its owner and its name, never on its source or its rank, so verdicts on it last.
+    """
+    db.make(
+        "items",
+        """
+        select record, field, n, part as kind, turn, any_value(mention_type) as mention_type,
+            coalesce(min(value) filter (detail = 'family_name'), min(value) filter (detail = 'group')) as family,
+            nullif(concat_ws(' ', min(value) filter (detail = 'given_name'), min(value) filter (detail = 'middle_name')), '') as given,
+            min(value) filter (detail = 'suffix') as suffix, bool_or(detail = 'group') as collective,
+            min(value) filter (detail = 'orcid') as orcid, min(value) filter (detail = 'email') as email,
+            min(value) filter (detail = 'affiliation') as affiliation
+        from cells join records using (record) join pointing using (kind, field) semi join active_links using (record)
+        where part is not null and detail <> '' group by record, field, n, part, turn""",
+    )
+    db.make(
+        "bylines",
+        """
+        with usable as (
+            select i.*, l.entity as owner, l.source, l.key, l.precedence, r.entity as agent
+            from items i join active_links l using (record) left join referred r using (record, field, n)
+            where r.entity is not null or family is not null
+            qualify r.entity is null or row_number() over (partition by record, i.kind, r.entity order by turn, n) = 1),
+        chosen as (
+            select arg_min(record, (precedence, source, key)) as record, kind from usable group by owner, kind),
+        listed as (
+            select *, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
+            from usable semi join chosen using (record, kind))
+        select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name order by turn, n))) as byline,
+            row_number() over (partition by owner, kind order by turn, n) as rank, * exclude (turn, key)
+        from listed""",
+    )
+    db.drop("items")
+    _gather_parts(db, site)
+
+
+def _gather_parts(db: Tables, site: Site) -> None:
+    """Makes `parts`: the list items that production has now, and those that the ledger remembers."""
+    db.load(
+        "part_agents", "kind varchar, agent_field varchar", [(k.name, k.agent.name) for k in site.shapes.part_kinds]
+    )
+    db.make(
+        "parts",
+        """
+        with seen as (
+            select kind, entity, field, value, true as present from facts where kind in (select kind from part_agents)
+            union all
+            select kind, entity, field, value, false from ledger where kind in (select kind from part_agents))
+        select * from (
+            select kind, entity as part, present, min(value) filter (field = part_of) as owner,
+                min(value) filter (field = agent_field) as agent, min(value) filter (field = 'family_name') as family,
+                nullif(concat_ws(' ', min(value) filter (field = 'given_name'), min(value) filter (field = 'middle_name')), '') as given,
+                try_cast(min(value) filter (field = 'rank') as integer) as rank
+            from seen join shape_kinds using (kind) join part_agents using (kind) group by kind, entity, present)
+        where owner is not null""",
+    )
+    # A link that a person has removed by hand says "this is not mine", until production shows it again.
+    db.make(
+        "vetoes",
+        """
+        select * from (
+            select owner, agent as person from parts
+            where not present and agent in (select iri from rows_people) and owner in (select entity from entities)
+            union
+            from last_vetoes
+        ) except select owner, agent from parts where present""",
+    )
+
+
+def align_bylines(db: Tables) -> None:
+    """Makes `aligned(a, b)`, which pairs bylines with the parts that stand for them: by who, then by name, then by rank."""
+    db.load("aligned", "a bigint, b varchar")
+    db.make(
+        "named_parts",
+        """
+        with agents as (
+            select iri as agent, coalesce(family_name, split_part(label, ',', 1)) as family,
+                coalesce(given_name, nullif(trim(split_part(label, ',', 2)), '')) as given from rows_people
+            union select entity, family_name, given_name from names
+            union all select iri, name, null from rows_organizations)
+        select kind, part, owner, rank, agent, not present as remembered, coalesce(a.family, p.family) as family,
+            case when a.agent is null then p.given else a.given end as given,
+            part not in (select entity from entities) as deleted
+        from parts p left join agents a using (agent) where owner in (select owner from bylines)""",
+    )
+    distance = "coalesce(abs(b.rank - p.rank), 999)"
+    pair_off(
+        db,
+        f"""
+        select byline as a, part as b, [deleted::int, {distance}] as cost
+        from bylines b join named_parts p using (kind, owner, agent) where not remembered""",
+        "aligned",
+    )
+    unpaired = """
+        from (from bylines where byline not in (select a from aligned)) b
+        join (from named_parts where part not in (select b from aligned)) p"""
+    pair_off(
+        db,
+        f"""
+        select byline as a, part as b, [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}] as cost
+        {unpaired} on b.kind = p.kind and b.owner = p.owner and fold(b.family) = fold(p.family)
+        where b.given is null or p.given is null or agree('name', b.given, p.given)""",
+        "aligned",
+    )
+    pair_off(
+        db,
+        f"""
+        select byline as a, part as b, [deleted::int, {distance}] as cost
+        {unpaired} on b.kind = p.kind and b.owner = p.owner and left(fold(b.given), 1) is not distinct from left(fold(p.given), 1)
+        where names_alike(b.family, p.family) and (b.given is null or names_alike(b.given, p.given) or p.agent is null)""",
+        "aligned",
+    )
+
+
+def finish_alignment(db: Tables) -> None:
+    """Once people are known, pairs off what names could not, and gives every byline its `part`."""
+    db.run("""
+        delete from aligned where a in (
+            select byline from credits c join parts p using (kind, owner, agent)
+            where present and part not in (select b from aligned))""")
+    pair_off(
+        db,
+        """
+        select byline as a, part as b, (not present)::int as cost from credits join parts using (kind, owner, agent)
+        where byline not in (select a from aligned)""",
+        "aligned",
+    )
+    db.make(
+        "credits",
+        """
+        select c.*, coalesce(b, owner || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10)) as part,
+            b is null as fresh
+        from credits c left join aligned on a = byline""",
+    )
+    while db.value("update credits set part = part || 'x' where fresh and part in (select b from aligned)"):
+        pass

@@ -1,0 +1,110 @@
+"""What each source says of each entity, and which of it is wanted tonight."""
+
+from ingest.merge.derived import derive_values
+from ingest.tables import Tables
+
+DERIVED = 9000  # the precedence of values that no source gives
+
+
+def find_wanted(db: Tables) -> None:
+    """Makes `claims`, and `wanted(kind, entity, owner, field, item, value, source, weak)`.
+
+    `owner` is the entity whose change a value belongs to: for an authorship, its work. `item` tells the values of a
+    many-value field apart. A field that is in the ledger and not in `wanted` is wanted empty.
+    """
+    _claim_for_records(db)
+    _claim_for_parts(db)
+    _keep_unknown_values(db)
+    db.run("delete from claims where owner in (select entity from gone) or entity in (select entity from gone)")
+    _add_defaults(db)
+    _choose(db)
+    derive_values(db)
+
+
+def _claim_for_records(db: Tables) -> None:
+    db.make(
+        "claims",
+        """
+        with given as (
+            select record, field, value from subject_cells where detail = '' and value is not null
+            union all select record, field, entity from referred
+            union all select record, 'exists', 'yes' from active_links)
+        select kind, entity, entity as owner, field, value, source, precedence, weak, key
+        from given join active_links using (record) semi join shape_fields using (kind, field)
+        anti join withheld using (record, field)
+        where value <> entity""",
+    )
+
+
+def _claim_for_parts(db: Tables) -> None:
+    db.run("""
+        insert into claims
+        with named as (
+            select kind, part, owner, source, precedence,
+                unnest(['exists', part_of, agent_field, 'family_name', 'given_name', 'suffix', 'rank', 'type']) as field,
+                unnest(['yes', owner, agent, if(agent is null, family, null), if(agent is null, given, null),
+                    if(agent is null, suffix, null), rank::varchar, mention_type]) as value
+            from credits join shape_kinds using (kind) join part_agents using (kind)
+            union all
+            select kind, part, owner, source, precedence, detail, value from credits join cells using (record, field, n)
+            where (kind, detail) in (select (kind, field) from shape_fields where slot = '' and field <> 'rank'))
+        select kind, part, owner, field, value, source, precedence, false, ''
+        from named semi join shape_fields using (kind, field) where value is not null""")
+
+
+def _keep_unknown_values(db: Tables) -> None:
+    """Where a source is silent on a field, or what it says cannot be used, the value that it gave before stands."""
+    db.make(
+        "unknown",
+        """
+        select record, field from cells where value is null
+        union select record, field from doubtful union from withheld""",
+    )
+    db.run("""
+        insert into claims
+        with speakers as (
+            select record, entity as owner, l.source, l.key, l.kind as owner_kind, precedence, mapped, waiting
+            from links l join subjects using (record) where not l.weak and entity not in (select entity from suppressed)),
+        silent as (
+            select owner, source, key, precedence, kind, field from speakers join shape_fields on kind = owner_kind
+            where derive is null and (waiting or (field <> 'exists' and not list_contains(mapped, field))
+                or (record, field) in (select (record, field) from unknown))),
+        silent_lists as (
+            select owner, source, key, precedence, part as kind from speakers join pointing on kind = owner_kind
+            where part is not null group by all
+            having bool_or(waiting or (record, field) in (select (record, field) from unknown))
+                or not bool_or(list_contains(mapped, field)))
+        select kind, entity, owner, field, value, source, precedence, false, key || ' (as before)'
+        from ledger join silent using (kind, owner, source, field)
+        union all
+        select kind, entity, owner, field, value, source, precedence, false, ''
+        from ledger join silent_lists using (kind, owner, source) anti join claims using (kind, entity)
+        where (owner, kind) not in (select (owner, kind) from credits c where c.source <> ledger.source)""")
+
+
+def _add_defaults(db: Tables) -> None:
+    """Defaults are for entities that we make, not for those that we find."""
+    db.run(f"""
+        insert into claims
+        select distinct kind, entity, owner, f.field, fallback, null, {DERIVED}, true, ''
+        from claims c join shape_fields f using (kind)
+        where c.field = 'exists' and fallback is not null and (entity not in (select entity from entities)
+            or entity in (select entity from ledger where field = 'exists' and written))""")
+
+
+def _choose(db: Tables) -> None:
+    """The first source wins a one-value field; a many-value field takes all. Mentions prefer what is there already."""
+    db.make(
+        "wanted",
+        """
+        with ranked as (
+            select c.*, item_of(many, type, value) as item,
+                case when weak then (kind, entity, field, value) not in (
+                    select (kind, entity, field, value) from ledger where entity in (select entity from claims where weak)) else false end as novel
+            from claims c join shape_fields using (kind, field)),
+        best as (
+            select kind, entity, owner, field, item,
+                min((weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source)) as top
+            from ranked group by all)
+        select kind, entity, owner, field, item, top[7] as value, top[8] as source, top[1] as weak from best""",
+    )

@@ -1,0 +1,89 @@
+"""Turns outcomes into edits, and edits into lines: the smallest things that a curator can approve or leave out."""
+
+from ingest.tables import Tables
+
+# `old` lists the values that go. `base`, `base_written` and `base_source` are the ledger's row before the edit.
+# `plain` is the id that the line has when it is an ordinary proposal. An edit that `undoes` is read backwards.
+EDITS = (
+    "line bigint, plain bigint, kind varchar, entity varchar, owner varchar, field varchar, unit varchar, old varchar[],"
+    "new varchar, source varchar, base varchar, base_written boolean, base_source varchar, asks boolean, weak boolean,"
+    "undoes boolean"
+)
+
+
+def make_edits(db: Tables) -> None:
+    """Makes `edits`. A line's id comes from its entity, field and new value, so a verdict holds while they do.
+
+    The `unit` of a line is `new` or `remove` for all that an entity cannot exist without, and else its field or group.
+    An edit that `asks` is what happens if a conflict is settled for the source. Its id takes in VIVO's value too, so
+    that no earlier approval can overwrite an edit made since. Once answered it stays, so that the answer can change.
+    """
+    db.make(
+        "edits",
+        """
+        with births as (select kind, entity from slots where field = 'exists' and outcome = 'add'),
+        proposed as (
+            select s.*, outcome in ('conflict', 'edited') as asks, case
+                when births.entity is not null and (s.entity <> owner or field = 'type'
+                    or (kind, grp) in (select (kind, grp) from shape_fields where required)) then 'new'
+                when lasting and (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
+                else grp end as unit,
+                case when outcome = 'add' then []
+                    when outcome in ('remove', 'replace') and list_contains(ps, b) and (w is null or w = p) then [b]
+                    else ps end as old
+            from slots s left join births using (kind, entity)
+            where outcome in ('add', 'replace', 'remove') or (outcome in ('conflict', 'edited') and not agree(type, w, p)
+                and (coalesce(w, b) is not null or stands_in))),
+        numbered as (
+            select *, bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) over line as plain,
+                bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) over line as doubt
+            from proposed window line as (partition by kind, entity, unit, item, asks))
+        select xor(plain, doubt) as line, plain, kind, entity, owner, field, unit, old, w as new,
+            coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, weak, false as undoes
+        from numbered where outcome <> 'edited' or line in (select line from decided)""",
+    )
+
+
+def find_needs(db: Tables) -> None:
+    """Makes `needs(line, needed)`: nothing may point at an entity before it is made, or after it is removed."""
+    db.make(
+        "needs",
+        """
+        with births as (select distinct entity, line from edits where unit = 'new' and not undoes),
+        deaths as (select distinct entity, line from edits where unit = 'remove' and not undoes),
+        pointing as (from edits join shape_fields using (kind, field) where type = 'reference')
+        select * from (
+            select e.line, b.line as needed from edits e join births b using (entity)
+            union select e.line, b.line from pointing e join births b on b.entity = e.new
+            union select d.line, e.line from edits e join deaths d using (entity) where not asks
+            union select d.line, e.line from (select line, unnest(old) as entity from pointing) e join deaths d using (entity)
+            union select e.line, d.line from edits e join deaths d on d.entity = e.owner where e.unit = 'remove'
+            union from tied_lines)
+        where line <> needed""",
+    )
+
+
+def make_lines(db: Tables) -> None:
+    """Makes `lines`. A line `rewrites` if it takes something out of production, or closes an open period.
+
+    A change's id comes from its lines, so a decision on a change that a later night has replaced finds nothing.
+    """
+    db.make(
+        "lines",
+        """
+        with owners as (
+            select entity as owner, arg_min(kind, (kind = 'journals', kind)) as owner_kind, min(source) as owner_source from (
+                select kind, entity, source from wanted where field = 'exists'
+                union all select kind, entity, source from ledger where field = 'exists'
+                union all select kind, entity, source from edits where field = 'exists')
+            where entity in (select owner from edits) group by entity),
+        grouped as (
+            select line, min(plain) as plain, arg_min(kind, kind <> 'people') as kind, arg_min(entity, kind <> 'people') as entity,
+                arg_min(owner, kind <> 'people') as owner, min(unit) as unit, min(source) as source, min(base_source) as base_source,
+                bool_or(asks) as asks, bool_and(weak) as weak, bool_and(new is null) as removes, bool_or(undoes) as undoes,
+                bool_or(old <> [] or (field = 'end' and entity in (select entity from entities))) as rewrites
+            from edits group by line)
+        select * exclude (owner_source) replace (coalesce(source, owner_source) as source, coalesce(owner_kind, kind) as owner_kind),
+            'c' || left(md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10) as change
+        from grouped left join owners using (owner)""",
+    )

@@ -1,0 +1,65 @@
+"""The tables that one night hands to the next. With schema.sql, they are the format of `state/`."""
+
+from pathlib import Path
+
+from ingest.findings import FINDINGS
+from ingest.identity import DOUBTFUL
+from ingest.identity.authors import AUTHOR_LINKS
+from ingest.identity.bylines import VETOES
+from ingest.identity.links import LINKS, links_to_keep
+from ingest.identity.people import NAMES, SUPPRESSED
+from ingest.merge.ledger import LEDGER
+from ingest.merge.lines import EDITS
+from ingest.night.catching_up import FOLDED
+from ingest.review.standing import DECIDED
+from ingest.sources.reading import CELLS, RECORDS
+from ingest.state.nights import Night
+from ingest.tables import Tables
+
+LINES = "line bigint, entity varchar, owner varchar, unit varchar, removes boolean, asks boolean, offered boolean"
+
+# Each table's columns before the first night, and the query that tonight saves under its name.
+CARRIED = {
+    "records": (RECORDS, "from records"),
+    "cells": (CELLS, "from cells"),
+    "findings": (FINDINGS, "from findings"),
+    "links": (LINKS, links_to_keep()),
+    "author_links": (AUTHOR_LINKS, "from author_links"),
+    "names": (NAMES, "from names"),
+    "family_names": ("entity varchar, family_name varchar, rest varchar", "from family_names"),
+    "entities": (
+        "kind varchar, entity varchar",
+        "from entities semi join (from shape_kinds where part_of is null) using (kind)",
+    ),
+    "vetoes": (VETOES, "from vetoes"),
+    "doubtful": (DOUBTFUL, "from doubtful"),
+    "suppressed": (SUPPRESSED, "from suppressed"),
+    "restored": ("entity varchar", "from restored"),
+    "ledger": (LEDGER, "from next_ledger"),
+    "folded": (FOLDED, "from folded"),
+    "decided": (DECIDED, "from decided"),
+    "accepted": ("line bigint", "from accepted"),
+    "edits": (EDITS, "from edits"),
+    "lines": (
+        LINES,
+        "select *, line in (select line from standing where status in ('pending', 'approved')) as offered from lines",
+    ),
+    "offers": (EDITS + ", age integer", "from offers anti join lines using (line)"),
+}
+# Only reviewing and applying read these.
+PENDING = ("changes", "line_triples", "needs", "barred", "questions", "watches", "watched")
+
+
+def load_last_night(db: Tables, night: Night | None) -> None:
+    """Makes a view `last_NAME` of each carried table."""
+    if night:
+        night.attach(db, CARRIED, prefix="last_")
+        return
+    for name, (schema, _) in CARRIED.items():
+        db.run(f"create table no_{name} ({schema}); create view last_{name} as from no_{name}")
+
+
+def save_night(db: Tables, folder: Path) -> None:
+    queries = {name: query for name, (_, query) in CARRIED.items()} | {name: f"from {name}" for name in PENDING}
+    for name, query in queries.items():
+        db.save(query, folder / f"{name}.parquet")

@@ -1,0 +1,149 @@
+"""Brings the snapshot and the ledger into line with what has been applied since last night."""
+
+from dataclasses import dataclass
+
+from ingest.errors import IngestError
+from ingest.merge.ledger import forget_writes, record_writes
+from ingest.state.runs import TAKEN, Run
+from ingest.tables import Tables
+
+FOLDED = "run integer, change varchar"
+SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100
+OFFERED_NIGHTS = 14  # how long a pending file may take to be loaded by hand and show in a dump
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`expected` is the fewest triples that production should have after loading all that the night left pending."""
+
+    taken: str
+    fingerprint: str
+    triples: int
+    expected: int = 0
+
+
+def describe_snapshot(db: Tables, taken: str, last: Snapshot | None, from_file: bool) -> Snapshot:
+    """A dump with last night's content is as old as last night's, whatever its file's date."""
+    triples, fingerprint = db.tuples(
+        "select count(*), coalesce(sum(quick_hash(concat(s, p, o))), 0)::varchar from triples"
+    )[0]
+    if from_file and last and last.fingerprint == fingerprint:
+        taken = min(taken, last.taken)
+    return Snapshot(taken, fingerprint, triples)
+
+
+def bring_forward(db: Tables, runs: list[Run], snapshot: Snapshot, graph: str) -> None:
+    """Plays onto `triples` the changes that are younger than the snapshot, and those that `apply` has yet to finish."""
+    db.make("ahead", f"from journal where status = 'sending' or ({TAKEN} and stamp > $taken)", taken=snapshot.taken)
+    numbers = db.column("select distinct run from ahead")
+    for run in (run for run in runs if run.number in numbers):
+        db.make("played", f"from {run.table('triples')} semi join (from ahead where run = {run.number}) using (change)")
+        db.run("delete from triples where (s, p, same_term(o)) in (select (s, p, same_term(o)) from played)")
+        db.run("insert into triples select $graph, s, p, o from played where adds", graph=graph)
+
+
+def check_size(db: Tables, last: Snapshot | None) -> None:
+    triples = db.value("select count(*) from triples")
+    lost = last.expected - triples if last else 0
+    if last and lost > 0 and (triples == 0 or lost > max(SHRINK_TRIPLES, SHRINK_SHARE * last.expected)):
+        raise IngestError(
+            f"The snapshot has {triples:,} triples, and last night's had {last.triples:,}. It may be cut off, so nothing was "
+            "changed. If production was restored from a backup, run: vivo-ingest nightly --restored. If it really has "
+            "shrunk, run: vivo-ingest nightly --accept production"
+        )
+
+
+def _shown(edits: str) -> str:
+    """A query for the edits, each with whether production shows it (`done`) or what was there before (`undone`)."""
+    return f"""
+        with e as (select *, if(undoes, old, [new]) as came, if(undoes, [new], old) as went from ({edits})),
+        now as (
+            select kind, entity, field, list(value) as ps from facts semi join e using (kind, entity, field)
+            where not abroad and value is not null group by all),
+        compared as (select e.*, coalesce(ps, []) as ps, many from e left join now using (kind, entity, field) join shape_fields using (kind, field))
+        select * exclude (came, went, ps, many), list_has_all(ps, came) and not list_has_any(ps, went) as done,
+            list_has_all(ps, went) and not list_has_any(ps, came) as undone
+        from compared"""
+
+
+def confirm_exports(db: Tables, runs: list[Run]) -> None:
+    """Marks in `journal` the exported changes that a later dump shows, and those that it lacks."""
+    db.make("journal_before", "from journal")
+    exported = db.column(
+        "select distinct run from journal anti join ahead using (run, change) where status = 'exported'"
+    )
+    for run in (run for run in runs if run.number in exported):
+        db.run(f"""
+            update journal set status = if(change in (select change from ({_shown(_edits_of(run, "journal"))}) where done), 'written', 'lost')
+            where run = {run.number} and status = 'exported' and (run, change) not in (select (run, change) from ahead)""")
+
+
+def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
+    """Stops the night if the latest run has mostly vanished or, if production was `restored`, marks such runs lost.
+
+    A restore loses the latest runs, so the search ends at the first one that is still there.
+    """
+    for run in reversed(runs):
+        written = "(from journal_before anti join ahead using (run, change) where status = 'written')"
+        changes, vanished = db.tuples(f"""
+            select count(*), count(*) filter (vanished) from (
+                select bool_and(undone) as vanished from ({_shown(_edits_of(run, written))}) group by change)""")[0]
+        if not changes:
+            continue
+        if vanished * 2 <= changes or not (restored or vanished >= 5 or vanished == changes >= 3):
+            return
+        if not restored:
+            raise IngestError(
+                f"{vanished:,} of the {changes:,} changes of run {run.number} have vanished from production, so nothing was "
+                "changed. If it was restored from a backup, run: vivo-ingest nightly --restored. If people made these edits, "
+                "run: vivo-ingest nightly --accept production"
+            )
+        db.run(f"""
+            update journal set status = 'lost' where run = {run.number} and status = 'written' and change in (
+                select change from ({_shown(_edits_of(run, written))}) group by change having not bool_or(done))""")
+
+
+def _edits_of(run: Run, changes: str) -> str:
+    return f"select *, {run.number} as run from {run.table('edits')} where change in (select change from {changes} where run = {run.number})"
+
+
+def advance_ledger(db: Tables, runs: list[Run], by_hand: bool) -> None:
+    """Makes `ledger` from last night's, `folded` (the changes that it now takes in), and `spent` (their lines).
+
+    With `by_hand`, pending files may have been loaded without us, and whatever production shows of them counts as written.
+    """
+    db.make("ledger", "from last_ledger")
+    db.make("folded", f"select run, change from journal where {TAKEN}")
+    db.make("to_fold", "from folded except from last_folded")
+    db.make("to_unfold", "from last_folded except from folded")
+    db.load("spent", "line bigint, plain bigint, undoes boolean")
+    for run in _among(db, runs, "to_unfold")[::-1]:
+        forget_writes(db, f"from ({_edits_of(run, 'to_unfold')}) where not undoes")
+        record_writes(db, f"from ({_edits_of(run, 'to_unfold')}) where undoes")
+    for run in _among(db, runs, "to_fold"):
+        edits = _edits_of(run, "to_fold")
+        record_writes(db, f"from ({edits}) where not undoes")
+        forget_writes(db, f"from ({edits}) where undoes")
+        db.run(f"insert into spent select distinct line, plain, undoes from ({edits})")
+    # Nobody types in an IRI that we minted, so a new entity that shows up came from our files, whatever the production.
+    offered = f"""
+        from (from last_edits where line in (select line from last_lines where offered) union all by name from last_offers)
+        where line not in (select line from spent) and not undoes and ({by_hand} or entity in (
+            select entity from last_edits semi join entities using (entity) where field = 'exists' and new is not null))"""
+    db.make("offers", _shown(offered))
+    record_writes(
+        db,
+        "select *, null::integer as run from offers where done qualify row_number() over (partition by kind, entity, field, new order by age nulls first) = 1",
+    )
+    db.run("insert into spent select distinct line, plain, false from offers where done")
+    db.make(
+        "offers",
+        f"""
+        select * exclude (done, undone) replace (coalesce(age, 0) + 1 as age) from offers
+        where not done and coalesce(age, 0) < {OFFERED_NIGHTS}""",
+    )
+
+
+def _among(db: Tables, runs: list[Run], changes: str) -> list[Run]:
+    numbers = db.column(f"select distinct run from {changes}")
+    return [run for run in runs if run.number in numbers]

@@ -1,0 +1,112 @@
+"""Fetches and reads every source. One that fails is held at its last good state while the others go on."""
+
+import datetime
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ingest.errors import InputError
+from ingest.identity.subjects import key_columns
+from ingest.night.report import SourceReport
+from ingest.site import Site
+from ingest.sources.feed import Feed, InputFile
+from ingest.sources.raw_copies import RawCopies, find_files, find_lookup_files
+from ingest.sources.reading import hold_source, read_source, start_reading
+from ingest.tables import Tables, quoted
+
+
+@dataclass
+class Feeds:
+    db: Tables
+    site: Site
+    root: Path
+    copies: RawCopies
+    last: dict[str, SourceReport]
+
+    def follow_renames(self) -> None:
+        """Call before anything reads last night's tables."""
+        for name, source in self.site.config.sources.items():
+            old = source.renamed_from
+            if old is None or old not in self.last or old in self.site.config.sources or name in self.last:
+                continue
+            self.last[name] = self.last.pop(old)
+            for table in ("last_records", "last_links", "ledger"):
+                renamed = (
+                    f"select * replace (if(source = {quoted(old)}, {quoted(name)}, source) as source) from {table}"
+                )
+                self.db.make(table if table == "ledger" else f"renamed_{table}", renamed)
+                if table != "ledger":
+                    self.db.run(f"create or replace view {table} as from renamed_{table}")
+
+    def read_all(self, replay: bool) -> dict[str, SourceReport]:
+        origins = self._origins()
+        start_reading(self.db, self.site.shapes, origins)
+        reports = {name: self._read(name, replay) for name in self.site.config.sources}
+        for name in self.last.keys() - reports.keys():
+            if report := self._retire(name):
+                reports[name] = report
+        return {name: replace(report, origin=origins[name]) for name, report in reports.items()}
+
+    def _origins(self) -> dict[str, str]:
+        origins = {name: report.origin for name, report in self.last.items()}
+        for name in self.site.config.sources:
+            origins.setdefault(name, name + "+" * sum(origin.rstrip("+") == name for origin in origins.values()))
+        return origins
+
+    def _read(self, name: str, replay: bool) -> SourceReport:
+        report = SourceReport()
+        try:
+            report = self._replayed(name) if replay else self._fetched(name)
+            reading = read_source(self.db, self._feed(name, report), report.day)
+            key_columns(self.db, self.site, name)
+        except (InputError, FileNotFoundError, PermissionError) as error:
+            hold_source(self.db, name)
+            return replace(report, held=str(error))
+        return replace(
+            report, read=reading.read, unread_columns=reading.unread_columns, proves_absence=reading.proves_absence
+        )
+
+    def _fetched(self, name: str) -> SourceReport:
+        def kept(file: InputFile) -> tuple[str, str]:
+            return file.name, self.copies.address(self.copies.keep(file))
+
+        source = self.site.config.sources[name]
+        return SourceReport(
+            files=[kept(file) for file in find_files(self.root, source)],
+            lookup_files={field: kept(file) for field, file in find_lookup_files(self.root, source).items()},
+            day=datetime.datetime.now(datetime.UTC).date().isoformat(),
+        )
+
+    def _replayed(self, name: str) -> SourceReport:
+        last = self.last.get(name)
+        if not last or not last.files:
+            raise InputError("the last night has no copy of its files")
+        return SourceReport(files=last.files, lookup_files=last.lookup_files, day=last.day)
+
+    def _feed(self, name: str, report: SourceReport) -> Feed:
+        files = [InputFile(shown, self.copies.folder / copy) for shown, copy in report.files]
+        lookups = {
+            field: InputFile(shown, self.copies.folder / copy) for field, (shown, copy) in report.lookup_files.items()
+        }
+        return Feed(name, self.site.config.sources[name], self.site.shapes, files, lookups)
+
+    def _retire(self, name: str) -> SourceReport | None:
+        """Taking a source out of the configuration removes nothing from VIVO unless the site says so."""
+        wish = self.site.config.retired.get(name)
+        if wish == "retract" or not self.db.has("from ledger where source = $name", name=name):
+            return None
+        hold_source(self.db, name)
+        if wish == "keep":
+            return SourceReport()
+        return SourceReport(
+            held=f'it is no longer in ingest.toml. Add {name} = "keep" or {name} = "retract" under [retired], '
+            f'or renamed_from = "{name}" to the source that replaces it'
+        )
+
+
+def count_records(db: Tables, reports: dict[str, SourceReport]) -> None:
+    """Completes the counts, now that matching has had its say."""
+    counted = db.tuples("select source, level, sum(records) from findings where records > 0 group by all")
+    totals = {(source, level): int(records) for source, level, records in counted}
+    for name, report in reports.items():
+        report.skipped, report.rejected = (totals.get((name, level), 0) for level in ("skipped", "rejected"))
+        report.converted = report.read - report.skipped - report.rejected

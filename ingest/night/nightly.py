@@ -1,0 +1,176 @@
+"""One night, from the snapshot to the pending files."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from ingest.accumulate import accumulate
+from ingest.errors import UsageError, suggestion
+from ingest.folders import Folders
+from ingest.merge.watches import find_watches
+from ingest.night import catching_up
+from ingest.night.carried import load_last_night, save_night
+from ingest.night.catching_up import Snapshot
+from ingest.night.feeds import Feeds, count_records
+from ingest.night.planning import plan
+from ingest.night.report import SourceReport, source_reports
+from ingest.production.snapshot import take_snapshot
+from ingest.progress import Progress
+from ingest.rdf.reader import read_shapes
+from ingest.review import answers, standing
+from ingest.review.files import PendingFiles
+from ingest.review.questions import gather_questions
+from ingest.review.tally import tally
+from ingest.review.verdicts import approve_by_rule, store_verdicts
+from ingest.review.wording import describe_lines
+from ingest.shapes.catalog import load_catalog
+from ingest.site import Site
+from ingest.sources.raw_copies import RawCopies
+from ingest.staging.cache import Cache
+from ingest.state.database import now
+from ingest.tables import Tables
+
+PRODUCTION = "production"  # what `accept` calls the snapshot
+STEPS = 9
+
+
+@dataclass(frozen=True)
+class Options:
+    accept: Sequence[str] = ()
+    restored: bool = False
+    rematch: bool = False
+    replay: bool = False
+
+
+def run_night(folders: Folders, options: Options, progress: Progress) -> dict[str, Any]:
+    """Returns the counts of what is pending."""
+    site = folders.site()
+    choices = [*site.config.sources, *site.config.retired, PRODUCTION]
+    for name in options.accept:
+        if name not in choices:
+            raise UsageError(f'--accept: there is no source "{name}". {suggestion(name, choices)}')
+    progress.expect(STEPS)
+    with folders.locked(), folders.tables() as db:
+        return Tonight(folders, site, db, options, progress).run()
+
+
+class Tonight:
+    def __init__(self, folders: Folders, site: Site, db: Tables, options: Options, progress: Progress) -> None:
+        self.folders, self.site, self.db, self.options, self.progress = folders, site, db, options, progress
+        self.began = now()
+        self.last = folders.nights.current()
+        self.last_report = self.last.report if self.last else {}
+        self.runs = folders.runs.all()
+        self.copies = RawCopies(folders.state / "raw")
+
+    def run(self) -> dict[str, Any]:
+        db, step, options = self.db, self.progress.step, self.options
+        with step("taking the snapshot"):
+            last_verdict = self._recall()
+            snapshot = self._take_snapshot()
+        with step("reading production"):
+            self._read_production()
+        with step("reading the sources"):
+            feeds = Feeds(db, self.site, self.folders.root, self.copies, source_reports(self.last_report))
+            feeds.follow_renames()
+            answers.act_on_answers(db)
+            sources = feeds.read_all(options.replay)
+        undo = [run for run in self.runs if run.undo_asked]
+        plan(db, self.site, sources, self.progress, rematch=options.rematch, accept=options.accept, undo=undo)
+        with step("putting it into words"):
+            count_records(db, sources)
+            standing.carry_verdicts(db)
+            describe_lines(db)
+            gather_questions(db)
+            find_watches(db)
+            db.load("applied", "line bigint")
+            standing.find_standing(db)
+        counts = self._publish(sources, snapshot, last_verdict)
+        self._tidy_up()
+        return counts
+
+    def _recall(self) -> int:
+        """Loads the shapes and all that `state/` holds. Returns the id of the last verdict that tonight knows."""
+        load_catalog(self.db, self.site.shapes)
+        load_last_night(self.db, self.last)
+        self.folders.runs.load_journal(self.db)
+        answers.load_answers(
+            self.db, self.folders.database, self.last_report.get("last_answer", 0), self.last_report.get("began", "")
+        )
+        return standing.load_verdicts(self.db, self.folders.database, self.last.last_verdict if self.last else 0)
+
+    def _take_snapshot(self) -> Snapshot:
+        db, settings = self.db, self.site.config.production
+        last = Snapshot(**self.last_report["snapshot"]) if self.last else None
+        taken = take_snapshot(db, self.folders.root, self.site)
+        snapshot = catching_up.describe_snapshot(db, taken, last, from_file=settings.path is not None)
+        catching_up.bring_forward(db, self.runs, snapshot, settings.graph)
+        if not self.options.restored and PRODUCTION not in self.options.accept:
+            catching_up.check_size(db, last)
+        return snapshot
+
+    def _read_production(self) -> None:
+        db = self.db
+        restored = f"select entity from ({answers.answered_deletions('restore')}) union from last_restored"
+        read_shapes(
+            db,
+            self.site.config.language,
+            f"""
+            (select kind, entity from last_links where entity in ({restored}))""",
+        )
+        catching_up.confirm_exports(db, self.runs)
+        if PRODUCTION in self.options.accept:
+            self.last_report["trusted_run"] = self.runs[-1].number if self.runs else 0
+        suspects = [
+            run for run in self.runs if run.number > self.last_report.get("trusted_run", 0) or self.options.restored
+        ]
+        catching_up.find_lost_runs(db, suspects, self.options.restored)
+        catching_up.advance_ledger(db, self.runs, by_hand=self.site.config.production.kind == "dump")
+        standing.spend_verdicts(db)
+        accumulate(db, self.site.shapes)
+
+    def _publish(self, sources: dict[str, SourceReport], snapshot: Snapshot, last_verdict: int) -> dict[str, Any]:
+        """Everything is written beside the last night's files first, and one row in SQLite then switches over."""
+        db, folders, step = self.db, self.folders, self.progress.step
+        number, folder = folders.nights.prepare()
+        files, cache = PendingFiles(folders), Cache(folders)
+        with step("writing the pending files"):
+            automatic = approve_by_rule(db, self.site.config.auto_approve)
+            report: dict[str, Any] = {
+                "began": self.began,
+                "sources": {name: asdict(source) for name, source in sources.items()},
+                "trusted_run": self.last_report.get("trusted_run", 0),
+                "last_answer": db.value("select coalesce(max(id), 0) from all_answers"),
+                "unfinished": [run.number for run in folders.runs.unfinished()],
+            }
+            counts = tally(db, number, report)
+            files.prepare(db, counts)
+            expected = db.value("select count(*) from triples") - counts["triples"]["retract"]
+            report["snapshot"] = asdict(replace(snapshot, expected=expected))
+        with step("saving the night"):
+            save_night(db, folder)
+            cache.save_production(db, number)
+        with step("updating staging"), folders.locked("staging", wait=True):
+            cache.update_staging(db, number)
+        report["seconds"] = self.progress.seconds
+        reviewed = db.tuples("select status, run, change from (from journal except from journal_before)")
+        with folders.locked("pending", wait=True):
+            with folders.database.transaction() as connection:
+                connection.executemany("update journal set status = ? where run = ? and change = ?", reviewed)
+                store_verdicts(connection, automatic, "approved", "auto_approve", None)
+                folders.nights.publish(connection, number, last_verdict, report)
+            files.switch()
+        return counts
+
+    def _tidy_up(self) -> None:
+        self.folders.nights.drop_old()
+        Cache(self.folders).drop_old()
+        recent = [source_reports(night.report) for night in self.folders.nights.latest(self.site.config.keep_nights)]
+        self.copies.drop_all_but(
+            [
+                copy
+                for sources in recent
+                for source in sources.values()
+                for _, copy in [*source.files, *source.lookup_files.values()]
+            ]
+        )

@@ -1,0 +1,61 @@
+"""From records to pending lines: identity, the merge and the guards."""
+
+from collections.abc import Sequence
+
+from ingest.identity import identify
+from ingest.merge import merge
+from ingest.merge.guards import Excess, find_excesses
+from ingest.night.report import SourceReport
+from ingest.progress import Progress
+from ingest.site import Site
+from ingest.sources.reading import hold_source
+from ingest.state.runs import Run
+from ingest.tables import Tables
+
+
+def plan(
+    db: Tables,
+    site: Site,
+    reports: dict[str, SourceReport],
+    progress: Progress,
+    *,
+    rematch: bool = False,
+    accept: Sequence[str] = (),
+    undo: Sequence[Run] = (),
+) -> None:
+    """Plans again whenever a guard puts a source back to its last good state."""
+    db.make("reading_findings", "from findings")
+    while True:
+        with progress.step("matching"):
+            identify(db, site, rematch)
+        with progress.step("comparing"):
+            merge(db, site, undo)
+            excesses = find_excesses(db, site.config, list(accept))
+        changed = [excess for excess in excesses if _has_changed(db, excess.source)]
+        if not changed:
+            break
+        db.make("findings", "from reading_findings")
+        for excess in changed:
+            hold_source(db, excess.source)
+            _hold(reports, excess)
+        db.make("reading_findings", "from findings")
+    # Something other than the source's own records is the cause, so there is no better state to go back to.
+    for excess in excesses:
+        db.run(
+            "insert into barred select line from risky anti join accepted using (line) where source = $name",
+            name=excess.source,
+        )
+        _hold(reports, excess)
+
+
+def _hold(reports: dict[str, SourceReport], excess: Excess) -> None:
+    report = reports.setdefault(excess.source, SourceReport(origin=excess.source))
+    report.held, report.read = report.held or str(excess), 0
+
+
+def _has_changed(db: Tables, source: str) -> bool:
+    now, before = (
+        f"(select record, field, detail, n, value from {cells} semi join (from {records} where source = $source) using (record))"
+        for records, cells in (("records", "cells"), ("last_records", "last_cells"))
+    )
+    return db.has(f"({now} except {before}) union all ({before} except {now})", source=source)

@@ -1,0 +1,71 @@
+"""What the night and `apply` ask of production."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from ingest.errors import IngestError
+from ingest.tables import Tables
+
+T = TypeVar("T")
+ATTEMPTS = 7
+FIRST_PAUSE = 0.25  # seconds; the pauses add up to 16
+
+
+class Unreachable(IngestError):
+    """The request got no proper answer. It may or may not have been carried out, and can be tried again."""
+
+
+class Declined(IngestError):
+    """Production understood that it was being asked, and would not or could not do it."""
+
+    def __init__(self, message: str, *, final: bool) -> None:
+        super().__init__(message)
+        self.final = final  # nothing was done, and asking again will not help
+
+
+class Production(ABC):
+    @abstractmethod
+    def snapshot(self, db: Tables) -> str:
+        """Makes the table `quads(g, s, p, o)`, and returns the ISO time at which production was like that."""
+
+    @abstractmethod
+    def check(self) -> str:
+        """Says in words what it reached, or raises what stands in the way. It changes nothing."""
+
+    def close(self) -> None:  # noqa: B027  most kinds hold nothing open
+        """Lets go of files and connections."""
+
+
+class Store(Production):
+    """A production that takes SPARQL."""
+
+    graph: str
+
+    @abstractmethod
+    def construct(self, query: str) -> bytes:
+        """The result as N-Triples. It may be cut short without notice."""
+
+    @abstractmethod
+    def update(self, request: str) -> None:
+        """Returning proves nothing: only reading back shows what was done."""
+
+
+def pauses() -> Iterator[None]:
+    """Yields once for each attempt, and waits twice as long before each further one."""
+    for attempt in range(ATTEMPTS):
+        time.sleep(attempt and FIRST_PAUSE * 2 ** (attempt - 1))
+        yield
+
+
+def patiently(ask: Callable[[], T]) -> T:
+    """Repeats a question to production until it gets a proper answer."""
+    for _ in pauses():
+        try:
+            return ask()
+        except (Unreachable, Declined) as error:
+            if isinstance(error, Declined) and error.final:
+                raise
+            problem = error
+    raise Unreachable(f"{problem} (tried {ATTEMPTS} times)")

@@ -1,0 +1,128 @@
+"""Triples to rows: finds each shape's entities, nodes and values in the table `triples`."""
+
+from ingest.rdf.terms import PRECISION, TYPE, VIVO
+from ingest.shapes.catalog import EXISTS
+from ingest.shapes.model import Kind
+from ingest.tables import Tables, named, quoted
+from ingest.values.cleaning import CLEANERS, clean_distinct
+
+
+def read_shapes(db: Tables, language: str, untyped: str | None = None) -> None:
+    """Makes three tables.
+
+    `entities(kind, entity)`; `nodes(kind, entity, slot, depth, node, parent)`, with the entity itself in slot '';
+    `facts(kind, entity, field, value, node, term, abroad)`, where `term` is exactly as production has it, `value` is
+    its cleaned form (null if blank), and `abroad` marks text in another language. `untyped` is a query for further
+    (kind, entity) rows, whose remains are read although their type has gone.
+    """
+    db.make("typed", f"select distinct s as node, o as class from triples where p = '{TYPE}'")
+    db.make(
+        "entities",
+        """
+        select distinct kind, node as entity from typed join kind_classes using (class) where not starts_with(node, '_:')
+        except
+        select kind, node from typed join ancestry using (class) join shape_kinds on above = excluded""",
+    )
+    _find_nodes(db, f"from entities union {untyped}" if untyped else "from entities")
+    _find_values(db)
+    _make_facts(db, language)
+    db.drop("typed", "found", "cleaned")
+
+
+def _find_nodes(db: Tables, roots: str) -> None:
+    db.make(
+        "nodes",
+        f"""
+        select kind, entity, '' as slot, 0 as depth, entity as node, null::varchar as parent from ({roots})""",
+    )
+    for depth in db.column("select distinct depth from shape_nodes order by depth"):
+        db.run(f"""
+            insert into nodes
+            with steps as materialized (
+                select n.kind, entity, x.slot, node as parent, predicate, inverse
+                from nodes n join shape_nodes x on x.kind = n.kind and x.parent_slot = n.slot and x.depth = {depth}),
+            reached as (
+                select kind, entity, slot, o as node, parent from steps join triples on s = parent and p = predicate
+                where not is_literal(o)
+                union
+                select kind, entity, slot, s, parent from steps join triples on o = parent and p = inverse),
+            classed as (
+                select node, list(class) as has from typed
+                where class in (select unnest(classes || [excluded]) from shape_nodes where told_by_class) group by node)
+            select kind, entity, slot, depth, node, parent
+            from reached join shape_nodes using (kind, slot) left join classed using (node)
+            where not told_by_class or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false))""")
+
+
+def _find_values(db: Tables) -> None:
+    """Either direction of a link counts, as it does in VIVO."""
+    db.make(
+        "found",
+        """
+        with forward as (
+            select n.kind, entity, field, node, o as term
+            from triples join nodes n on s = node
+            join shape_fields f on f.kind = n.kind and f.slot = n.slot and predicate = p),
+        backward as (
+            select n.kind, entity, field, node, s as term
+            from triples join nodes n on o = node
+            join shape_fields f on f.kind = n.kind and f.slot = n.slot and inverse = p
+            where (node, predicate, s) not in (select (s, p, o) from triples where p in (select predicate from shape_fields where inverse is not null)))
+        from forward union all from backward""",
+    )
+    db.run("""
+        delete from found using shape_fields f
+        where f.kind = found.kind and f.field = found.field and told_by_class and type = 'choice'
+            and term in (select entity from entities)""")
+    db.run("""
+        delete from found where (kind, field) in (select (kind, field) from shape_fields where told_by_class and type = 'reference')
+            and not exists (
+                from shape_targets t join entities e on e.kind = t.target
+                where t.kind = found.kind and t.field = found.field and e.entity = found.term)""")
+    # The type field holds the most specific classes of the kind. The base class says only that the entity exists.
+    db.run("""
+        delete from found where field = 'type' and (
+            (kind, term) not in (select (kind, class) from kind_classes)
+            or (kind, term) in (select (kind, base) from shape_kinds where base is not null)
+            or exists (
+                from typed t join ancestry a using (class) where t.node = found.node and above = term and class <> above))""")
+
+
+def _make_facts(db: Tables, language: str) -> None:
+    db.make(
+        "found",
+        f"""
+        with precisions as (select s as node, min(o) as precision from triples where p = '{PRECISION}' group by s)
+        select kind, entity, field, node, term, type,
+            case when not is_literal(term) then term
+                when type = 'date' then nullif(left(lexical(term), case precision
+                    when '{VIVO}yearPrecision' then 4 when '{VIVO}yearMonthPrecision' then 7 else 10 end), '')
+                else tidy(lexical(term)) end as text,
+            form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
+                and lower(literal_suffix(term)) not in ('@' || $language, '@' || split_part($language, '-', 1)) as abroad
+        from found join shape_fields using (kind, field) left join precisions using (node)""",
+        language=language.lower(),
+    )
+    clean_distinct(db, "from found", "cleaned", {name: clean for name, clean in CLEANERS.items() if name != "date"})
+    db.make(
+        "facts",
+        f"""
+        select kind, entity, field, coalesce(value, text) as value, node, term, abroad
+        from found left join cleaned using (type, text)
+        union all
+        select kind, entity, '{EXISTS}', 'yes', entity, null, false from entities""",
+    )
+
+
+def as_rows(kind: Kind, facts: str = "facts") -> str:
+    """A query with one row per entity of the kind and one column per field. Text in the site's language comes first."""
+    columns = [
+        f"coalesce(list_sort(list_distinct(list(value) filter (field = {quoted(name)}))), []) as {named(name)}"
+        if field.many
+        else f"coalesce(min(value) filter (field = {quoted(name)} and not abroad),"
+        f" min(value) filter (field = {quoted(name)})) as {named(name)}"
+        if field.value_type in ("text", "name", "surname", "label")
+        else f"min(value) filter (field = {quoted(name)}) as {named(name)}"
+        for name, field in kind.fields.items()
+    ]
+    return f"select entity as iri, {', '.join(columns)} from {facts} where kind = {quoted(kind.name)} group by entity"

@@ -1,0 +1,158 @@
+"""Rows to triples: turns edits of fields into triples to add and to retract."""
+
+from ingest.rdf.retractions import find_retractions, shortcuts_of
+from ingest.rdf.terms import PRECISION, TYPE, VIVO
+from ingest.shapes.catalog import EXISTS
+from ingest.tables import Tables
+
+
+def write_shapes(db: Tables, edits: str, language: str) -> None:
+    """Makes `line_triples(line, s, p, o, adds, present)` from `edits(line, kind, entity, field, old[], new)`.
+
+    Any set of lines can be applied. A triple is there afterwards if one of them adds it, and goes if all the lines
+    that retract it are among them. So each line adds the whole frame of nodes that its value hangs in, `present`
+    saying what production has already. Lines that only work together are paired in `tied_lines(line, needed)`.
+    """
+    find_retractions(db, edits)
+    _gather_new_values(db, edits)
+    _find_homes(db)
+    db.make("line_triples", "select line, s, p, o, false as adds, true as present from retracted")
+    db.make("added", _values(), language=language)
+    _add_frames(db)
+    _add_shortcuts(db)
+    db.run("""
+        insert into line_triples
+        select line, s, p, o, true, t.s is not null from added
+        left join (select distinct s, p, o from triples semi join added using (s, p, o)) t using (s, p, o)""")
+    db.make(
+        "tied_lines",
+        """
+        select distinct a.line, b.line as needed from detached a join detached b using (kind, entity, node)
+        where a.line <> b.line""",
+    )
+    db.drop("added", "new_values", "homes", "placed", "retracted")
+
+
+def _gather_new_values(db: Tables, edits: str) -> None:
+    """The values that stay on a node that has to be left behind are written again on our own."""
+    db.make(
+        "new_values",
+        f"""
+        select line, kind, entity, field, new as value from {edits} where new is not null
+        union all
+        select distinct line, f.kind, f.entity, field, value
+        from (from facts anti join old_facts using (kind, entity, field, term)) f
+        join lineage l using (kind, entity, node)
+        join detached d on d.kind = l.kind and d.entity = l.entity and d.node = l.above
+        where value is not null and not abroad""",
+    )
+    # Losing a subtype must not leave an entity with no type at all.
+    db.run(f"""
+        insert into new_values
+        select line, kind, entity, '{EXISTS}', 'yes' from {edits} e
+        where field = 'type' and not exists (from {edits} x where x.entity = e.entity and x.field = '{EXISTS}')""")
+
+
+def _find_homes(db: Tables) -> None:
+    """Chooses the node for each new value: the one that held the old value, else another in its slot, else a new one."""
+    db.make(
+        "placed",
+        """
+        select line, kind, entity, field, value, slot,
+            case when many and slot <> '' then '-' || left(md5(value), 8) else '' end as tag
+        from new_values join shape_fields using (kind, field)""",
+    )
+    db.make(
+        "homes",
+        """
+        with needed as (
+            select distinct v.kind, entity, x.slot, case when x.per_value then tag else '' end as tag
+            from placed v join field_paths x using (kind, field)),
+        usable as (
+            select kind, entity, slot, '' as tag, node, parent
+            from edited_nodes anti join left_behind using (kind, entity, node) where not starts_with(node, '_:')
+            qualify row_number() over (
+                partition by kind, entity, slot
+                order by node in (select above from old_facts join lineage using (node)) desc, node) = 1)
+        select kind, entity, slot, tag, coalesce(node, entity || '-' || replace(slot, '_', '') || tag) as node, parent,
+            node is null as fresh
+        from needed left join usable using (kind, entity, slot, tag)""",
+    )
+    # What a deletion in VIVO left behind may still use a name.
+    while db.value("""
+            update homes set node = node || 'x' where fresh and node in (select s from triples)"""):
+        pass
+    db.make(
+        "homes",
+        """
+        select h.* replace (coalesce(h.parent, above.node, h.entity) as parent)
+        from homes h join shape_nodes x using (kind, slot)
+        left join homes above on above.kind = h.kind and above.entity = h.entity and above.slot = x.parent_slot""",
+    )
+    db.make(
+        "placed",
+        """
+        select line, kind, entity, field, value, coalesce(node, entity) as node
+        from placed left join homes using (kind, entity, slot, tag)""",
+    )
+
+
+def _values() -> str:
+    return f"""
+        with v as not materialized (from placed join shape_fields using (kind, field))
+        select line, node as s, predicate as p, case
+            when form = 'iri' then value
+            when type = 'date' then literal(value || '-01-01T00:00:00'[length(value) - 3:]) || '^^<' || datatype || '>'
+            when datatype is not null and not ends_with(datatype, '#string') then literal(value) || '^^<' || datatype || '>'
+            when form = 'tagged' and datatype is null then literal(value) || '@' || $language
+            else literal(value) end as o
+        from v where predicate is not null
+        union all
+        select line, value, inverse, node from v where inverse is not null
+        union all
+        select line, value, '{TYPE}', object_class from v where object_class is not null
+        union all
+        select line, node, '{PRECISION}', '{VIVO}' || case length(value)
+            when 4 then 'yearPrecision' when 7 then 'yearMonthPrecision' else 'yearMonthDayPrecision' end
+        from v where type = 'date'
+        union all
+        select line, entity, '{TYPE}', base from placed e join shape_kinds using (kind)
+        where field = '{EXISTS}' and base is not null and (kind, entity) not in (
+            select (kind, entity) from placed t join shape_kinds using (kind)
+            where field = 'type' and (value, base) not in (select (class, above) from ancestry))"""
+
+
+def _add_frames(db: Tables) -> None:
+    db.run(f"""
+        insert into added
+        with recursive known as materialized (
+            select kind, entity, slot, node, parent, fresh from homes
+            union
+            select kind, entity, slot, node, parent, false from edited_nodes where depth > 0),
+        up(line, kind, entity, node) as (
+            select distinct line, kind, entity, node from placed where node <> entity
+            union
+            select line, kind, entity, parent from up join known using (kind, entity, node) where parent <> entity),
+        frames as materialized (from up join known using (kind, entity, node) join shape_nodes using (kind, slot))
+        select line, parent, predicate, node from frames where fresh
+        union all select line, node, inverse, parent from frames where fresh and inverse is not null
+        union all select line, node, '{TYPE}', unnest(classes) from frames where fresh
+        union all select line, s, p, o from frames join around on s = node where not fresh and (p = '{TYPE}' or o = parent)
+        union all select line, s, p, o from frames join around on s = parent and o = node where not fresh""")
+
+
+def _add_shortcuts(db: Tables) -> None:
+    """A shortcut comes with the later of its two ends."""
+    db.run(f"""
+        insert into added
+        with coming as materialized (
+            select line, turn, kind, entity, unnest([field, slot]) as field, unnest([value, node]) as value
+            from placed join shape_fields using (kind, field) where kind in (select kind from shape_shortcuts)),
+        ends as materialized (
+            select kind, entity, field, value from coming
+            union
+            from shortcut_ends anti join ends_going using (kind, entity, field, value)
+            semi join coming using (kind, entity))
+        select arg_max(line, turn), s, p, o from ({shortcuts_of("ends")}) x
+        join coming c on c.kind = x.kind and c.entity = x.entity and c.field in (start, finish)
+        group by x.entity, s, p, o""")

@@ -1,0 +1,200 @@
+"""The current night's changes and questions, as a curator sees and decides them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from ingest.errors import UsageError
+from ingest.folders import Folders
+from ingest.review import verdicts
+from ingest.review.answers import ANSWERED
+from ingest.review.files import PendingFiles
+from ingest.review.filter import Filter
+from ingest.review.standing import find_standing, load_verdicts, net_triples
+from ingest.review.tally import find_states, tally
+from ingest.review.verdicts import ANSWERS
+from ingest.state.database import now
+from ingest.state.runs import TAKEN
+from ingest.tables import Row, Tables
+
+TABLES = (
+    "lines",
+    "changes",
+    "edits",
+    "line_triples",
+    "needs",
+    "barred",
+    "questions",
+    "watches",
+    "watched",
+    "findings",
+    "entities",
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    answer: str
+    target: str | None = None
+    note: str | None = None
+
+
+@contextmanager
+def open_desk(folders: Folders) -> Iterator["Desk"]:
+    with folders.tables() as db:
+        yield Desk(folders, db)
+
+
+class Desk:
+    def __init__(self, folders: Folders, db: Tables) -> None:
+        self.folders, self.db, self.night = folders, db, folders.night()
+        self.night.attach(db, TABLES)
+        self.night.attach(db, ("decided", "lines"), prefix="last_")
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Takes in the verdicts, answers and runs since the night."""
+        db, folders = self.db, self.folders
+        load_verdicts(db, folders.database, self.night.last_verdict)
+        db.load("answered_questions", "question varchar, answer varchar", folders.database.tuples(ANSWERED))
+        folders.runs.load_journal(db, since_night=self.night.number)
+        db.load("applied", "line bigint")
+        for run in folders.runs.all():
+            if run.night == self.night.number:
+                db.run(f"""
+                    insert into applied select distinct line from {run.table("edits")}
+                    where change in (select change from journal where run = {run.number} and {TAKEN})""")
+        find_standing(db)
+        find_states(db)
+
+    def counts(self) -> dict[str, Any]:
+        unfinished = [run.number for run in self.folders.runs.unfinished()]
+        return tally(self.db, self.night.number, self.night.report | {"unfinished": unfinished})
+
+    def rewrite_files(self) -> None:
+        """Brings `pending/` up to date, unless a new night has done so meanwhile."""
+        with self.folders.locked("pending", wait=True):
+            if self.folders.night().number == self.night.number:
+                self.refresh()
+                files = PendingFiles(self.folders)
+                files.prepare(self.db, self.counts())
+                files.switch()
+
+    def changes(self, statuses: Sequence[str]) -> list[Row]:
+        return self.db.rows(
+            """
+            select change as id, status, type, kind, name, sources, iri from change_states
+            where list_contains($statuses, status) order by turn, name, iri""",
+            statuses=list(statuses),
+        )
+
+    def questions(self, chosen: Filter | None) -> list[Row]:
+        chosen = chosen or Filter()
+        rows = self.db.rows("from question_states where answer is null order by type, source, field, name, question")
+        tests = {"source": chosen.sources, "kind": chosen.kinds, "type": chosen.types, "field": chosen.fields}
+        return [row for row in rows if all(not wanted or row[key] in wanted for key, wanted in tests.items())]
+
+    def question(self, question: str) -> Row:
+        for row in self.db.rows("from question_states where question = $id", id=question.strip().lower()):
+            return row
+        raise UsageError(f"There is no question {question}. A later night may have settled it. Nothing was decided.")
+
+    def change(self, change: str) -> Row:
+        db = self.db
+        found = db.rows("select * exclude (turn, weak) from change_states where change = $id", id=change)
+        if not found:
+            raise UsageError(f"There is no change {change}. `vivo-ingest status --list` shows the current ones.")
+        db.make("shown", f"{verdicts.numbered_lines()} where change = $id", id=change)
+        lines = db.rows("""
+            select change || '.' || n as id, field, before, after, source, status, who as decided_by from shown
+            left join (select line, who from decided) using (line) order by n""")
+        needs = db.rows(
+            """
+            select distinct c.change as id, name, c.status from needs join lines l on l.line = needed join change_states c using (change)
+            where needs.line in (select line from shown) and change <> $id and c.status <> 'applied' order by name""",
+            id=change,
+        )
+        triples = db.tuples(
+            f"select adds, statement(s, p, o) from ({net_triples('select line from shown')}) order by all"
+        )
+        add, retract = ([text for adds, text in triples if adds == side] for side in (True, False))
+        return found[0] | {"lines": lines, "needs": needs, "add": add, "retract": retract}
+
+    def judge(self, verdict: str, ids: Sequence[str], chosen: Filter | None, who: str, note: str | None) -> int:
+        """Gives the verdict to the changes and lines named, and to the pending ones that fit the filter."""
+        db = self.db
+        db.load("picked", "line bigint")
+        if ids:
+            verdicts.pick_by_id(db, ids, verdict)
+        if chosen is not None:
+            # A journal that is only mentioned lapses with its works; rejecting it would bar it for later ones.
+            verdicts.pick_by_filter(db, chosen, weak=verdict == "approved")
+        return self._store(verdict, who, note)
+
+    def check_ids(self, ids: Sequence[str]) -> None:
+        self.db.load("picked", "line bigint")
+        verdicts.pick_by_id(self.db, ids, "pending")
+
+    def _store(self, verdict: str, who: str, note: str | None) -> int:
+        if verdict == "approved":
+            verdicts.pick_what_is_mentioned(self.db)
+        rows = verdicts.picked_verdicts(self.db)
+        with self.folders.database.transaction() as connection:
+            verdicts.store_verdicts(connection, rows, verdict, who, note)
+        return len(rows)
+
+    def unapproved_needs(self) -> list[Row]:
+        """The pending changes that approved ones cannot be applied without."""
+        return self.db.rows("""
+            select distinct change as id, name from lines join standing using (line) join changes using (change)
+            where status = 'pending' and line in (select needed from needs join standing using (line) where status = 'approved')
+            order by name""")
+
+    def answer(self, answers: Sequence[Answer], who: str) -> None:
+        """Checks all the answers before it stores any."""
+        open_questions = {row["question"]: row for row in self.db.rows("from question_states")}
+        stored, conflicts = [], []
+        for given in answers:
+            question = open_questions.get(given.question.strip().lower()) or self.question(given.question)
+            choices, answer = ANSWERS[question["type"]], given.answer.strip().lower()
+            if answer not in choices:
+                listed = "; ".join(f"{word} ({meaning})" for word, meaning in choices.items())
+                raise UsageError(f'{given.question}: "{given.answer}" is not an answer to it. Choose from: {listed}.')
+            if question["type"] == "conflict":
+                conflicts.append(("approved" if answer == "source" else "rejected", given.note, question["line"]))
+                continue
+            about = (question["question"], question["name"], question["type"])
+            stored += [
+                (*about, *row, who, now(), given.note)
+                for row in verdicts.answer_rows(self.db, question, answer, given.target)
+            ]
+        with self.folders.database.transaction() as connection:
+            connection.executemany(RETIRE, {(now(), row[0]) for row in stored})
+            connection.executemany(
+                "insert into answers (question, about, type, subject, answer, target, who, at, note) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                stored,
+            )
+        for verdict, note in {conflict[:2] for conflict in conflicts}:
+            self.db.load(
+                "picked", "line bigint", [conflict[2:] for conflict in conflicts if conflict[:2] == (verdict, note)]
+            )
+            self._store(verdict, who, note)
+
+    def reopen(self, ids: Sequence[str], who: str, note: str | None) -> None:
+        """Takes back verdicts and answers, also on questions that earlier nights asked."""
+        changes = []
+        for given in ids:
+            line = self.db.value("select line from questions where question = $id", id=given)
+            if line is not None:
+                changes.append(self.db.value("select change from lines where line = $line", line=line))
+            elif given in self.db.column("select question from answered_questions"):
+                with self.folders.database.transaction() as connection:
+                    connection.execute(RETIRE, (now(), given))
+            else:
+                changes.append(given)
+        self.judge("pending", changes, None, who, note)
+
+
+RETIRE = "update answers set retired = ? where question = ? and retired is null"

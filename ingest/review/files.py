@@ -1,0 +1,80 @@
+"""The files in `pending/`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ingest.folders import Folders, fresh_folder
+from ingest.review.standing import OPEN
+from ingest.review.summary import write_summary
+from ingest.review.verdicts import ANSWERS
+from ingest.tables import Tables, named, quoted
+
+LINE_IN_WORDS = """case
+    when before is null then field || ': ' || coalesce(after, '')
+    when after is null then 'remove ' || field || ': ' || before
+    else field || ': ' || before || ' → ' || after end"""
+CELL_LIMIT = 32_000  # Excel's
+
+
+class PendingFiles:
+    """They are prepared out of sight, and then moved into place."""
+
+    def __init__(self, folders: Folders) -> None:
+        self.folders = folders
+
+    def prepare(self, db: Tables, counts: dict[str, Any]) -> None:
+        """Needs the tables that `tally` makes."""
+        self.staged = folder = fresh_folder(self.folders.pending / f".next-{os.getpid()}")
+        write_triples(db, "net", folder)
+        write_sheet(
+            db,
+            folder / "changes.csv",
+            f"""
+            select change as id, '' as decision, '' as note, c.status, type, kind, name, array_to_string(sources, ', ') as source, what, iri
+            from change_states c join (
+                select change, string_agg({LINE_IN_WORDS}, chr(10) order by turn, after, before) as what
+                from lines join standing using (line) where {OPEN} group by change) using (change)
+            order by turn, name, iri""",
+        )
+        choices = " ".join(
+            f"when {quoted(name)} then {quoted(', '.join(answers))}" for name, answers in ANSWERS.items()
+        )
+        write_sheet(
+            db,
+            folder / "questions.csv",
+            f"""
+            select question as id, '' as answer, '' as note, type, kind, source, field, name, text as question,
+                array_to_string(list_transform(candidates::json[], lambda c, n: n || '. ' || (c ->> 'name') || ' <' || (c ->> 'iri') || '>'), chr(10))
+                    as candidates, case type {choices} end as answers, iri
+            from question_states where question_states.answer is null order by type, source, field, name, id""",
+        )
+        for name, levels in (("problems", "level <> 'edited'"), ("feedback", "level = 'edited'")):
+            write_sheet(
+                db,
+                folder / f"{name}.csv",
+                f"""
+                select source, level, problem, field, value, key, place from findings
+                where {levels} and not (level = 'skipped' and problem = 'the person is suppressed') order by all""",
+            )
+        write_summary(db, counts, folder / "summary.md", LINE_IN_WORDS)
+
+    def switch(self) -> None:
+        for path in self.staged.iterdir():
+            path.replace(self.folders.pending / path.name)
+        self.staged.rmdir()
+
+
+def write_triples(db: Tables, table: str, folder: Path) -> None:
+    for name, condition in (("add.nt", "adds"), ("retract.nt", "not adds")):
+        db.write_lines(f"select statement(s, p, o) as text from {table} where {condition} order by text", folder / name)
+
+
+def write_sheet(db: Tables, path: Path, query: str) -> None:
+    """Writes CSV in which no cell is a formula to a spreadsheet."""
+    db.run(f"create or replace temp view sheet as {query}")
+    cells = [
+        f"nullif(regexp_replace(left({column}::varchar, {CELL_LIMIT}), '^([=+@\\t\\r-])', '''\\1'), '') as {column}"
+        for column in map(named, db.columns("sheet"))
+    ]
+    db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true)")

@@ -1,0 +1,92 @@
+"""Where each line stands, given the verdicts so far, and which triples a set of lines comes to."""
+
+from ingest.state.database import Database
+from ingest.tables import Tables
+
+# A night carries forward the verdicts that still matter, with what it knew of their lines.
+DECIDED = 'line bigint, verdict varchar, who varchar, "at" varchar, entity varchar, owner varchar, unit varchar, lapses boolean'
+OPEN = "status in ('pending', 'approved')"
+
+
+def load_verdicts(db: Tables, database: Database, after: int) -> int:
+    """Makes `decided` from `last_decided` and the verdicts given since. Returns the id of the latest."""
+    rows = database.tuples("select id, verdict, lines, who, at from verdicts where id > ?", after)
+    db.load("new_verdicts", 'id bigint, verdict varchar, lines varchar, who varchar, "at" varchar', rows)
+    db.make(
+        "decided",
+        """
+        with latest as (
+            select * from (select id, unnest(lines::json::bigint[]) as line, verdict, who, "at" from new_verdicts)
+            qualify id = max(id) over (partition by line))
+        select line, verdict, who, "at", entity, owner, unit, removes or asks as lapses
+        from latest left join last_lines using (line)
+        union all
+        from last_decided anti join latest using (line)""",
+    )
+    return int(rows[-1][0]) if rows else after
+
+
+def spend_verdicts(db: Tables) -> None:
+    """An approval is used up once its line is applied. What has been undone counts as rejected, so that it stays away."""
+    db.run("delete from decided where line in (select line from spent)")
+    db.run("""
+        insert into decided by name
+        select distinct unnest([line, spent.plain]) as line, 'rejected' as verdict, 'undo' as who, entity, owner,
+            unnest([null, unit]) as unit, unnest([false, removes]) as lapses
+        from spent left join last_lines l using (line) where spent.undoes""")
+
+
+def carry_verdicts(db: Tables) -> None:
+    """Drops from `decided` the verdicts that no longer apply to tonight's `lines`.
+
+    A verdict on a removal or a conflict lapses with it: the next one has another cause. And when a rejected entity
+    comes back under another name, all its values are open again.
+    """
+    db.run("""
+        delete from decided where (lapses and line not in (select line from lines)) or (verdict = 'rejected' and owner in (
+            select entity from decided where unit = 'new' and entity = owner and line not in (select line from lines)
+                and entity in (select entity from lines anti join decided using (line) where unit = 'new' and not undoes)))""")
+
+
+def find_standing(db: Tables) -> None:
+    """Makes `standing(line, status)` from `lines`, `needs`, `decided`, `barred` and `applied`.
+
+    Besides pending, approved, rejected and applied, a line is `asked` while its conflict is open, `blocked` if it needs
+    a line that will not be applied, and `idle` if it makes something that nothing open refers to.
+    """
+    db.make(
+        "standing",
+        """
+        select line, case
+            when line in (from applied) then 'applied' when verdict = 'rejected' then 'rejected'
+            when line in (from barred) then 'blocked' when verdict = 'approved' then 'approved'
+            when asks then 'asked' else 'pending' end as status
+        from lines left join (select line, verdict from decided) using (line)""",
+    )
+    while db.value(f"""
+            update standing set status = 'blocked' where {OPEN} and line in (
+                select n.line from needs n join standing s on s.line = needed where status in ('rejected', 'blocked', 'asked'))"""):
+        pass
+    while db.value(f"""
+            update standing set status = 'idle' where {OPEN} and line in (
+                select line from lines where entity in (
+                    select entity from lines where weak and unit = 'new' and not undoes and line not in (from applied) and line not in (
+                        select needed from needs join lines l using (line) join standing using (line)
+                        where ({OPEN} or status = 'applied')
+                            and (needed, l.entity) not in (select (line, entity) from lines where weak and unit = 'new'))))"""):
+        pass
+
+
+def net_triples(chosen: str) -> str:
+    """A query for the triples (s, p, o, adds, line) that change when the lines of a query follow the `applied` ones."""
+    return f"""
+        with marked as materialized (
+            select t.*, line in ({chosen}) as chosen, line in (from applied) as applied from line_triples t),
+        contested as (
+            select s, p, o, bool_or(present) as present, min(line) filter (chosen and not adds) as remover,
+                min(line) filter (chosen and adds) as adder,
+                coalesce(bool_or(adds and applied), false) or (bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
+                coalesce(bool_or(adds and (applied or chosen)), false)
+                    or (bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false)) as will_be
+            from marked group by s, p, o)
+        select s, p, o, will_be as adds, if(will_be, adder, remover) as line from contested where was <> will_be"""

@@ -1,0 +1,106 @@
+"""Says in a curator's words what each line and change does."""
+
+from ingest.tables import Tables
+
+
+def describe_lines(db: Tables) -> None:
+    """Adds `field`, `before`, `after` and `turn` to `lines`, and makes `changes`."""
+    _find_labels(db)
+    db.make(
+        "worded",
+        """
+        with olds as (
+            select line, kind, entity, field, string_agg(shown(type, value, label), '; ' order by value) as went
+            from (select line, kind, entity, field, unnest(old) as value from edits) join shape_fields using (kind, field)
+            left join labels on iri = value and form = 'iri' group by all),
+        pieces as (
+            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes, went, shown(type, new, label) as came
+            from edits e join shape_fields using (kind, field) left join olds using (line, kind, entity, field)
+            left join labels on iri = new and form = 'iri'
+            where unit not in ('suppress') and (unit not in ('new', 'remove') or field = 'type'))
+        select line, min(turn) as turn, count(*) as pieces,
+            coalesce(min(went) filter (field = 'label'), string_agg(went, ', ' order by field <> 'family_name', turn)) as went,
+            coalesce(min(came) filter (field = 'label'), string_agg(came, ', ' order by field <> 'family_name', turn)) as came,
+            if(count(*) = 1 and unit = 'name' and min(field) not in ('label', 'person'), min(field), unit) as name
+        from pieces group by line, unit""",
+    )
+    db.make(
+        "lines",
+        """
+        with said as (
+            select l.*, case
+                when unit = 'suppress' then 'whole profile'
+                when entity = owner then if(unit in ('new', 'remove'), noun, field_words(name))
+                when unit in ('new', 'remove') then noun || coalesce(' ' || rank, '')
+                when name = 'name' then noun || coalesce(' ' || rank, '')
+                else field_words(name) || ' of ' || noun || ' ' || coalesce(label, '') end as field,
+                case when unit in ('remove', 'suppress') then concat(label, ' (' || went || ')') when unit <> 'new' then went end as went,
+                case when unit = 'new' then concat(label, ' (' || came || ')') when unit not in ('remove', 'suppress') then came end as came,
+                if(entity = owner, if(unit in ('new', 'remove'), 0, w.turn), 100 + 10000 * k.turn + coalesce(rank, 0)) as turn
+            from lines l join shape_kinds k using (kind) left join worded w using (line) left join labels on iri = entity)
+        select * exclude (went, came), if(undoes, came, went) as before, if(undoes, went, came) as after from said""",
+    )
+    db.make(
+        "changes",
+        """
+        select change, owner as iri, owner_kind as kind, any_value(noun) as noun, any_value(coalesce(label, owner)) as name, case
+            when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo'
+            when bool_or(unit = 'new' and entity = owner) then 'new' when bool_or(unit = 'remove' and entity = owner) then 'remove'
+            else 'update' end as type,
+            coalesce(list_sort(list_distinct(list(source))), []) as sources, bool_and(weak) as weak,
+            case when bool_or(unit = 'suppress') then 0 when bool_or(unit = 'remove' and entity = owner) then 1
+                when bool_or(rewrites) then 2 when not bool_or(unit = 'new' and entity = owner) then 3 else 4 end * 100
+                + any_value(k.turn) as turn
+        from lines join shape_kinds k on k.kind = owner_kind left join labels on iri = owner group by change, owner, owner_kind""",
+    )
+
+
+def _find_labels(db: Tables) -> None:
+    """Makes `labels(iri, label, rank)` for all that tonight's edits, questions and findings speak of."""
+    db.run(r"""
+        create or replace macro field_words(name) as case
+            when name in ('doi', 'pmid', 'pmcid', 'issn', 'eissn', 'isbn10', 'isbn13', 'ror') then upper(name)
+            when name = 'orcid' then 'ORCID iD' when name = 'email' then 'e-mail' when name = 'urls' then 'web page'
+            else replace(name, '_', ' ') end;
+        create or replace macro shown(type, value, label) as
+            case when type = 'orcid' then regexp_extract(value, '[^/]*$') else coalesce(label, value) end""")
+    db.make(
+        "described",
+        """
+        with mentioned as (
+            select unnest([entity, owner]) as entity from edits union select entity from slots where outcome = 'edited'
+            union select entity from gone union select candidate from doubts union select owner from credits
+                semi join (from author_links where candidates is not null) using (byline)),
+        known as (
+            select kind, entity, field, value, 0 as turn from facts where not abroad
+            union all select kind, entity, field, value, 1 from wanted
+            union all select kind, entity, field, value, 2 from ledger
+            union all select kind, entity, field, coalesce(new, old[1]), 3 from edits
+            union all select kind, entity, field, value, 4 from facts where abroad)
+        select kind, entity, field, arg_min(value, (known.turn, value)) as value
+        from known join shape_kinds k using (kind)
+        where field in ('label', 'name', 'title', 'family_name', 'given_name', 'rank', 'person', 'organization', 'course')
+            and (kind in ('people', 'organizations', 'courses') or entity in (from mentioned)
+                or (part_of is null and entity in (select unnest(old || [new]) from edits union select unnest(ps || [w, b]) from slots where outcome in ('conflict', 'edited'))))
+        group by all""",
+    )
+    db.make(
+        "labels",
+        """
+        with rows as (
+            select entity as iri, any_value(kind) as kind, min(value) filter (field = 'label') as label, min(value) filter (field = 'name') as name,
+                min(value) filter (field = 'title') as title, try_cast(min(value) filter (field = 'rank') as integer) as rank,
+                nullif(concat_ws(', ', min(value) filter (field = 'family_name'), min(value) filter (field = 'given_name')), '') as card,
+                min(value) filter (field = 'person') as person, min(value) filter (field in ('organization', 'course')) as place
+            from described group by entity),
+        plain as (select iri, coalesce(label, name, card, title) as label from rows)
+        select r.iri, rank, case
+            when part_of is not null then coalesce(who.label || ' [profile]', card, place.label)
+            when person is not null and kind <> 'awards' then concat_ws(': ', who.label, nullif(concat_ws(', ', title, place.label), ''))
+            else own.label end as label
+        from rows r join shape_kinds using (kind) join plain own on own.iri = r.iri
+        left join plain who on who.iri = person left join plain place on place.iri = r.place
+        union all
+        select term, null, name from term_names""",
+    )
+    db.drop("described")

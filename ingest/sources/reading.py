@@ -1,0 +1,147 @@
+"""Reads one source into `records` and `cells`, given what it held last night in `last_records` and `last_cells`."""
+
+from dataclasses import dataclass, field
+
+from ingest.errors import InputError
+from ingest.findings import FINDINGS, report
+from ingest.shapes.model import Shapes
+from ingest.sources.cleaning import clean_cells, load_inputs
+from ingest.sources.combining import combine_rows, drop_superseded_rows
+from ingest.sources.feed import RAW_CELLS, RAW_ROWS, Feed
+from ingest.sources.formats import FORMATS
+from ingest.sources.item_rows import add_items
+from ingest.sources.table_rows import add_table
+from ingest.tables import Tables, quoted
+
+# `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
+RECORDS = "record bigint, source varchar, kind varchar, key varchar, place varchar, inputs bigint, mapped varchar[], seen varchar"
+# `n` is an item's place in a list, and `detail` a field of that item. A null value marks the field as unknown.
+CELLS = "record bigint, field varchar, detail varchar, n integer, value varchar"
+
+
+@dataclass
+class Reading:
+    read: int = 0
+    unread_columns: list[str] = field(default_factory=list)
+    proves_absence: bool = True
+
+
+def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
+    """Makes the empty tables. A record's id holds its source's first name, its `origin`, and so outlives a renaming."""
+    load_inputs(db, shapes)
+    for table, schema in (("records", RECORDS), ("cells", CELLS), ("findings", FINDINGS)):
+        db.load(table, schema)
+    cases = "".join(f"when {quoted(name)} then {quoted(origin)} " for name, origin in origins.items())
+    db.run(f"""
+        create or replace macro record_id(source, kind, key) as
+            digest(case source when '' then '' {cases} else source end || '|' || kind || '|' || key)""")
+
+
+def read_source(db: Tables, feed: Feed, today: str) -> Reading:
+    """Raises InputError, having added no record, if the source cannot be read."""
+    reading = _read_files(db, feed)
+    drop_superseded_rows(db, feed)
+    clean_cells(db, feed)
+    combine_rows(db, feed)
+    _keep_last_good_values(db)
+    db.run("insert into records by name select * exclude (rows), $today as seen from new_records", today=today)
+    db.run("insert into cells by name from new_cells")
+    _keep_absent_records(db, feed, reading.proves_absence)
+    db.drop("raw_rows", "new_records", "new_cells")
+    return reading
+
+
+def hold_source(db: Tables, name: str) -> None:
+    """Puts a source back to its last good state."""
+    db.run("delete from cells where record in (select record from records where source = $name)", name=name)
+    db.run("delete from records where source = $name", name=name)
+    db.run("delete from findings where source = $name", name=name)
+    db.make("kept", "from last_records where source = $name", name=name)
+    _keep(db)
+
+
+def _read_files(db: Tables, feed: Feed) -> Reading:
+    db.load("raw_rows", RAW_ROWS)
+    db.load("raw_cells", RAW_CELLS)
+    reading = Reading()
+    for number, file in enumerate(feed.files):
+        try:
+            if feed.source.format == "table":
+                reading.unread_columns = add_table(db, feed, file, number)
+            else:
+                add_items(db, feed, file, number, FORMATS[feed.source.format].read(file.path))
+        except InputError as error:
+            raise InputError(str(error).replace(str(file.path), file.name)) from error
+    reading.read = db.value(
+        """
+        select (select count(*) from raw_rows where not extra)
+            + (select count(*) from findings where source = $name and records > 0)""",
+        name=feed.name,
+    )
+    reading.proves_absence = not db.has(
+        "from findings where source = $name and level = 'rejected' and key is null", name=feed.name
+    )
+    return reading
+
+
+def _keep_last_good_values(db: Tables) -> None:
+    """A field that VIVO cannot do without is never emptied, and a refused value gives way to the one before it."""
+    db.make(
+        "blank",
+        """
+        select r.*, field from new_records r join shape_fields using (kind)
+        anti join new_cells using (record, field) where required and list_contains(mapped, field)""",
+    )
+    report(
+        db,
+        """
+        select 'refused' as level, source, kind, key, place, field, 'the value is missing' as problem
+        from blank semi join last_cells using (record, field)""",
+    )
+    db.run("insert into new_cells select record, field, '', 1, null from blank")
+    db.make(
+        "last_good",
+        """
+        from last_cells semi join (
+            select record, field from new_cells join new_records using (record) join shape_fields using (kind, field)
+            where value is null and not many) using (record, field)
+        where value is not null""",
+    )
+    db.run("delete from new_cells where (record, field) in (select (record, field) from last_good)")
+    db.run("insert into new_cells by name from last_good")
+
+
+def _keep_absent_records(db: Tables, feed: Feed, proves_absence: bool) -> None:
+    db.make(
+        "kept",
+        """
+        select *, $proven and key not in (
+            select key from findings where source = $name and level = 'rejected' and key is not null) as absent
+        from last_records anti join new_records using (record) anti join (from raw_rows where deleted) using (kind, key)
+        where source = $name""",
+        name=feed.name,
+        proven=proves_absence,
+    )
+    if feed.absent == "retract":
+        db.run("delete from kept where absent")
+    _keep(db)
+    if feed.absent == "end":
+        _end_open_periods(db)
+
+
+def _keep(db: Tables) -> None:
+    db.run("insert into records select record, source, kind, key, place, 0, mapped, seen from kept")
+    db.run("insert into cells by name from last_cells semi join kept using (record)")
+
+
+def _end_open_periods(db: Tables) -> None:
+    db.make(
+        "ending",
+        """
+        select record, seen from kept where absent and kind in (select kind from shape_fields where field = 'end')
+            and not exists (from last_cells c where c.record = kept.record and field = 'end' and value <= seen)""",
+    )
+    db.run("delete from cells where field = 'end' and record in (select record from ending)")
+    db.run("insert into cells select record, 'end', '', 1, seen from ending")
+    db.run("""
+        update records set mapped = list_sort(list_distinct(mapped || ['end'])) where record in (select record from ending)""")

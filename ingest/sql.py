@@ -1,0 +1,19 @@
+"""Puts text into SQL as text."""
+
+import glob
+from pathlib import Path
+
+
+def quoted(text: str | Path) -> str:
+    """The text as an SQL string literal, for the places where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def named(identifier: str) -> str:
+    """The text as an SQL column or table name."""
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def parquet(folder: Path, table: str) -> str:
+    """A saved table, for a FROM clause. DuckDB would take brackets in a folder's name for a pattern."""
+    return f"read_parquet({quoted(glob.escape(str(folder / f'{table}.parquet')))}, hive_partitioning = false)"

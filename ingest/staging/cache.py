@@ -1,0 +1,70 @@
+"""What `cache/` holds: the night's view of production, and the staging store. All of it can be made again."""
+
+import shutil
+from pathlib import Path
+
+from ingest.folders import Folders, fresh_folder
+from ingest.sql import parquet
+from ingest.staging.graphs import pending_quads
+from ingest.staging.store import update_store
+from ingest.tables import Tables
+
+PRODUCTION_TABLES = ("triples", "facts", "term_names", "ancestry")
+
+
+class Cache:
+    def __init__(self, folders: Folders) -> None:
+        self.folders = folders
+
+    def production(self, night: int) -> Path:
+        return self.folders.cache / f"production-{night}"
+
+    def save_production(self, db: Tables, night: int) -> None:
+        partial = fresh_folder(self.folders.cache / "production-partial")
+        for table in [
+            *PRODUCTION_TABLES,
+            *db.column("select table_name from duckdb_tables() where starts_with(table_name, 'known_')"),
+        ]:
+            db.save(f"from {table}", partial / f"{table}.parquet")
+        shutil.rmtree(self.production(night), ignore_errors=True)
+        for stale in self.folders.cache.glob(f"staging-*-{night}-*"):  # of a night that was never published
+            shutil.rmtree(stale)
+        partial.rename(self.production(night))
+
+    def attach_production(self, db: Tables, night: int) -> None:
+        db.drop("term_names", "ancestry")  # the night's take in production's own classes
+        for path in self.production(night).glob("*.parquet"):
+            db.run(f"create or replace view {path.stem} as from {parquet(path.parent, path.stem)}")
+
+    def stagings(self) -> list[Path]:
+        """Oldest first. Each is named staging-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
+        return sorted(self.folders.cache.glob("staging-*-*-*"), key=lambda path: int(path.name.split("-")[1]))
+
+    def find_staging(self, db: Tables, night: int) -> Path | None:
+        """The store for the lines as they stand now."""
+        return next((folder / "store" for folder in self.folders.cache.glob(f"staging-*-{_edition(db, night)}")), None)
+
+    def update_staging(self, db: Tables, night: int) -> Path:
+        """Makes that store from the latest one, by their differences. Hold the staging lock."""
+        if store := self.find_staging(db, night):
+            return store
+        latest = next(reversed(self.stagings()), None)
+        partial = fresh_folder(self.folders.cache / "staging.partial")
+        update_store(db, pending_quads(db), latest, partial)
+        serial = int(latest.name.split("-")[1]) + 1 if latest else 1
+        return partial.rename(self.folders.cache / f"staging-{serial}-{_edition(db, night)}") / "store"
+
+    def drop_old(self) -> None:
+        """The one before the latest stays, for queries that began before the switch."""
+        productions = sorted(
+            self.folders.cache.glob("production-[0-9]*"), key=lambda path: int(path.name.split("-")[1])
+        )
+        for folder in productions[:-2] + self.stagings()[:-2]:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _edition(db: Tables, night: int) -> str:
+    lines = db.value("""
+        select coalesce(bit_xor(digest(concat(line, status = 'applied'))), 0) from standing
+        where status in ('pending', 'approved', 'applied')""")
+    return f"{night}-{lines:x}"

@@ -1,0 +1,214 @@
+"""The Python interface. The commands are thin layers over it."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ingest.folders import Folders
+from ingest.progress import Progress
+from ingest.review.filter import Filter
+from ingest.state.database import now, user
+
+if TYPE_CHECKING:
+    from ingest.apply.applying import Applied
+    from ingest.review.desk import Desk
+    from ingest.staging.queries import Result
+
+Row = dict[str, Any]
+
+
+class Workspace:
+    """One institution's folder. `who` is the name that goes with verdicts and runs.
+
+    Methods import what they need when called, so that `status` does not wait for DuckDB or Splink.
+    """
+
+    def __init__(self, folder: str | Path = ".", *, who: str | None = None, progress: Progress | None = None) -> None:
+        self.folders = Folders(Path(folder))
+        self.who = who or user()
+        self.progress = progress or Progress()
+
+    def check(self) -> list[Row]:
+        """Validates the configuration and reaches production and each source, changing nothing."""
+        from ingest.checking import check
+
+        return check(self.folders)
+
+    def nightly(
+        self, *, accept: Sequence[str] = (), restored: bool = False, rematch: bool = False, replay: bool = False
+    ) -> Row:
+        """Runs a night, and returns the status."""
+        from ingest.night.nightly import Options, run_night
+
+        revision = self._revision()
+        counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
+        if self._revision()[1:] == revision[1:]:
+            self._remember(counts, [counts["night"], *revision[1:]])
+        return counts
+
+    def status(self) -> Row:
+        """Counts of changes, questions and triples, and how each source fared."""
+        self.folders.night()
+        revision, path = self._revision(), self.folders.cache / "status.json"
+        if path.exists() and (known := json.loads(path.read_text(encoding="utf-8")))["revision"] == revision:
+            return dict(known["counts"])
+        with self._desk() as desk:
+            return self._remember(desk.counts(), revision)
+
+    def changes(self, statuses: Sequence[str] = ("pending", "approved")) -> list[Row]:
+        with self._desk() as desk:
+            return desk.changes(statuses)
+
+    def questions(self, where: Filter | None = None) -> list[Row]:
+        """The open questions."""
+        with self._desk() as desk:
+            return [_shown_question(row) for row in desk.questions(where)]
+
+    def show(self, identifier: str) -> Row:
+        """One change with its lines and triples, or one question with its candidates."""
+        with self._desk() as desk:
+            if identifier.lower().startswith("q"):
+                return _shown_question(desk.question(identifier))
+            return desk.change(identifier.lower().partition(".")[0])
+
+    def why(self, iri: str) -> Row:
+        """The records behind an entity, and where each of its values came from."""
+        from ingest.review.why import explain
+        from ingest.staging.views import attach_production
+
+        iri = iri.strip("<>")
+        with self._desk() as desk:
+            attach_production(desk)
+            return explain(desk, iri if ":" in iri else self.folders.site().config.namespace + iri)
+
+    def approve(self, *ids: str, where: Filter | None = None, note: str | None = None) -> int:
+        """Approves changes or single lines by id, and all pending ones that fit `where`. Returns how many changes."""
+        with self._desk() as desk:
+            return desk.judge("approved", ids, where, self.who, note)
+
+    def unapproved_needs(self) -> list[Row]:
+        """The pending changes that approved ones cannot be applied without."""
+        with self._desk() as desk:
+            return desk.unapproved_needs()
+
+    def reject(self, *ids: str, where: Filter | None = None, note: str | None = None) -> int:
+        """A rejected value returns only when it changes."""
+        with self._desk() as desk:
+            count = desk.judge("rejected", ids, where, self.who, note)
+            desk.rewrite_files()
+            return count
+
+    def decide(self, question: str, answer: str, target: str | None = None, *, note: str | None = None) -> None:
+        """Answers a question. `target` is a candidate's number or an IRI."""
+        self.decide_all([(question, answer, target, note)])
+
+    def decide_all(self, answers: Sequence[tuple[str, str, str | None, str | None]]) -> None:
+        """Stores all the (question, answer, target, note) rows, or none."""
+        from ingest.review.desk import Answer
+
+        with self._desk() as desk:
+            desk.answer([Answer(*answer) for answer in answers], self.who)
+            desk.rewrite_files()
+
+    def review_sheet(self, path: str | Path) -> int:
+        """Takes the decisions or answers in an edited changes.csv or questions.csv. Returns how many."""
+        from ingest.review.sheets import take_sheet
+
+        with self._desk() as desk:
+            count = take_sheet(desk, Path(path), self.who)
+            desk.rewrite_files()
+            return count
+
+    def reopen(self, *ids: str, note: str | None = None) -> None:
+        """Takes back verdicts and answers."""
+        with self._desk() as desk:
+            desk.reopen(ids, self.who, note)
+            desk.rewrite_files()
+
+    def apply(self) -> "Applied":
+        """Writes the approved changes, after finishing any interrupted run."""
+        from ingest.apply.applying import apply_approved
+
+        return apply_approved(self.folders, self.who, self.progress)
+
+    def requests(self) -> Iterator[str]:
+        """The SPARQL updates that `apply` would send."""
+        from ingest.apply.applying import dry_run
+
+        return dry_run(self.folders)
+
+    def undo(self, run: int) -> Row:
+        """Proposes the reverse of a run, by replaying the last night. Returns the status."""
+        self.folders.runs.get(run)
+        with self.folders.database.transaction() as connection:
+            connection.execute("update runs set undo_asked = ? where run = ?", (now(), run))
+        return self.nightly(replay=True)
+
+    def suppress(self, person: str, *, note: str | None = None) -> None:
+        """Puts a person, named by IRI, ORCID iD or SOURCE:KEY, on the suppression list. The next night acts on it."""
+        from ingest.review.suppressions import suppress
+
+        suppress(self.folders.database, person, self.folders.site().config.sources, self.who, note)
+
+    def take_over(self, source: str, *, confirm: bool = False, note: str | None = None) -> list[Row]:
+        """Counts by kind and field the values that a source agrees with but we did not write. `confirm` makes them its own."""
+        from ingest.review.take_over import take_over
+
+        with self._desk() as desk:
+            return take_over(desk, source, self.who if confirm else None, note)
+
+    def accumulators(self) -> list[Row]:
+        from ingest.staging.accumulators import Accumulators
+
+        with self._desk() as desk:
+            return Accumulators(desk).listing()
+
+    def export_accumulator(self, name: str, path: str | Path, format: str = "csv") -> None:
+        from ingest.staging.accumulators import Accumulators
+
+        with self._desk() as desk:
+            Accumulators(desk).export(name, format, Path(path))
+
+    def query(self, query: str, values: Mapping[str, str] | None = None) -> "Result":
+        """Runs SPARQL, given as text or by name, on production with the pending changes made."""
+        from ingest.staging.queries import named_queries, run_query
+        from ingest.staging.views import current_store
+
+        with self._desk() as desk:
+            store = current_store(desk)
+        return run_query(store, named_queries(self.folders.root / "sparql").get(query, query), values or {})
+
+    def _desk(self) -> AbstractContextManager["Desk"]:
+        from ingest.review.desk import open_desk
+
+        return open_desk(self.folders)
+
+    def _revision(self) -> list[object]:
+        """Changes whenever the status may have."""
+        return list(
+            self.folders.database.tuples("""
+            select (select max(night) from nights), (select max(id) from verdicts), (select max(id) || max(coalesce(retired, '')) from answers),
+                (select max(at) from journal where run in (select run from runs order by run desc limit 20))""")[0]
+        )
+
+    def _remember(self, counts: Row, revision: list[object]) -> Row:
+        from tempfile import NamedTemporaryFile
+
+        with NamedTemporaryFile("w", encoding="utf-8", dir=self.folders.cache, delete=False) as file:
+            json.dump({"revision": revision, "counts": counts}, file)
+        Path(file.name).replace(self.folders.cache / "status.json")
+        return counts
+
+
+def _shown_question(row: Row) -> Row:
+    from ingest.review.verdicts import ANSWERS
+
+    shown = {key: row[key] for key in ("type", "kind", "source", "field", "name", "text", "iri", "answer")}
+    return {
+        "id": row["question"],
+        **shown,
+        "candidates": json.loads(row["candidates"] or "[]"),
+        "answers": ANSWERS[row["type"]],
+    }
