@@ -34,6 +34,14 @@ FORMATS = {
     "table": Format("table", kind=None, listing=True),
     "pubmed": Format("pubmed"),
     # Bibliographic formats
+    "crossref": Format("crossref"),
+    "openalex": Format("openalex"),
+    "datacite": Format("datacite"),
+    "oai-pmh": Format("oai_pmh"),
+    "wos": Format("wos"),
+    "scopus": Format("scopus"),
+    "bibtex": Format("bibtex"),
+    "ris": Format("ris"),
 
     # Research information systems and registries
     "orcid": Format("orcid"),
