@@ -18,12 +18,14 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
-from ingest.matching.publications.comparison import APART, OTHER_FORM
+from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
 from ingest.tables import Tables
 
 Row = dict[str, str]
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
-KEPT_APART = f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint"
+KEPT_APART = (
+    f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
+)
 SCORER = tool("score-matching")
 
 
@@ -49,7 +51,7 @@ def score_publications(db: Tables, name: str) -> str:
     _run_untrained(db, "publications", None)
     return f"""(select s.*, x.cluster_id = y.cluster_id as same
         from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match
-        where (same and ({KEPT_APART})) is not true)"""
+        where (same and ({KEPT_APART}) or {SIBLINGS}) is not true)"""
 
 
 def score_links(db: Tables, name: str, share_known: float = 1) -> str:
@@ -97,7 +99,7 @@ def journals(model: Model) -> Model:
             examples += _scaled(read_examples(db, model, score_links(db, f"journals-{name}")), factor)
     with Tables() as db:
         examples += _scaled(read_examples(db, model, score_new_journals(db)), 0.5)
-    return replace(fit(model, examples, rounds=200), match_at=0.55, review_at=0.3)
+    return replace(fit(model, examples, rounds=200), match_at=0.6, review_at=0.3)
 
 
 def organizations(model: Model) -> Model:
@@ -105,7 +107,13 @@ def organizations(model: Model) -> Model:
     for name, share_known, factor in [("crossref", 1, 1), ("s2aff", 1, 1), ("crossref", 0.3, 0.3)]:
         with Tables() as db:
             examples += _scaled(read_examples(db, model, score_links(db, f"affiliations-{name}", share_known)), factor)
-    return replace(_prior_moved(fit(model, examples, rounds=100), "name in the text"), match_at=0.6, review_at=0.3)
+    with Tables() as db:
+        # Publishers label one organisation per string, so the other mentions prove nothing.
+        labelled = score_links(db, "affiliations-publisher-asserted")
+        examples += _scaled(
+            read_examples(db, model, f"(from {labelled} qualify bool_or(same) over (partition by id))"), 0.15
+        )
+    return replace(_prior_moved(fit(model, examples, rounds=60), "name in the text"), match_at=0.6, review_at=0.3)
 
 
 def _prior_moved(model: Model, name: str) -> Model:

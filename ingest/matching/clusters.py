@@ -79,13 +79,14 @@ ANSWER = """id varchar, match varchar, decision varchar, link bigint, probabilit
     runner_up_probability double, apparent varchar"""
 
 
-def answer_by_clusters(db: Tables, job: Job, model: Model, links: str) -> None:
+def answer_by_clusters(db: Tables, job: Job, model: Model, links: str, *, directed: bool = False) -> None:
     """Answers every incoming record from a query for (id, match, known, weight, probability, apart, findings).
 
-    `known` says that `match` is a known id; `apart`, that the two may not share a cluster.
+    `known` says that `match` is a known id; `apart`, that the two may not share a cluster. If `directed`, a
+    doubtful link is a question about `id`; otherwise, about the smaller of the two clusters.
     """
     _number_links(db, job, model, links)
-    clustering = _Clustering(_read_links(db), model)
+    clustering = _Clustering(_read_links(db), model, directed)
     db.load("m_answers", ANSWER, clustering.answers())
     evidence = evidence_sql("findings", "runner_up", "runner_up_probability")
     db.run(f"""insert into {job.into} by name
@@ -129,8 +130,9 @@ def _read_links(db: Tables) -> list[Link]:
 
 
 class _Clustering:
-    def __init__(self, links: list[Link], model: Model) -> None:
+    def __init__(self, links: list[Link], model: Model, directed: bool) -> None:
         self.model = model
+        self.directed = directed
         self.cluster_of: dict[Node, Cluster] = {}
         self.links_of: dict[str, list[Link]] = defaultdict(list)
         for link in links:
@@ -172,7 +174,7 @@ class _Clustering:
         """A cluster in doubt is asked about as a whole, against clusters that are known or settled before it."""
         clusters = {cluster for cluster in self.cluster_of.values() if cluster.members}
         settled: set[Cluster] = set()
-        for cluster in sorted(clusters, key=lambda cluster: (-len(cluster.members), min(cluster.members))):
+        for cluster in sorted(clusters, key=self._turn):
             rivals = self._rivals(cluster, settled)
             if cluster.known:
                 yield from self._link_to_known(cluster, rivals)
@@ -182,15 +184,22 @@ class _Clustering:
                 settled.add(cluster)
                 yield from self._accept(cluster, rivals)
 
+    def _turn(self, cluster: Cluster) -> tuple[bool, int, str]:
+        asks = self.directed and any(self._is_doubt(cluster, other) for other in cluster.bonds)
+        return asks, -len(cluster.members), min(cluster.members)
+
+    def _is_doubt(self, cluster: Cluster, other: Cluster) -> bool:
+        bond = cluster.bonds[other]
+        if bond.apart or bond.probability < self.model.review_at:
+            return False
+        if self.directed:
+            return self.cluster_of[bond.best.one] is cluster
+        # Records that confirm each other are held back only for a likely twin.
+        return bool(other.known) or len(cluster.members) == 1 or bond.probability >= 0.5
+
     def _rivals(self, cluster: Cluster, settled: set[Cluster]) -> list[tuple[str, Bond]]:
-        rivals = [
-            (other.name, bond)
-            for other, bond in cluster.bonds.items()
-            if (other.known or other in settled)
-            and not bond.apart
-            # Records that confirm each other are held back only for a likely twin.
-            and bond.probability >= (self.model.review_at if other.known or len(cluster.members) == 1 else 0.5)
-        ]
+        others = (other for other in cluster.bonds if other.known or other in settled)
+        rivals = [(other.name, cluster.bonds[other]) for other in others if self._is_doubt(cluster, other)]
         return sorted(rivals, key=lambda rival: (-rival[1].probability, rival[1].best))
 
     def _link_to_known(self, cluster: Cluster, rivals: list[tuple[str, Bond]]) -> Iterator[Answer]:
@@ -227,6 +236,6 @@ def _bind(one: Cluster, other: Cluster, bond: Bond) -> None:
 def _ask(cluster: Cluster, choices: list[tuple[str, Link, float]]) -> Iterator[Answer]:
     apparent = min(cluster.members)
     for name, link, probability in choices[:MOST_CANDIDATES]:
-        runner_up = next(((other, chance) for other, _, chance in choices if other != name), (None, None))
+        runner_up, its_chance = next(((other, p) for other, _, p in choices if other != name), (None, None))
         for member in cluster.members:
-            yield Answer(member, name, "review", link.number, probability, *runner_up, apparent)
+            yield Answer(member, name, "review", link.number, probability, runner_up, its_chance, apparent)

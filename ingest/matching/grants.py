@@ -1,4 +1,4 @@
-"""Matches grants by local id, by funder and award number where that really is a number, and by title, team and dates."""
+"""Matches grants by local id, by funder and award number where that is a real one, and by title, team and dates."""
 
 from ingest.matching.decisions import decide, rank
 from ingest.matching.job import Job, input_sql
@@ -13,14 +13,14 @@ MOST_SHARING = 50  # a title or number that more known grants have picks none of
 
 # One number has many spellings: 5R01HL056921-09 and R01 HL 56921; NSF 0420766 MCB and MCB-0420766.
 LABEL = r"^(GRANT|AWARD|CONTRACT|AGREEMENT)?\W*(NO\b|NUMBER|#)?"
-AWARD = rf"""case
+AWARD = r"""case
     when not regexp_matches(written, '\d.*\d.*\d') or not regexp_matches(written, '[1-9]')
-        or regexp_full_match(written, '([A-Z]+\W*)*(19|20)\d\d(\W+(19|20)?\d\d)?(\W+[A-Z]+)*|(9\W*)+|\d\d?/\d\d?/\d+')
+        or regexp_full_match(written, '([A-Z]{{2,}}\W*)*(19|20)\d\d(\W+(19|20)?\d\d)?(\W+[A-Z]+)*|(9\W*)+|\d\d?/\d\d?/\d+')
         then null
-    when regexp_matches(written, '^(NIH\W*)?(\d\W*)?[A-Z][A-Z\d]\d\W*[A-Z]{{2}}\W*\d{{5,6}}(\D|$)|^[A-Z]{{2}}\W*\d{{6}}$')
-        then regexp_extract(written, '([A-Z]{{2}})\W*\d{{5,6}}', 1)
-            || lpad(regexp_extract(written, '[A-Z]{{2}}\W*(\d{{5,6}})', 1), 6, '0')
-    when regexp_full_match(written, '([A-Z]{{2,4}}\W*){{0,2}}\d{{7}}(\W+[A-Z]{{2,4}})?') then regexp_extract(written, '\d{{7}}')
+    when regexp_matches(written, '^(NIH\W*)?(\d\W*)?[A-Z][A-Z\d]\d\W*[A-Z]{2}\W*\d{5,6}(\D|$)|^[A-Z]{2}\W*\d{6}$')
+        then regexp_extract(written, '([A-Z]{2})\W*\d{5,6}', 1)
+            || lpad(regexp_extract(written, '[A-Z]{2}\W*(\d{5,6})', 1), 6, '0')
+    when regexp_full_match(written, '([A-Z]{2,4}\W*){0,2}\d{7}(\W+[A-Z]{2,4})?') then regexp_extract(written, '\d{7}')
     else regexp_replace(written, '\W', '', 'g') end"""
 
 IDENTIFIER_KEYS = ["['l' || local_id, 'a' || award]"]
@@ -40,6 +40,11 @@ FIELDS = (
         "award number",
         [
             Level("agrees, but covers several grants", "a.award = b.award and greatest(a.sharing, b.sharing) > 2", 1),
+            Level(
+                "agrees, but the title does not",
+                "a.award = b.award and same_funder and overlap < 0.2 and length(a.award) < 7",
+                3,
+            ),
             Level("same number from the same funder", "a.award = b.award and same_funder", 12),
             Level("agrees", "a.award = b.award and length(a.award) > 6", 9),
             Level("agrees, but is short", "a.award = b.award", 2),
@@ -112,15 +117,17 @@ def _read(db: Tables, table: str | None, into: str) -> None:
     db.make(
         into,
         rf"""with cleaned as (
-            select * replace (fold(title) as title, if(regexp_matches(local_id, '[1-9]'), ltrim(upper(local_id), '0'), null) as local_id),
-                trim(regexp_replace(regexp_replace(upper(award_number), '\p{{Pd}}', '-', 'g'), '{LABEL}', ''), ' .:') as written
-            from {into} left join m_funders using (funder)),
-        numbered as (select *, {AWARD} as award, list_distinct(string_split(title, ' ')) as words from cleaned)
-        select rowid_ as n, * exclude (rowid_), left(title, 30) as opening,
-            regexp_extract(start, '\d{{4}}').nullif('') as start_year, regexp_extract("end", '\d{{4}}').nullif('') as end_year,
+            select row_number() over () as n, * replace (fold(title) as title,
+                    if(regexp_matches(local_id, '[1-9]'), ltrim(upper(local_id), '0'), null) as local_id),
+                trim(regexp_replace(regexp_replace(upper(award_number), '\p{{Pd}}', '-', 'g'), '{LABEL}', ''), ' .:')
+                    as written
+            from {into} left join m_funders using (funder))
+        select *, left(title, 30) as opening, list_distinct(string_split(title, ' ')) as words,
+            nullif(regexp_extract(start, '\d{{4}}'), '') as start_year,
+            nullif(regexp_extract("end", '\d{{4}}'), '') as end_year,
             count(distinct left(title, 30)) over (partition by award, coalesce(funder_id, funder_words)) as sharing,
             count(distinct id) over (partition by title) as namesakes
-        from (select row_number() over () as rowid_, * from numbered)""",
+        from (select *, {AWARD} as award from cleaned)""",
     )
 
 

@@ -30,7 +30,8 @@ class Catalogue:
                 self.with_word[word.text].add(number)
         self.vocabulary = sorted(self.with_word)
         self._having = cache(self._titles_having)
-        self._lines = cache(self._words_beginning)
+        self._lines = cache(lambda letter: "\n".join(self._beginning(letter)))
+        self._uses = cache(self._uses_of_start)
 
     def like(self, title: Title) -> set[int]:
         parts = title.parts() or [[]]
@@ -42,6 +43,13 @@ class Catalogue:
             fitting = set().union(*(self._having_all(parts[0][:n] + parts[0][n + 1 :]) for n in range(len(parts[0]))))
         initials = "".join(word[0] for word in parts[0])
         return found | set(nsmallest(MOST_TITLES, fitting, key=lambda n: self._distance(initials, n)))
+
+    def usualness(self, short: str, full: str) -> float:
+        """Among the uses of words that begin with `short`, the share of those that go on as `full` does."""
+        return (self._uses(full[: len(short) + 2]) + 1) / (self._uses(short) + 1)
+
+    def _uses_of_start(self, start: str) -> int:
+        return sum(len(self.with_word[word]) for word in self._beginning(start))
 
     def _distance(self, initials: str, number: int) -> tuple[int, int, int]:
         own = "".join([word[0] for part in self.parts[number] for word in part])
@@ -59,6 +67,6 @@ class Catalogue:
         shorter = [word[:n] for n in range(2, len(word))] + ["j"] * (word == "journal")
         return set().union(*(self.with_word.get(other, ()) for other in fuller + shorter))
 
-    def _words_beginning(self, letter: str) -> str:
-        start, end = (bisect_left(self.vocabulary, bound) for bound in (letter, letter + "~"))
-        return "\n".join(self.vocabulary[start:end])
+    def _beginning(self, start: str) -> list[str]:
+        first, last = (bisect_left(self.vocabulary, bound) for bound in (start, start + "~"))
+        return self.vocabulary[first:last]

@@ -1,23 +1,32 @@
 """What is compared in two journal titles."""
 
+# ruff: noqa: SIM905
+
 from typing import NamedTuple
 
+from ingest.matching.journals.catalogue import Catalogue
 from ingest.matching.journals.titles import SECTION_WORDS, Title, line_up
 from ingest.matching.model import Field, Level
 
-BLURB_WORDS = frozenset("journal official publication organ organo organe revue revista zeitschrift magazine".split())
-FILLER_WORDS = frozenset("part section series journal".split())
+BLURB_WORDS = frozenset(
+    """journal official publication organ organo organe revue revista zeitschrift magazine""".split()
+)
+BODY_WORDS = ("soci", "asso", "univ", "inst", "acad", "akad", "colleg", "conf", "congr", "sympos", "gesell", "depart")
+FILLER_WORDS = frozenset(["part", "section", "series", "journal"])
 
 LEFT_OVER = {
     "nothing": 0,
     "a repeat or acronym of the title": -0.5,
     "a note in brackets": -1,
     "a description": -1,
+    "the issuing body": -1,
     "a parallel title": -2,
+    "a date in brackets": -2,
     "a subtitle": -3,
-    "the name of a section": -7,
+    "the title of a part": -5,
     "a word such as Part or Journal": -3,
     "words in a subtitle": -4,
+    "the name of a section": -7,
     "last words": -7,
     "first words": -8,
     "inner words": -7,
@@ -85,7 +94,14 @@ FIELDS = (
             Level("differ by several words", "missing > 1", -2),
         ],
     ),
-    Field("subtitle", [Level("is left out of an abbreviation", "shortened and left_there like 'a%title'")]),
+    Field("subtitle", [Level("is left out of an abbreviation", "shortened and left_there = 'a subtitle'")]),
+    Field(
+        "abbreviations",
+        [
+            Level("one mostly stands for other words", "usual < 0.05", -2),
+            Level("one more often stands for other words", "usual < 0.25", -1),
+        ],
+    ),
     Field("small words", [Level("differ", "small_words_differ", -2)]),
     Field("direction", [Level("the other title is the shortened one", "reversed", -1)]),
 )
@@ -100,14 +116,15 @@ class Comparison(NamedTuple):
     reversed: bool = False
     shortened: bool = False
     small_words_differ: bool = False
+    usual: float | None = None
 
 
 COLUMNS = """spelling varchar, paired integer, left_here varchar, left_there varchar, missing integer, reversed boolean,
-    shortened boolean, small_words_differ boolean"""
+    shortened boolean, small_words_differ boolean, usual double"""
 SAME_TITLE = Comparison("same title")
 
 
-def compare(one: Title, other: Title) -> Comparison | None:
+def compare(one: Title, other: Title, catalogue: Catalogue) -> Comparison | None:
     """The values of COLUMNS, or None if the titles have too little in common."""
     fit = line_up(one, other)
     left_here, left_there, turned = fit.left_one, fit.left_other, False
@@ -125,7 +142,8 @@ def compare(one: Title, other: Title) -> Comparison | None:
     shortened = any(way.startswith(("cut", "contracted")) for way in fit.ways)
     left = _left_over(one, left_here), _left_over(other, left_there)
     small = _has_own_small_word(other, one) if turned else _has_own_small_word(one, other)
-    return Comparison(spelling, len(fit.ways), *left, missing, turned, shortened, small)
+    usual = min((catalogue.usualness(*cut) for cut in fit.cuts), default=None)
+    return Comparison(spelling, len(fit.ways), *left, missing, turned, shortened, small, usual)
 
 
 def _has_own_small_word(one: Title, other: Title) -> bool:
@@ -159,22 +177,26 @@ def _kind_of(title: Title, part: int, left: tuple[int, ...]) -> str:
     if FILLER_WORDS.issuperset(words) and lost != places:
         return "a word such as Part or Journal"
     if lost == places and part:
-        return _kind_of_part(words, others, title.words[lost[0]].bracketed)
+        return _kind_of_part(words, others, title.words[lost[0]].mark)
     if part:
-        return "a note in brackets" if title.words[lost[0]].bracketed else "words in a subtitle"
+        return "a note in brackets" if title.words[lost[0]].mark == "(" else "words in a subtitle"
     if lost == places[-len(lost) :] and lost != places:
         return "last words"
     return "first words" if lost[0] == places[0] else "inner words"
 
 
-def _kind_of_part(words: list[str], others: list[str], bracketed: bool) -> str:
-    if SECTION_WORDS.intersection(words) or (len(words[0]) == 1 and not (bracketed and len(words) > 1)):
+def _kind_of_part(words: list[str], others: list[str], mark: str) -> str:
+    if SECTION_WORDS.intersection(words) or (len(words[0]) == 1 and not (mark == "(" and len(words) > 1)):
         return "the name of a section"
     if set(words) <= set(others):
         return "a repeat or acronym of the title"
-    if bracketed:
-        return "a note in brackets"
+    if mark == "(":
+        return "a date in brackets" if any(map(str.isdigit, words)) else "a note in brackets"
     if BLURB_WORDS.intersection(words):
         return "a description"
+    if mark == "/" or any(word.startswith(BODY_WORDS) for word in words):
+        return "the issuing body"
     stems = {word[:4] for word in others if len(word) > 3}
-    return "a parallel title" if any(word[:4] in stems for word in words) else "a subtitle"
+    if mark == "=" or 2 * sum(word[:4] in stems for word in words) > len(words):
+        return "a parallel title"
+    return "a subtitle" if mark in (":", ";") else "the title of a part"

@@ -23,11 +23,11 @@ def group_spellings(db: Tables, job: Job) -> None:
     if not job.identifiers_only and _rank_groups(db, job, model):
         links += f""" union all select id, match, false, weight, probability,
             issns_differ and probability < {model.review_at}, {scored_fields_sql(model)} from m_ranked"""
-    answer_by_clusters(db, job, model, links)
+    answer_by_clusters(db, job, model, links, directed=True)
 
 
 def _find_leaders(db: Tables, *, by_title: bool) -> None:
-    """Makes m_leaders(id, leader, field): the least id linked by ISSNs or, for want of any, with the very same title."""
+    """Makes m_leaders(id, leader, field): the least id linked by ISSNs or, lacking any, with the same title."""
     db.make(
         "m_leaders",
         f"""select distinct id, id as leader, if(len(issns) > 0, 'ISSN', 'title') as field,

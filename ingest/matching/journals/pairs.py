@@ -45,7 +45,7 @@ def _fits(db: Tables, among_themselves: bool) -> Iterator[tuple[object, ...]]:
         # Among themselves every title finds itself, and those without an ISSN seek those with one.
         if not (has_issn if among_themselves else same):
             for n in catalogue.like(title).difference(same):
-                if comparison := compare(title, catalogue.titles[n]):
+                if comparison := compare(title, catalogue.titles[n], catalogue):
                     yield text, texts[n], *comparison
 
 

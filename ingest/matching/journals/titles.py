@@ -1,5 +1,7 @@
 """Takes a journal's title apart, and lines up the words of two titles."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,14 +10,15 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 SMALL_WORDS = frozenset(
-    """the of and in for on to at its with from into an den de la le les des du et en pour sur au aux der die das und fur fuer
-    zur zum im von vom aus mit di del della delle dei degli dell ed il per do da dos das em para el los las van voor het
-    och og za na si din pro""".split()
+    """the of and in for on to at its with from into an den de la le les des du et en pour
+    sur au aux der die das und fur fuer zur zum im von vom aus mit di del della delle
+    dei degli dell ed il per do da dos das em para el los las van voor het och og za na
+    si din pro""".split()
 )
-ARTICLES = frozenset("the a la le les el los las der die das il lo de het".split())
+ARTICLES = frozenset("""the a la le les el los las der die das il lo de het""".split())
 # Small words in some titles; in others the name of a section, or an abbreviation.
 SMALL_LETTERS = frozenset("aeiyvzwo")
-SECTION_WORDS = frozenset("part section series ser sect suppl supplement supplements supplementum edition".split())
+SECTION_WORDS = frozenset("""part section series ser sect suppl supplement supplements supplementum edition""".split())
 BREAK = re.compile(r"((?<=\b[a-z]),|(?<=[a-z]{3})/(?=[a-z]{3})|\s*[:;=]\s*|\s+/\s*|\s+-+\s+|--|[()\[\]])")
 BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+|(?<=[a-z]{2} [a-z])\.\s+(?=[a-z]{3}))")
 CAPITALISED = re.compile(r"[A-Z][^A-Z]*|^[^A-Z]+")
@@ -26,7 +29,7 @@ ELISION = re.compile(r"\b(?:[ld]|dell|all)'|'")
 class Word(NamedTuple):
     text: str
     part: int  # 0 in the main title, then counting subtitles, parallel titles and brackets
-    bracketed: bool
+    mark: str  # the punctuation before its part, or "(" anywhere in brackets
     optional: bool
 
 
@@ -53,13 +56,14 @@ def parse_title(text: str) -> Title:
     text = ELISION.sub("", anyascii(text).lower())
     dotted = text.count(".") - 3 * text.count("...") > text.count(" ") / 2.5 and text.count(".") > 1
     words: list[Word] = []
-    part = depth = 0
+    part, depth, mark = 0, 0, ""
     for place, piece in enumerate((BREAK if dotted else BREAK_OR_STOP).split(text)):
         if place % 2:
             depth = max(0, depth + (piece in "([") - (piece in ")]"))
+            mark = piece.strip()
         elif found := WORD.findall(piece):
             for n, word in enumerate(found):
-                words.append(Word(word, part, depth > 0 and part > 0, _is_small(found, n, first=not words)))
+                words.append(Word(word, part, "(" if depth and part else mark, _is_small(found, n, first=not words)))
             part += 1
     return Title(tuple(words), "".join(word.text for word in words if word.text not in ("the", "and")) or text)
 
@@ -80,6 +84,7 @@ class Fit(NamedTuple):
     ways: tuple[str, ...]
     left_one: tuple[int, ...]
     left_other: tuple[int, ...]
+    cuts: tuple[tuple[str, str], ...] = ()  # each word that was cut short, with the full one
 
 
 COSTS = {
@@ -148,10 +153,11 @@ def line_up(one: Title, other: Title) -> Fit:
                     if a[i].optional and b[k].optional
                     else (way,) * max(1, taken_a - 1, taken_b - 1) + after.ways
                 )
+                cuts = ((a[i].text, b[k].text),) if way.startswith("cut") else ()
                 cost = after.cost + COSTS[way] + _cost(b, between, 1) + 0.01 * len(between)
-                yield Fit(cost, ways, after.left_one, between + after.left_other)
+                yield Fit(cost, ways, after.left_one, between + after.left_other, cuts + after.cuts)
         after, own = rest(i + 1, j), _skipped(a, i, i + 1)
-        yield Fit(after.cost + _cost(a, own, 2), after.ways, own + after.left_one, after.left_other)
+        yield Fit(after.cost + _cost(a, own, 2), after.ways, own + after.left_one, after.left_other, after.cuts)
 
     return rest(0, 0)
 

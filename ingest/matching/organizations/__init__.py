@@ -8,14 +8,14 @@ from ingest.matching.markup import strip_markup
 from ingest.matching.model import Model, load_model
 from ingest.matching.organizations import affiliations, own_names
 from ingest.matching.organizations.comparison import FIELDS
-from ingest.matching.organizations.register import Register
+from ingest.matching.organizations.mentions import Affiliation
+from ingest.matching.organizations.register import Record, Register
 from ingest.matching.scoring import score
 from ingest.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 
 SHARED = ["name", "ror", "parent", "parent_id"]
-ROR = r"nullif(regexp_extract(lower(ror), '\b0[a-z0-9]{6}\d\d\b'), '')"
 SAME_ROR = """select a.id, b.id as match, 'ROR id' as field, 'same ROR id' as says
     from m_incoming a join m_known b using (ror)"""
 
@@ -35,25 +35,28 @@ def match(db: Tables, job: Job) -> None:
 def _read(db: Tables, job: Job) -> None:
     incoming = input_sql(db, job.incoming, [*SHARED, "whole"])
     known = input_sql(db, job.known, [*SHARED, "city", "country"], ["aliases", "acronyms"])
-    db.make("m_incoming", f"select * replace ({ROR} as ror, lower(whole) = 'true' as whole) from ({incoming})")
-    # A ROR dump has its ids in `id`.
-    given = "(select * replace (coalesce(ror, if(contains(id, 'ror.org/'), id, null)) as ror) from (" + known + "))"
-    db.make("m_known", f"select * replace ({ROR} as ror) from {given}")
+    db.make(
+        "m_incoming", f"""select * replace ({_ror("ror")} as ror, lower(whole) = 'true' as whole) from ({incoming})"""
+    )
+    in_id = "if(contains(id, 'ror.org/'), id, null)"  # as in a ROR dump
+    db.make("m_known", f"select * replace ({_ror(f'coalesce(ror, {in_id})')} as ror) from ({known})")
     strip_markup(db, "m_incoming", "name", "parent")
     strip_markup(db, "m_known", "name", "parent")
 
 
+def _ror(text: str) -> str:
+    return rf"nullif(regexp_extract(lower({text}), '\b0[a-z0-9]{{6}}\d\d\b'), '')"
+
+
 def _find_names(db: Tables, job: Job) -> bool:
     """Makes m_pairs, whose `id` stands for one mention in the incoming `record`."""
-    register = Register(
-        db.tuples("select id, name, aliases, acronyms, city, country, parent, parent_id, ror from m_known order by all")
-    )
+    register = Register(map(Record._make, db.tuples(f"select {', '.join(Record._fields)} from m_known order by all")))
     _mark_exact_names(db, register)
     strings = db.column("select distinct name from m_incoming where whole is not true")
     db.load(
         "m_in_text",
         f"name varchar, {affiliations.COLUMNS}",
-        ((text, *found) for text in strings for found in affiliations.Affiliation(text, register).findings()),
+        ((text, *found) for text in strings for found in affiliations.describe_candidates(Affiliation(text, register))),
     )
     wholes = db.tuples("select list(id), name, parent, parent_id, ror from m_incoming where whole group by all")
     db.load(

@@ -93,6 +93,11 @@ FIELDS = (
         "part of the text",
         [
             Level("holds nothing but an inexact form of the name", f"{ALONE} and {INEXACT}", 1),
+            Level(
+                "holds nothing but this university's name",
+                f"{ALONE} and nature = 'university' and spelling in ('same', 'abbreviated')",
+                2,
+            ),
             Level("holds nothing but the name", ALONE, 0.5),
             Level("has no punctuation to end the name", f"unpunctuated and not {INEXACT}", 1),
             Level("holds an inexact form and more", INEXACT, -1),
@@ -167,6 +172,7 @@ FIELDS = (
         "rival",
         ("university", "is the university that this school is in", -4),
         ("hosted", "is a part of this one", 0),
+        ("shorter", "fits fewer of these words, more closely", -1),
         ("closer", "fits the same words better", -1),
         ("longer", "includes these words", -3),
         ("overlapping", "overlaps these words", -3),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ingest.matching.organizations.register import Name, Register, Stems
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS, US_STATES, stem
-from ingest.matching.organizations.wording import BRACKETED_END, spelling, stems
+from ingest.matching.organizations.wording import BRACKETED_END, is_acronym_of, spelling, stems
 
 STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES}
 DISPENSABLE = {"corporation", "company", "united", "state", "us", "usa"}
@@ -35,10 +35,8 @@ def _readings(register: Register, text: str) -> Iterator[tuple[Name, str, Stems]
     """The names that the text may be, each with how it agrees and the parent that the text itself gives."""
     yield from ((name, says, ()) for name, says in _alike(register, text))
     yield from ((name, "acronym", ()) for name in register.acronyms.get(text.replace(".", ""), ()))
-    if (bracket := BRACKETED_END.search(text)) and (rest := text[: bracket.start()]):
-        letters = iter(rest.lower())
-        if bracket[1].isupper() and all(letter in letters for letter in bracket[1].lower()):
-            yield from ((name, says, ()) for name, says in _alike(register, rest))
+    if (bracket := BRACKETED_END.search(text)) and is_acronym_of(bracket[1], rest := text[: bracket.start()]):
+        yield from ((name, says, ()) for name, says in _alike(register, rest))
     if "," in text:
         first, *_, last = text.split(",")
         for unit, parent in ((first, last), (last, first)):
@@ -71,11 +69,8 @@ def _agreement(own: Stems, full: Stems, mended: Stems, other: Stems) -> str | No
         # Washington University is not the University of Washington, but any Physics Department is one of Physics.
         return "reordered" if "university" in full else "inverted"
     extra = set(full) ^ set(other)
-    if (
-        extra <= DISPENSABLE
-        and not BODIES.intersection(other) - DISPENSABLE
-        or extra <= {"us", "united", "state"}
-        and len(extra) > 1
+    if (extra <= DISPENSABLE and not BODIES.intersection(other) - DISPENSABLE) or (
+        extra <= {"us", "united", "state"} and len(extra) > 1
     ):
         return "legal form"
     if len(extra) == 1 and extra <= UNITS and not COMMON.issuperset(full) and "university" not in full:

@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, STATE_CODES, stem
-from ingest.matching.organizations.wording import BRACKETED_END, Word, spelling, stems
+from ingest.matching.organizations.wording import BRACKETED_END, Word, is_acronym_of, spelling, stems
 
 Stems = tuple[str, ...]
 RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -31,7 +31,6 @@ class Organization(NamedTuple):
 
 class Name(NamedTuple):
     organization: Organization
-    stems: Stems
     spelled: str
     kind: str  # name, alias or acronym
     by_country: bool = False  # as in "Acme (France)", one of a company's national records
@@ -45,47 +44,64 @@ class Places(NamedTuple):
     positions: set[int]
 
 
+class Record(NamedTuple):
+    """A row of the known table."""
+
+    id: str
+    name: str | None
+    aliases: list[str]
+    acronyms: list[str]
+    city: str | None
+    country: str | None
+    parent: str | None
+    parent_id: str | None
+    ror: str | None
+
+
 class Register:
-    def __init__(self, rows: Iterable[tuple[str, ...]]) -> None:
+    def __init__(self, records: Iterable[Record]) -> None:
         self.by_id: dict[str, Organization] = {}
         self.names: dict[Stems, list[Name]] = defaultdict(list)
         self.acronyms: dict[str, list[Name]] = defaultdict(list)
-        self._place = cache(lambda text: stems(text or ""))
-        for row in rows:
-            self._add(*row)  # type: ignore[arg-type]
-        self.cities: dict[Stems, set[Stems]] = defaultdict(set)
-        for organization in self.by_id.values():
-            self.cities[organization.city].add(organization.country)
-        self.countries = {one.country: one.country for one in self.by_id.values() if one.country} | COUNTRY_OF
+        self.cities: dict[Stems, set[Stems]] = defaultdict(set)  # each with the countries that have one so named
+        self.countries = dict(COUNTRY_OF)
+        self._stems = cache(lambda text: stems(text or ""))
+        for record in records:
+            self._add(record)
         self.counts = Counter(word for name in self.names for word in set(name))
-        self._add_respaced_names()
         self.vocabulary = sorted(self.counts)
+        self._add_respaced_names()
+        self.by_words = self._index()
         self.rarity = cache(self._rarity)
         self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
-        self.by_words: dict[Stems, list[Stems]] = defaultdict(list)
+
+    def _add(self, record: Record) -> None:
+        city, land, parent = map(self._stems, (record.city, record.country, record.parent))
+        country = self.countries.setdefault(land, land)
+        self.cities[city].add(country)
+        name, acronyms = record.name or "", tuple(record.acronyms)
+        bracket = BRACKETED_END.search(name)
+        by_country = bool(bracket and land and self._stems(bracket[1]) == land)
+        if bracket and (by_country or is_acronym_of(bracket[1], name[: bracket.start()])):
+            name, acronyms = name[: bracket.start()], acronyms if by_country else (*acronyms, bracket[1])
+        organization = Organization(record.id, city, country, parent, record.parent_id, record.ror, acronyms)
+        self.by_id.setdefault(record.id, organization)
+        texts = [("name", name), *(("alias", alias) for alias in record.aliases)]
+        for kind, text in texts + [("name", record.name or "")] * (name != record.name and not by_country):
+            if words := spelling(text):
+                self.names[tuple(map(stem, words))].append(Name(organization, " ".join(words), kind, by_country))
+        for acronym in acronyms:
+            self.acronyms[acronym].append(Name(organization, acronym.lower(), "acronym", by_country))
+
+    def _index(self) -> dict[Stems, list[Stems]]:
+        """Files each name under its first two words, and under each two of its three rarest."""
+        index = defaultdict(list)
         for name in self.names:
             rarest = sorted(sorted(set(name), key=lambda word: (self.counts[word], word))[:3])
             for key in {*combinations(rarest, min(2, len(rarest))), tuple(sorted(name[:2]))}:
-                self.by_words[key].append(name)
-
-    def _add(self, id: str, name: str | None, aliases: list[str], acronyms: list[str], city: str | None,
-             country: str | None, parent: str | None, parent_id: str | None, ror: str | None) -> None:  # fmt: skip
-        land = self._place(country)
-        organization = Organization(
-            id, self._place(city), COUNTRY_OF.get(land, land), self._place(parent), parent_id, ror, tuple(acronyms)
-        )
-        self.by_id.setdefault(id, organization)
-        bracket = BRACKETED_END.search(name or "")
-        by_country = bool(bracket and land and self._place(bracket[1]) == land)
-        if name and bracket and (by_country or bracket[1].isupper()):
-            name, acronyms = name[: bracket.start()], acronyms + [bracket[1]] * (not by_country)
-        for kind, text in [("name", name or ""), *(("alias", alias) for alias in aliases)]:
-            if words := spelling(text):
-                key = tuple(map(stem, words))
-                self.names[key].append(Name(organization, key, " ".join(words), kind, by_country))
-        for acronym in acronyms:
-            self.acronyms[acronym].append(Name(organization, stems(acronym), acronym.lower(), "acronym", by_country))
+                index[key].append(name)
+        return index
 
     def _add_respaced_names(self) -> None:
         """Adds Jiaotong for Jiao Tong and the reverse, for the compounds that the register writes both ways."""
@@ -110,7 +126,7 @@ class Register:
         return any(name.spelled == spelled for name in self.names.get(stems(text), ()))
 
     def names_sharing(self, words: set[str]) -> set[Stems]:
-        """The names that have two of their three rarest words, or their only word, among these."""
+        """The names that are filed under these words."""
         known = sorted(word for word in words if word in self.counts)
         keys = [*combinations(known, 1), *combinations(known, 2)]
         return {name for key in keys for name in self.by_words.get(key, ())}
@@ -144,7 +160,9 @@ class Register:
     def places(self, words: list[Word]) -> Places:
         found = Places(defaultdict(set), defaultdict(set), set())
         for start, word in enumerate(words):
-            if word.written in STATE_CODES and start:
+            following = words[start + 1] if start + 1 < len(words) else None
+            ends = not following or following.segment != word.segment or not following.written.istitle()
+            if word.written in STATE_CODES and start and ends:
                 found.countries["united", "state"].add(start)
             if word.written.isdigit() or len(word.written) == 1 or word.written in STATE_CODES:
                 found.positions.add(start)

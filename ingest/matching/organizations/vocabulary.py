@@ -1,11 +1,13 @@
 """The words that recur in the names of organisations, in their common languages and abbreviations."""
 
+# ruff: noqa: SIM905
+
 import re
 from functools import lru_cache
 
 SMALL_WORDS = frozenset(
-    """the of and at in for on to de del della delle dei degli dell di da do dos das du des la le les el los las y e et
-    en em und fur fuer der zu im am van voor studi sa from""".split()
+    """the of and at in for on to de del della delle dei degli dell di da do dos das du des
+    la le les el los las y e et en em und fur fuer der zu im am van voor studi sa from""".split()
 )
 
 # Each stem, with a pattern for the words that it stands for.
@@ -55,21 +57,27 @@ STEMS = {
 }
 STEM = re.compile("|".join(f"(?P<{stem}>{pattern})" for stem, pattern in STEMS.items()))
 
-LEGAL_FORMS = frozenset("inc incorporated ltd limited llc plc co gmbh ag kg spa bv nv pty pvt".split())
+LEGAL_FORMS = frozenset("""inc incorporated ltd limited llc plc co gmbh ag kg spa bv nv pty pvt""".split())
 SMALL_WORDS |= LEGAL_FORMS
-UNITS = frozenset("department division faculty school section unit program programme group office chair".split())
+UNITS = frozenset("""department division faculty school section unit program programme group office chair""".split())
 BODIES = frozenset(
-    """university institute hospital center laboratory college academy foundation association society corporation
-    council clinic museum ministry agency polytechnic observatory company trust""".split()
+    """university institute hospital center laboratory college academy foundation
+    association society corporation council clinic museum ministry agency polytechnic
+    observatory company trust""".split()
 )
 COMMON = UNITS | BODIES | (STEMS.keys() - {"california"})
 
-US_STATES = """AL Alabama,AK Alaska,AZ Arizona,AR Arkansas,CA California,CO Colorado,CT Connecticut,DE Delaware,\
-FL Florida,GA Georgia,HI Hawaii,ID Idaho,IL Illinois,IN Indiana,IA Iowa,KS Kansas,KY Kentucky,LA Louisiana,ME Maine,\
-MD Maryland,MA Massachusetts,MI Michigan,MN Minnesota,MS Mississippi,MO Missouri,MT Montana,NE Nebraska,NV Nevada,\
-NH New Hampshire,NJ New Jersey,NM New Mexico,NY New York,NC North Carolina,ND North Dakota,OH Ohio,OK Oklahoma,\
-OR Oregon,PA Pennsylvania,RI Rhode Island,SC South Carolina,SD South Dakota,TN Tennessee,TX Texas,UT Utah,VT Vermont,\
-VA Virginia,WA Washington,WV West Virginia,WI Wisconsin,WY Wyoming,DC District of Columbia""".split(",")
+US_STATES = re.split(
+    r",\s+",
+    """AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut,
+    DE Delaware, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa,
+    KS Kansas, KY Kentucky, LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan,
+    MN Minnesota, MS Mississippi, MO Missouri, MT Montana, NE Nebraska, NV Nevada, NH New Hampshire,
+    NJ New Jersey, NM New Mexico, NY New York, NC North Carolina, ND North Dakota, OH Ohio, OK Oklahoma,
+    OR Oregon, PA Pennsylvania, RI Rhode Island, SC South Carolina, SD South Dakota, TN Tennessee,
+    TX Texas, UT Utah, VT Vermont, VA Virginia, WA Washington, WV West Virginia, WI Wisconsin,
+    WY Wyoming, DC District of Columbia""",
+)
 
 STATE_CODES = frozenset(state[:2] for state in US_STATES)
 

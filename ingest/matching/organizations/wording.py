@@ -44,6 +44,11 @@ def stems(name: str) -> tuple[str, ...]:
     return tuple(map(stem, spelling(name)))
 
 
+def is_acronym_of(acronym: str, name: str) -> bool:
+    letters = iter(name.lower())
+    return acronym.isupper() and acronym[0] == name[:1].upper() and all(letter in letters for letter in acronym.lower())
+
+
 def split_affiliation(text: str) -> list[Word]:
     words: list[Word] = []
     segment, small, previous = 0, False, ""

@@ -5,7 +5,8 @@ from ingest.matching.evidence import scored_fields_sql
 from ingest.matching.job import Job
 from ingest.matching.model import load_model
 from ingest.matching.publications.candidates import find_candidates
-from ingest.matching.publications.comparison import APART, FIELDS, compare
+from ingest.matching.publications.comparison import APART, FIELDS
+from ingest.matching.publications.pairs import compare
 from ingest.matching.scoring import score
 from ingest.tables import Tables
 

@@ -4,7 +4,7 @@ from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
 from ingest.tables import Tables
 
-TEXTS = ("type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
+TEXTS = ("source", "type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
 
 # Among records that share a key, each meets only this many of its neighbours, so 5,000 editorials stay cheap.
 NEIGHBOURS = 40
@@ -41,7 +41,8 @@ def find_candidates(db: Tables, job: Job) -> bool:
             select a.n as a, b.n as b, a.known as a_known, b.known as b_known
             from (select *, unnest(range(place + 1, least(place + {NEIGHBOURS}, size) + 1)) as next from placed) a
             join placed b on a.key = b.key and a.next = b.place)
-        select distinct if(a_known, b, a) as one, if(a_known, a, b) as other from met where not (a_known and b_known)""",
+        select distinct if(a_known, b, a) as one, if(a_known, a, b) as other
+        from met where not (a_known and b_known)""",
     )
     return db.has("from m_candidates")
 
@@ -57,7 +58,7 @@ def _read_works(db: Tables, job: Job) -> None:
     db.make(
         "m_works",
         rf"""select *, replace(folded, ' ', '') as letters from (
-            select rowid as n, id, known, type, title, authors, venue, pages,
+            select rowid as n, id, known, source, type, title, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
                 {_number("volume")} as volume, {_number("issue")} as issue, {_number("pages")} as first_page,
@@ -70,4 +71,6 @@ def _read_works(db: Tables, job: Job) -> None:
 
 
 def _number(column: str) -> str:
-    return rf"coalesce(nullif(try_cast({column} as ubigint), 0), try_cast(regexp_extract({column}, '[1-9]\d*') as ubigint))"
+    """The first number in a text column. Most hold nothing else, and a cast is quicker than a search."""
+    found = rf"regexp_extract({column}, '[1-9]\d*')"
+    return f"coalesce(nullif(try_cast({column} as ubigint), 0), try_cast({found} as ubigint))"

@@ -1,0 +1,138 @@
+"""Finds the names of known organisations in an affiliation string.
+
+Names that claim the same words form one mention, and compete for it. A string may have several mentions.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ingest.matching.organizations.register import Name, Register, Stems
+from ingest.matching.organizations.wording import split_affiliation
+
+MOST_WORDS = 200  # more is a whole list of affiliations or a biography, and only its start is read
+MOST_RIVALS = 8
+ACRONYM_STRENGTH = 3.0
+
+
+class Sighting(NamedTuple):
+    """Where in the string a name's words are. `strength` only orders sightings; the model weighs them."""
+
+    stems: Stems
+    positions: tuple[int, ...]  # in the order of the name's words
+    missing: Stems
+    gaps: int
+    strength: float
+    acronym: str | None = None
+    host: bool = False
+
+    @property
+    def complete(self) -> bool:
+        return not (self.missing or self.gaps)
+
+    @property
+    def in_order(self) -> bool:
+        return list(self.positions) == sorted(self.positions)
+
+    def hosts(self, other: "Sighting") -> bool:
+        """As Sichuan University does in "West China Hospital of Sichuan University", which names them both."""
+        inside = set(self.positions) < set(other.positions) and len(other.positions) > len(self.positions) + 1
+        is_host = {"university", "academy"}.intersection(self.stems)
+        is_guest = {"hospital", "institute", "laboratory"}.intersection(other.stems).difference(self.stems)
+        return bool(self.complete and not other.missing and inside and is_host and is_guest)
+
+
+class Affiliation:
+    """A string's words, places and `mentions`. The first sighting of each mention is its strongest, the anchor."""
+
+    def __init__(self, text: str, register: Register) -> None:
+        self.register = register
+        self.words = list(register.mend(split_affiliation(text)[:MOST_WORDS]))
+        self.places = register.places(self.words)
+        self.where: dict[str, list[int]] = defaultdict(list)
+        for position, word in enumerate(self.words):
+            for reading in (word.stem, *word.readings):
+                self.where[reading].append(position)
+        self.mentions: list[list[Sighting]] = []
+        for sighting in sorted(self._sightings(), key=self._precedence):
+            self._add(sighting)
+
+    def names(self, sighting: Sighting) -> list[Name]:
+        return self.register.acronyms[sighting.acronym] if sighting.acronym else self.register.names[sighting.stems]
+
+    def segments(self, positions: Sequence[int]) -> set[int]:
+        return {self.words[position].segment for position in positions}
+
+    def fills_segments(self, positions: Sequence[int]) -> bool:
+        """Whether, between the punctuation around these words, there is nothing else but places and numbers."""
+        segments, covered = self.segments(positions), self.places.positions.union(positions)
+        return all(n in covered for n, word in enumerate(self.words) if word.segment in segments)
+
+    def school_follows(self, sighting: Sighting) -> bool:
+        last = max(sighting.positions)
+        return any(
+            w.stem == "school" and w.segment == self.words[last].segment for w in self.words[last + 1 : last + 3]
+        )
+
+    def names_its_school(self, sighting: Sighting) -> bool:
+        """As "Yale School of Medicine" does for Yale University."""
+        return sighting.missing == sighting.stems[-1:] == ("university",) and self.school_follows(sighting)
+
+    def _sightings(self) -> Iterator[Sighting]:
+        implied = {"university"} if "school" in self.where else set()
+        for name in self.register.names_sharing(implied.union(self.where)):
+            if sighting := self._sight(name):
+                yield sighting
+        for n, word in enumerate(self.words):
+            if word.written in self.register.acronyms and n not in self.places.positions:
+                yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, word.written)
+
+    def _precedence(self, sighting: Sighting) -> tuple[object, ...]:
+        """A loose sighting comes last, or it would draw two plain names into one mention."""
+        straddles = len(self.segments(sighting.positions)) > 1
+        loose = sighting.gaps or (straddles and (sighting.missing or not self.fills_segments(sighting.positions)))
+        return bool(loose), -sighting.strength, sighting.stems, sighting.positions, sighting.acronym or ""
+
+    def _add(self, sighting: Sighting) -> None:
+        overlapping = [rivals for rivals in self.mentions if set(sighting.positions) & set(rivals[0].positions)]
+        rivals = next((rivals for rivals in overlapping if not sighting.hosts(rivals[0])), None)
+        if rivals is None:
+            self.mentions.append([sighting._replace(host=bool(overlapping))])
+        elif len(rivals) < MOST_RIVALS:
+            rivals.append(sighting)
+
+    def _sight(self, name: Stems) -> Sighting | None:
+        present: list[str] = []
+        missing: list[str] = []
+        for word in name:
+            (present if len(self.where.get(word, ())) > present.count(word) else missing).append(word)
+        found, lost = (sum(map(self.register.rarity, words)) for words in (present, missing))
+        if lost > found or len(missing) > 3:
+            return None
+        rarest = max(present, key=self.register.rarity)
+        unplaced = Sighting(name, (), tuple(missing), 0, found * (found / (found + lost)) ** 2)
+        placed = (self._place(unplaced, self._nearest(present, rarest, pivot)) for pivot in self.where[rarest])
+        best = max(placed, key=lambda sighting: (sighting.strength, self.fills_segments(sighting.positions)))
+        if len(set(best.positions)) < len(present) or best.gaps > (2 if missing else 5):
+            return None
+        stands_alone = not best.gaps and self.fills_segments(best.positions)
+        return best if lost <= 0.45 * found or stands_alone or self.names_its_school(best) else None
+
+    def _nearest(self, words: list[str], rarest: str, pivot: int) -> tuple[int, ...]:
+        """A position for each word, as near as can be to where it belongs when the rarest one is at `pivot`."""
+        start, segment = pivot - words.index(rarest), self.words[pivot].segment
+        positions: list[int] = []
+        for expected, word in enumerate(words, start):
+            free = [n for n in self.where[word] if n not in positions] or self.where[word]
+            positions.append(min(free, key=lambda n: abs(n - expected) + 2 * (self.words[n].segment != segment)))
+        return tuple(positions)
+
+    def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
+        between = range(min(positions), max(positions))
+        gaps = sum(n not in positions and len(self.words[n].stem) > 1 for n in between)
+        guesses = sum(self.words[n].stem not in sighting.stems and not self.words[n].dotted for n in positions)
+        # A name that takes some words of one segment and some of another is likely an accident.
+        torn = len(self.segments(positions)) > 1 and not self.fills_segments(positions)
+        reordered = list(positions) != sorted(positions)
+        strength = sighting.strength * 0.8 ** min(gaps, 3) * 0.9**guesses * 0.6**torn * 0.85**reordered
+        return sighting._replace(positions=positions, gaps=gaps, strength=round(strength, 6))

@@ -1,0 +1,98 @@
+import pytest
+from matching_people import answers, outcomes
+
+SITE = [
+    {"id": "uni", "name": "University of Fenland", "acronyms": "UFEN", "ror": "https://ror.org/012345678"},
+    {"id": "science", "name": "Faculty of Science", "parent_id": "uni"},
+    {"id": "physics", "name": "Department of Physics", "parent_id": "science"},
+    {"id": "moor", "name": "Moorside University", "aliases": "Universität Moorseite", "country": "Germany"},
+    {"id": "moor-physics", "name": "Department of Physics", "parent": "Moorside University", "parent_id": "moor"},
+    {"id": "fund", "name": "National Peat Research Foundation"},
+    {"id": "acme", "name": "Acmetrix (United States)", "country": "United States"},
+]
+
+
+def own_name(db, name, known=SITE, **record):
+    return outcomes(db, "organizations", [{"id": "x", "name": name, "whole": "true", **record}], known)["x"]
+
+
+def named_in(db, text, known=SITE, **options):
+    rows = answers(db, "organizations", [{"id": "x", "name": text}], known, **options)
+    return {row["match"] for row in rows if row["decision"] == "match"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("THE UNIVERSITY OF FENLAND", "uni"),
+        ("Univ. of Fenland", "uni"),
+        ("University of Fenland (UF)", "uni"),
+        ("UFEN", "uni"),
+        ("Universitat Moorseite", "moor"),
+        ("NATL PEAT RES FOU", "fund"),
+        ("Acmetrix, Inc.", "acme"),
+        ("ACMETRIX CORP", "acme"),
+        ("Department of Physics, Moorside University", "moor-physics"),
+        ("Department of Botany, University of Fenland", "new"),
+        ("University of Fenland Foundation", "new"),
+        ("University of North Fenland", "new"),
+        ("Fenland University", ["uni"]),
+        ("Department of Physics", ["moor-physics", "physics"]),
+    ],
+)
+def test_own_names(db, name, expected):
+    assert own_name(db, name) == expected
+
+
+@pytest.mark.parametrize("name", ["Physics", "Research Center", "The A", "物理学院"])
+def test_the_same_name_matches_on_a_tiny_site(db, name):
+    assert own_name(db, name, [{"id": "k", "name": name}]) == "k"
+    assert named_in(db, name, [{"id": "k", "name": name}]) == {"k"}
+
+
+def test_a_department_belongs_to_its_parent(db):
+    assert own_name(db, "Department of Physics", parent_id="science") == "physics"
+    assert own_name(db, "Physics Dept.", parent="University of Fenland") == "physics"
+    assert own_name(db, "Department of Physics", parent="Bogside College") == "new"
+
+
+def test_a_ror_id_outranks_the_name(db):
+    assert own_name(db, "Fenland Polytechnic", ror="012345678") == "uni"
+    assert own_name(db, "University of Fenland", ror="https://ror.org/087654321") == "new"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dept. of Physics, Univ. of Fenland, Ely, UK", {"physics", "uni"}),
+        ("Department of Physics Moorside University 12345 Moorside Germany", {"moor-physics", "moor"}),
+        ("Department of Physics, Bogside College, Ireland", set()),
+        ("University of Fenland; National Peat Research Foundation", {"uni", "fund"}),
+        ("1Department of Botany, University of Fenland. a@example.edu", {"uni"}),
+        ("University of North Fenland, Ely", set()),
+        ("Fenland State University, Ely", set()),
+        ("Moorside University, Recife, Brazil", set()),
+        ("Fenland, UK", set()),
+        (",;()", set()),
+    ],
+)
+def test_affiliation_strings(db, text, expected):
+    assert named_in(db, text) == expected
+
+
+def test_the_place_tells_namesakes_apart(db):
+    known = [
+        {"id": "uk", "name": "Saint Osric Hospital", "city": "Ely", "country": "United Kingdom"},
+        {"id": "us", "name": "Saint Osric Hospital", "city": "Tampa", "country": "United States"},
+    ]
+    assert named_in(db, "Surgery, St. Osric Hospital, Tampa, FL 33601", known) == {"us"}
+    assert named_in(db, "Surgery, St. Osric Hospital", known) == set()
+
+
+def test_a_verdict_holds(db):
+    assert named_in(db, "Botany, University of Fenland", forbidden=[("x", "uni")]) == set()
+
+
+def test_parents_in_a_circle_do_no_harm(db):
+    known = [{"id": "a", "name": "Moss Unit", "parent_id": "b"}, {"id": "b", "name": "Peat Unit", "parent_id": "a"}]
+    assert own_name(db, "Moss Unit", known, parent="Peat Unit") == "a"
