@@ -27,31 +27,37 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 class RecordSet(Section):
     """The records of one kind. Paths are XPath 1.0 without namespace prefixes in XML, and JMESPath in JSON."""
 
-    kind: str | None = Field(None, description="What the records are. Default: the source's `kind`.")
+    kind: str | None = Field(default=None, description="What the records are. Default: the source's `kind`.")
     each: Texts = Field(
-        [], description='The path to the records, such as `person`. In a list of paths, each starts where the last ends.'
+        default=[],
+        description="The path to the records, such as `person`. In a list of paths, each starts where the last ends.",
     )
-    where: str | None = Field(None, description="A condition on a record. Other records are skipped.")
+    where: str | None = Field(default=None, description="A condition on a record. Other records are skipped.")
     fields: Annotated[dict[str, str], BeforeValidator(_dotted)] = Field(
-        {}, description='`field = "path"` from the record; `id` is its key. An empty path leaves a preset\'s field out.'
+        default={},
+        description='`field = "path"` from the record; `id` is its key. An empty path leaves a preset\'s field out.',
     )
     lists: dict[str, str] = Field(
-        {}, description='`authors = "path"` to the items of a list. The paths of `authors.*` then start at each item.'
+        default={},
+        description='`authors = "path"` to the items of a list. The paths of `authors.*` then start at each item.',
     )
     codes: dict[str, dict[str, str]] = Field(
-        {}, description='`field = { code = "value" }`, in any letter case. The code `*` stands for all others.'
+        default={}, description='`field = { code = "value" }`, in any letter case. The code `*` stands for all others.'
     )
-    enabled: bool = Field(True, description="`false` leaves out these records of a preset.")
+    enabled: bool = Field(default=True, description="`false` leaves out these records of a preset.")
 
 
 class Mapping(RecordSet):
     """One set of records, or several under `records`. A `where` at this level holds for all of them."""
 
-    records: dict[str, RecordSet] = Field({}, description="Several sets of records in one file, each under a name.")
-    stream: Texts = Field(
-        [], description="XML: the elements to read one at a time, if paths reach outside a record of a large file."
+    records: dict[str, RecordSet] = Field(
+        default={}, description="Several sets of records in one file, each under a name."
     )
-    language: str = Field("en-US", description="RDF: the language to take where text comes in several.")
+    stream: Texts = Field(
+        default=[],
+        description="XML: the elements to read one at a time, if paths reach outside a record of a large file.",
+    )
+    language: str = Field(default="en-US", description="RDF: the language to take where text comes in several.")
 
     def over(self, preset: "Mapping") -> "Mapping":
         """The preset, with each key that this mapping gives put in its place."""
