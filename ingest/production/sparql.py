@@ -1,0 +1,78 @@
+"""The SPARQL 1.1 protocol."""
+
+import json
+import os
+from base64 import b64encode
+from pathlib import Path
+
+import requests
+
+from ingest.config.model import Production as Settings
+from ingest.errors import UsageError
+from ingest.production.base import Declined, Unreachable
+from ingest.production.http import Connection, Denied, media_type, shown
+
+RESULTS = "application/sparql-results+json"
+CUT_OFF = "production's answer was cut off"
+
+
+class SparqlEndpoint:
+    """Each method makes one request."""
+
+    triple_types: tuple[str, ...] = ("application/n-triples", "text/plain")
+
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self.query_url, self.update_url = self._addresses(settings)
+        self.form: dict[str, str] = {}
+        self.headers: dict[str, str] = {}
+        self.connection = Connection(settings, folder, secrets=self._sign_in())
+
+    def select(self, query: str) -> list[dict[str, str]]:
+        """Each row's values as text."""
+        reply = self._query(query, (RESULTS, "application/json"), accept=RESULTS)
+        try:
+            rows = json.loads(reply)["results"]["bindings"]
+            return [{name: term["value"] for name, term in row.items()} for row in rows]
+        except (ValueError, KeyError, TypeError):
+            raise Unreachable(CUT_OFF) from None
+
+    def construct(self, query: str) -> bytes:
+        return self._query(query, self.triple_types, accept=", ".join(self.triple_types))
+
+    def update(self, request: str) -> None:
+        reply = self.connection.post(self.update_url, self.form | {"update": request}, self.headers)
+        if not self._accepted(reply):
+            raise self._failure(reply)
+
+    def _query(self, query: str, types: tuple[str, ...], accept: str) -> bytes:
+        reply = self.connection.post(self.query_url, self.form | {"query": query}, self.headers | {"Accept": accept})
+        if reply.status_code != 200 or media_type(reply) not in types:
+            raise self._failure(reply)
+        return reply.content
+
+    def _addresses(self, settings: Settings) -> tuple[str, str]:
+        assert settings.url
+        return settings.url, settings.update_url or settings.url
+
+    def _sign_in(self) -> list[str]:
+        """Puts the credentials into `form` or `headers`, and returns what must never be shown."""
+        user, password = os.environ.get("SPARQL_USER"), os.environ.get("SPARQL_PASSWORD")
+        if not user and not password:
+            return []
+        if not user or not password:
+            raise UsageError("Set both SPARQL_USER and SPARQL_PASSWORD in the environment, or neither.")
+        token = b64encode(os.fsencode(f"{user}:{password}")).decode()
+        self.headers["Authorization"] = f"Basic {token}"
+        return [token, password]
+
+    def _accepted(self, reply: requests.Response) -> bool:
+        """The protocol leaves the body open, and some stores send a page."""
+        return reply.status_code < 300
+
+    def _failure(self, reply: requests.Response) -> Unreachable | Declined:
+        answer = f"{shown(reply.url)} answered {self.connection.gist(reply)}"
+        if reply.status_code in (401, 403):
+            return Denied(f"{answer}. Check SPARQL_USER and SPARQL_PASSWORD, and that the store takes updates")
+        if reply.status_code in (404, 405, 415):
+            return Denied(f"{answer}, so the endpoint is not there. Check production.url and production.update_url")
+        return self.connection.failure(reply)
