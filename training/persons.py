@@ -28,7 +28,7 @@ FEBRL = [*ADDRESS, "date_of_birth"]
 HISTORICAL = ["dob", "birth_place", "postcode_fake", "gender", "occupation"]
 
 START = {
-    "authors": {"prior": 0.4, "match_at": 0.7, "review_at": 0.4},
+    "authors": {"prior": 0.4, "match_at": 0.6, "review_at": 0.4},
     "people": {"prior": 0.02, "match_at": 0.9, "review_at": 0.2},
 }
 PULL = {"authors": 10, "people": 100}
@@ -101,11 +101,11 @@ def measure(kind: str, load: Loader, part: str = "test") -> dict[str, float]:
                 select count(*) as n, abs(sum(probability) - count_if(is_right is true)) as gap from judged
                 where decision <> 'new' group by floor(probability * 10))
             select count_if(is_right is true) / count(*) as precision,
-                count_if(is_right is true) / (select count(match) from truth where part = $part) as recall,
+                count_if(is_right is true) / any_value(wanted) as recall,
                 2 * precision * recall / (precision + recall) as f1,
                 (select count(distinct id) filter (decision = 'review') / count(distinct id) from answers) as review,
                 (select sum(gap) / sum(n) from tenths) as miscalibration
-            from judged where decision = 'match'""",
+            from judged, (select count(match) as wanted from truth where part = $part) where decision = 'match'""",
             part=part,
         )
     return {name: round(value, 4) for name, value in figures.items()}

@@ -19,8 +19,9 @@ from ingest.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 
+UNSURE = f"contested or {DOUBT}"
 ROUNDS = 4
-SURE_AT = 0.95
+SURE_AT = 0.9
 """A link counts as evidence for others only at this probability, so that one error does not breed more."""
 
 
@@ -40,7 +41,7 @@ def match(db: Tables, job: Job) -> None:
     collect_clues(db)
     model = load_model(job.kind, FIELDS, job.models)
     _weigh_in_rounds(db, job, model)
-    decide(db, job, model, "m_best", unless=f"contested or {DOUBT}")
+    decide(db, job, model, _with_contests("m_best"), unless=UNSURE)
     group_questions(db, job)
 
 
@@ -59,23 +60,18 @@ def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> None:
         compare(db, job)
         score(db, model, "m_pairs", into="m_round")
         rank(db, job, "m_round")
-        _mark_contests(db)
         _keep(db, "m_round", "m_scored", first=round_number == 1)
         _keep(db, "m_ranked", "m_best", first=round_number == 1)
         if round_number == ROUNDS or not _link_sure(db, max(SURE_AT, model.match_at)):
             break
 
 
-def _mark_contests(db: Tables) -> None:
+def _with_contests(ranked: str) -> str:
     """Nobody is twice on one paper: of two mentions that claim a person, only a clearly better one can be sure."""
-    db.make(
-        "m_ranked",
-        """with rivals as (
-            select work, person, max(weight, 2) as weights from m_ranked where probability > 0.5
-            group by all having count(*) > 1)
-        select m_ranked.*, coalesce(weight < weights[2] + 2, false) as contested
-        from m_ranked left join rivals using (work, person)""",
-    )
+    return f"""(
+        select *, coalesce(weight < best_two[2] + 2, false) as contested from {ranked} left join (
+            select work, person, max(weight, 2) as best_two from {ranked} where probability > 0.5
+            group by all having count(*) > 1) using (work, person))"""
 
 
 def _keep(db: Tables, latest: str, table: str, *, first: bool) -> None:
@@ -89,8 +85,8 @@ def _link_sure(db: Tables, threshold: float) -> bool:
     """Adds the round's sure links to m_links, and tells whether they bear on a mention that is still open."""
     db.make(
         "m_sure",
-        f"""select mention, work, person from m_ranked
-        where probability >= {threshold} and (contested or {DOUBT}) is not true""",
+        f"""select mention, work, person from {_with_contests("m_ranked")}
+        where probability >= {threshold} and ({UNSURE}) is not true""",
     )
     db.run("insert into m_links from m_sure")
     db.make(

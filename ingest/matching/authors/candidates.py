@@ -32,8 +32,7 @@ def find_fits(db: Tables) -> None:
         compared as (
             select a.name as fit, b.name, {COMPARED_SQL}
             from blocked join m_names a on a.name = blocked.name join m_names b on b.name = known_name)
-        select fit, person, min(family_is) as family_is, min(given_is) as given_is, min(middle_is) as middle_is,
-            bool_or(fit = name) as same_text
+        select fit, person, min(family_is) as family_is, min(given_is) as given_is, min(middle_is) as middle_is
         from compared join m_known_names using (name)
         where given_is <> 'differs' and family_is in ('same', 'respelled', 'part')
         group by all""",
@@ -70,7 +69,7 @@ def _add_contact_fits(db: Tables) -> None:
                 where own_emails <> [] or orcid is not null)
             join (select distinct id, unnest(emails || [orcid]) as contact from m_rows) using (contact)
             qualify count(distinct id) over (partition by mention) <= 3)
-        select -mention as fit, person, {COMPARED_SQL}, false as same_text
+        select -mention as fit, person, {COMPARED_SQL}
         from shared join m_persons using (id) join m_names a using (written) join m_known_names k using (person)
         join m_names b on b.name = k.name
         where not exists (from m_fits f where f.fit = a.name and f.person = k.person)

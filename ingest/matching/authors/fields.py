@@ -81,6 +81,7 @@ FIELDS = [
                 ("a fairly common name shared", 3.5, 1.5),
                 ("a common name shared", 0.1, 0.5),
             ),
+            Level("none shared with their one or two papers", "has_coauthors and papers in (1, 2) and namesakes = 1", -0.5),
             *_scale(
                 "papers",
                 ("none shared with their many papers", 8, -2),
@@ -146,7 +147,7 @@ FIELDS = [
     Field(
         "e-mail",
         [
-            Level("same", "same_email", 11),
+            Level("same", "same_email", 14),
             Level("another address at the same domain", "same_domain and not home_email", 1.5),
             Level("another address", "has_email and with_email", -1),
         ],
@@ -166,6 +167,7 @@ FIELDS = [
         "other papers under this name",
         [
             Level("none unlinked", "not home and papers > 0 and unlinked = 0", 1),
+            Level("one or two unlinked", "not home and papers > 0 and unlinked <= 2 and namesakes = 1", 1),
             *_scale(
                 "unlinked / papers",
                 ("far more unlinked than theirs", 6, -2),
@@ -187,7 +189,7 @@ AT_HOME = "(home and (located = 'home' or home_email))"
 # a harvest holds far more strangers, and an institution far more authors, than its directory has people.
 DOUBT = f"""case
     when not same_orcid or given_is = 'differs' then true
-    when given_is = 'initial' and probability < 0.8 then true
+    when (home or given_is = 'initial') and probability < 0.8 then true
     when {PERSONAL} then false
     when home and located in ('elsewhere', 'unclear') and not home_email then true
     when same_unit or topic_bits > 3 or (venue_bits > 2.5 and topic_bits > 0) then false
