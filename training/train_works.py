@@ -98,7 +98,7 @@ def journals(model: Model) -> Model:
         with Tables() as db:
             examples += _scaled(read_examples(db, model, score_links(db, f"journals-{name}")), factor)
     with Tables() as db:
-        examples += _scaled(read_examples(db, model, score_new_journals(db)), 0.5)
+        examples += _scaled(read_examples(db, model, score_new_journals(db)), 1.5)
     return replace(fit(model, examples, rounds=200), match_at=0.6, review_at=0.3)
 
 

@@ -11,17 +11,18 @@ from ingest.tables import Tables
 TEXTS = ("title", "funder", "funder_id", "award_number", "local_id", "start", "end")
 MOST_SHARING = 50  # a title or number that more known grants have picks none of them out
 
-# One number has many spellings: 5R01HL056921-09 and R01 HL 56921; NSF 0420766 MCB and MCB-0420766.
 LABEL = r"^(GRANT|AWARD|CONTRACT|AGREEMENT)?\W*(NO\b|NUMBER|#)?"
+# Years, dates and rows of nines, as typed where a form demands a number.
+FILLER = r"([A-Z]{2,}\W*)*(19|20)\d\d(\W+(19|20)?\d\d)?(\W+[A-Z]+)*|(9\W*)+|\d\d?/\d\d?/\d+"
+# One number has many spellings: 5R01HL056921-09 and R01 HL 56921; NSF 0420766 MCB and MCB-0420766.
 AWARD = r"""case
     when not regexp_matches(written, '\d.*\d.*\d') or not regexp_matches(written, '[1-9]')
-        or regexp_full_match(written, '([A-Z]{{2,}}\W*)*(19|20)\d\d(\W+(19|20)?\d\d)?(\W+[A-Z]+)*|(9\W*)+|\d\d?/\d\d?/\d+')
-        then null
+        or regexp_full_match(written, $filler) then null
     when regexp_matches(written, '^(NIH\W*)?(\d\W*)?[A-Z][A-Z\d]\d\W*[A-Z]{2}\W*\d{5,6}(\D|$)|^[A-Z]{2}\W*\d{6}$')
         then regexp_extract(written, '([A-Z]{2})\W*\d{5,6}', 1)
             || lpad(regexp_extract(written, '[A-Z]{2}\W*(\d{5,6})', 1), 6, '0')
     when regexp_full_match(written, '([A-Z]{2,4}\W*){0,2}\d{7}(\W+[A-Z]{2,4})?') then regexp_extract(written, '\d{7}')
-    else regexp_replace(written, '\W', '', 'g') end"""
+    else regexp_replace(written, '[^\pL\pN]', '', 'g') end"""
 
 IDENTIFIER_KEYS = ["['l' || local_id, 'a' || award]"]
 OTHER_KEYS = ["['t' || opening, 'd' || title || start]", "['i' || person || ' ' || start for person in investigators]"]
@@ -128,6 +129,7 @@ def _read(db: Tables, table: str | None, into: str) -> None:
             count(distinct left(title, 30)) over (partition by award, coalesce(funder_id, funder_words)) as sharing,
             count(distinct id) over (partition by title) as namesakes
         from (select *, {AWARD} as award from cleaned)""",
+        filler=FILLER,
     )
 
 

@@ -50,6 +50,7 @@ def test_a_distinctive_title_is_enough(db, known):
         {"title": "Kohlenstoffaustausch wiedervernässter Moore bei Sommerdürre"},
         {"authors": "m. quaye and o. pell.", "venue": "J. Fen Ecol.,", "year": "(2020).", "pages": "pp. 101-18"},
         {"year": "2019"},
+        {"venue": "Journal of Fen Ecology.Conference: 9th Wetland Meeting, Ely.", "issue": "Suppl 1", "pages": None},
         {"volume": None, "issue": None, "pages": None},
     ],
 )
@@ -69,6 +70,8 @@ def test_other_accounts_of_a_work_match(db, changes):
         ({"title": f"{TITLE}. Part I"}, {"title": f"{TITLE}. Part II"}),
         ({"title": f"{TITLE}: Part 2"}, {}),
         ({"title": f"{TITLE} in Wales"}, {"title": f"{TITLE} in Finland"}),
+        ({"title": f"{TITLE} felt by men"}, {"title": f"{TITLE} felt by women"}),
+        ({"title": f"{TITLE} and hepatitis B"}, {"title": f"{TITLE} and hepatitis C"}),
         ({"title": "Editorial"}, {"title": "Editorial"}),
         ({"title": "Editorial", "volume": "3", "issue": "1"}, {"title": "Editorial", "volume": "3", "issue": "2"}),
         ({"doi": "10.5555/a1"}, {"doi": "10.5555/b2"}),
@@ -89,6 +92,10 @@ def test_chapters_that_share_a_doi_stay_apart(db, identifiers_only):
         {**book, "id": "c", "title": "Water Tables and Drainage", "pages": "21-44"},
     ]
     assert clusters(db, incoming, identifiers_only=identifiers_only) == {"a": "a", "b": "b", "c": "b"}
+
+
+def test_greek_letters_may_be_spelled_out(db):
+    assert outcome(db, {"title": f"{TITLE} and TGF-β"}, {"title": f"{TITLE} and TGF-beta"}) == "k"
 
 
 def test_a_retitled_work_is_found_by_its_identifier(db):

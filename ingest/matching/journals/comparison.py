@@ -59,6 +59,8 @@ def _levels(column: str, defaults: dict[str, float] | dict[str, int]) -> list[Le
     return [Level(says, f"{column} = $${says}$$", default) for says, default in defaults.items()]
 
 
+SUBTITLED = "list_has_any([left_here, left_there], ['a subtitle', 'the title of a part'])"
+
 FIELDS = (
     Field(
         "ISSN",
@@ -72,6 +74,8 @@ FIELDS = (
         "words in common",
         [
             Level("one, abbreviated", "paired = 1 and spelling not like 'same%'", -6),
+            Level("only the initials of a few", "spelling = 'initials' and paired < 3", -4),
+            Level("one, beside a subtitle", f"paired = 1 and {SUBTITLED}", -3),
             Level("one", "paired = 1", -2),
             Level("two", "paired = 2", -1),
             Level("three", "paired = 3", 0),
@@ -91,6 +95,12 @@ FIELDS = (
         "main titles",
         [
             Level("are spelled out, and differ", "missing > 0 and not shortened", -2),
+            Level(
+                "are spelled out, and a word ends differently",
+                "spelling like '%ending%' and not shortened and paired < 3",
+                -6,
+            ),
+            Level("are spelled out, and only one has a subtitle", f"{SUBTITLED} and not shortened", -1),
             Level("differ by several words", "missing > 1", -2),
         ],
     ),

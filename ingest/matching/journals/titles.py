@@ -22,6 +22,7 @@ SECTION_WORDS = frozenset("""part section series ser sect suppl supplement suppl
 BREAK = re.compile(r"((?<=\b[a-z]),|(?<=[a-z]{3})/(?=[a-z]{3})|\s*[:;=]\s*|\s+/\s*|\s+-+\s+|--|[()\[\]])")
 BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+|(?<=[a-z]{2} [a-z])\.\s+(?=[a-z]{3}))")
 CAPITALISED = re.compile(r"[A-Z][^A-Z]*|^[^A-Z]+")
+MOST_WORDS = 40  # that are lined up; the rest of a longer title counts only towards the same title
 WORD = re.compile(r"[a-z0-9]+")
 ELISION = re.compile(r"\b(?:[ld]|dell|all)'|'")
 
@@ -65,7 +66,9 @@ def parse_title(text: str) -> Title:
             for n, word in enumerate(found):
                 words.append(Word(word, part, "(" if depth and part else mark, _is_small(found, n, first=not words)))
             part += 1
-    return Title(tuple(words), "".join(word.text for word in words if word.text not in ("the", "and")) or text)
+    return Title(
+        tuple(words[:MOST_WORDS]), "".join(word.text for word in words if word.text not in ("the", "and")) or text
+    )
 
 
 def _is_small(words: list[str], place: int, *, first: bool) -> bool:

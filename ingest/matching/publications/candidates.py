@@ -1,5 +1,7 @@
 """Picks the pairs of works worth comparing. This step reads all of production, so it does as little as it can."""
 
+from functools import reduce
+
 from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
 from ingest.tables import Tables
@@ -12,11 +14,14 @@ NEIGHBOURS = 40
 # What databases append to a title: "[French]", "[Erratum appears in ...]", "[Review] [40 refs]", a translation.
 APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[((?i:erratum|retract|comment|republished).*|[^\]]{3,}(\][\s.]*(\[.*)?)?)$"
 
+GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa"}  # some databases spell them out
+
 IDENTIFIER_KEYS = ["'d' || doi", "'p' || pmid"]
 OTHER_KEYS = [
     "'t' || letters",
     "'b' || left(letters, 16)",
     "'e' || right(letters, 16)",
+    r"'w' || nullif(regexp_extract(folded, '\w{7,} (\w{1,6} ){0,3}\w{6,}'), '')",  # survives clutter at both ends
     "'v' || volume || ' ' || first_page || ' ' || year",
     "'a' || left(letters, 6) || year || left(lower(authors), 4)",
 ]
@@ -55,13 +60,16 @@ def _read_works(db: Tables, job: Job) -> None:
         from (select *, false as known from ({incoming}) union all select *, true from ({known}))""",
     )
     strip_markup(db, "m_given", "title")
+    spelled = reduce(lambda text, pair: f"replace({text}, '{pair[0]}', '{pair[1]}')", GREEK.items(), "title")
+    db.run(f"update m_given set title = {spelled} where not is_ascii(title)")
     db.make(
         "m_works",
         rf"""select *, replace(folded, ' ', '') as letters from (
             select rowid as n, id, known, source, type, title, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
-                {_number("volume")} as volume, {_number("issue")} as issue, {_number("pages")} as first_page,
+                {_number("volume")} as volume, if(issue ilike 's%', null, {_number("issue")}) as issue,  -- not a supplement's
+                {_number("pages")} as first_page,
                 nullif(rtrim(regexp_extract(lower(if(contains(doi, '%'), coalesce(try(url_decode(doi)), doi), doi)),
                     '10\.\d+/\S+'), '.,;'), '') as doi,
                 {_number("pmid")} as pmid

@@ -7,6 +7,7 @@ from ingest.matching.model import Field, Level
 
 SAME_TITLE = "a.letters = b.letters"
 NEAR_TITLE = "a_only + b_only = 0"
+CUT_SHORT = "(a.letters ^@ b.letters or b.letters ^@ a.letters) and least(len(a.words), len(b.words)) > 3"
 OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (len(a.words) + len(b.words))"
 OTHER_IDENTIFIER = "(a.doi <> b.doi or a.pmid <> b.pmid)"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
@@ -14,11 +15,12 @@ SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
 SAME_RANGE = f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages"
 SAME_PLACE = f"{SAME_RANGE} and a.volume = b.volume and venues >= 0.75 and names >= 0.8"
 ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
-OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES}) is not true"
+OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
 UNCONFIRMED = f"(a.doi = b.doi or a.pmid = b.pmid or {SAME_PAGES}) is not true"
 LISTED_TWICE = f"in_clean_source and {UNCONFIRMED}"
 # One team's papers may differ in a word ("in mice", "in rats").
 SIBLINGS = f"least(a_only, b_only) > 0 and {UNCONFIRMED}"
+OTHER_NOTICE = f"a.notice <> b.notice and ({SAME_PAGES} and a.volume = b.volume and names >= 0.6) is not true"
 CHAPTERS = """least(a_only, b_only) > 0 and (a.first_page = b.first_page and names > 0) is not true
     and (a.first_page <> b.first_page or names = 0 or a.titles_of_doi > 2)"""
 NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
@@ -26,7 +28,7 @@ NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
 ARTICLE_NUMBER = "(least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)"
 
 # Unless the rest outweighs it, any of these keeps two records in separate clusters.
-APART = f"{OTHER_IDENTIFIER} or a.notice <> b.notice or {OTHER_PART} or {LISTED_TWICE}"
+APART = f"{OTHER_IDENTIFIER} or {OTHER_NOTICE} or {OTHER_PART} or {LISTED_TWICE}"
 
 FIELDS = (
     Field(
@@ -49,6 +51,7 @@ FIELDS = (
                 "one is a common title within the other", "least(a_only, b_only) = 0 and (a.generic or b.generic)", -6
             ),
             Level("one has a word or two more", "least(a_only, b_only) = 0 and a_only + b_only <= 2", 0),
+            Level("one is the other cut short", CUT_SHORT, 0),
             Level("one has several words more", "least(a_only, b_only) = 0", -1),
             Level("differs at the very same pages, as a translation does", f"{OTHER_TITLE} and {SAME_PLACE}", -5),
             Level("differs", OTHER_TITLE, -12),
@@ -65,7 +68,7 @@ FIELDS = (
             Level("only one is a numbered part", f"a.has_part <> b.has_part and {UNCONFIRMED}", -6),
         ],
     ),
-    Field("notice", [Level("only one is an erratum, comment or reply", "a.notice <> b.notice", -14)]),
+    Field("notice", [Level("only one is an erratum, comment or reply", OTHER_NOTICE, -14)]),
     Field(
         "authors",
         [

@@ -15,7 +15,7 @@ EDITORIAL_WORDS = """about abstract abstracts acknowledgement acknowledgements a
     report response review reviewers reviews section special table this untitled vice
     welcome""".split()
 VENUE_FILLERS = SMALL_WORDS + "annual proc proceedings appear th st nd rd vol volume pp pages unknown".split()
-MOST_WORDS = 150  # of a title or a byline; comparing them takes time that grows with the square
+MOST_WORDS = 80  # of a title or a byline; comparing them takes time that grows with the square
 
 # Items that repeat the title of the work that they are about.
 NOTICE = "|".join(
@@ -79,7 +79,8 @@ def _describe(db: Tables) -> None:
     db.make(
         "m_described",
         rf"""with split as (
-            select *, string_split(folded, ' ')[:{MOST_WORDS}] as all_words, fold(venue) as folded_venue,
+            select *, string_split(folded, ' ')[:{MOST_WORDS}] as all_words, 
+                fold(regexp_replace(venue, '\.\s?Conference:.*', '')) as folded_venue,
                 concat_ws(' ', folded_venue, fold(type)) as described,
                 fold(regexp_replace(authors, '(\p{{Ll}},?) \p{{Lu}}{{2,3}}(\||$)', '\1|', 'g')) as byline
             from m_paired)
@@ -113,14 +114,19 @@ def _describe(db: Tables) -> None:
 def _words_missing(one: str, other: str) -> str:
     """How many words of one title the other lacks, even when misspelt, split or run together."""
     misspelt = f"""len([v for v in {other}.words if v[1] = w[1] and v[:5] || w[:5] not in ('hyperhypo', 'hypohyper')
+        and (length(w) > 4 or length(v) > 3 and length(v) <> length(w) or length(w) = 4 and length(v) = 3)
         and damerau_levenshtein(v, w) <= if(length(w) > 7, 2, 1)]) > 0"""
-    return f"""case when {one}.letters = {other}.letters then 0 when {other}.letters is not null then len([
+    # "Men" is not in "women", nor "typical" in "atypical".
+    run_together = f"""contains({other}.letters, w)
+        and len([v for v in {other}.words if ends_with(v, w) and length(v) <= length(w) + 2]) = 0"""
+    return f"""case when starts_with({other}.letters, {one}.letters) then 0 when {other}.letters is not null then len([
         w for w in {one}.words if not list_contains({other}.words, w)
-            and not (length(w) > 2 and contains({other}.letters, w)) and not (length(w) > 4 and {misspelt})]) end"""
+            and (length(w) < 3 or not ({run_together}) and not ({misspelt}))]) end"""
 
 
 def _names_found(one: str, other: str) -> str:
-    return f"""case when len({one}.names) > 0 and len({other}.names) > 0 then len([
+    return f"""case when (len({one}.names) > 0 and len({other}.names) > 0) is not true then null
+        when {one}.names = {other}.names then 1 else len([
         w for w in {one}.names if list_contains({other}.names, w)
             or length(w) > 4 and len([v for v in {other}.names if jaro_winkler_similarity(v, w) > 0.92]) > 0
         ]) / len({one}.names) end"""
