@@ -1,0 +1,106 @@
+"""OpenAlex's API. Only a paid plan may ask for recent changes; any other lists everything each time."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ingest.config.harvest import Harvest
+from ingest.sources.formats.json_input import at, list_at, text_at
+from ingest.sources.formats.openalex import WORK_ID, entries_of, key_of
+from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
+from ingest.sources.harvest.service import Reply, Service, batches
+from ingest.values import identifiers
+from ingest.values.refusal import Refused
+
+MAX_LISTED_AUTHORS = 100
+ID_FILTERS = {"ids.openalex": "W", "doi": "10.", "authorships.author.orcid": "https://orcid", "ids.pmid": ""}
+
+
+class OpenAlex(Service):
+    name = "OpenAlex"
+    default_url = "https://api.openalex.org"
+    max_page_size = 200
+
+    @classmethod
+    def is_incremental(cls, settings: Harvest) -> bool:
+        return settings.paid_plan
+
+    @staticmethod
+    def clean_id(text: str) -> str:
+        if found := WORK_ID.fullmatch(text):
+            return found[1].upper()
+        for clean in (identifiers.doi, identifiers.orcid, identifiers.pmid):
+            with suppress(Refused):
+                if not re.search("[,|]", cleaned := clean(text)):  # a filter cannot hold these
+                    return cleaned.replace("http://orcid", "https://orcid")
+        raise Refused("is not an OpenAlex work id, a plain DOI, an ORCID iD or a PubMed id")
+
+    @staticmethod
+    def clean_institution(text: str) -> str:
+        found = re.fullmatch(r"(?:https://openalex\.org/)?(I\d+)", text, re.IGNORECASE)
+        return found[1].upper() if found else identifiers.ror(text)
+
+    def rate(self) -> float:
+        return 10
+
+    def probe(self) -> str:
+        with self.asking(Request(self.at("works"), self._searches([])[0] | {"per_page": 1, "select": "id"})) as reply:
+            return f"{_page(reply, []).total:,} found"
+
+    def search(self) -> None:
+        for parameters in self._searches(self._changed()):
+            self._list(parameters)
+
+    def fetch(self, ids: Sequence[str]) -> None:
+        self._list_ids(ids, [])
+        for key in ids:
+            if key.startswith("W") and key not in self.run.found:
+                self._fetch_work(key)
+
+    def refresh(self, ids: Sequence[str]) -> None:
+        self._list_ids(ids, self._changed())
+
+    def _changed(self) -> list[str]:
+        return [f"from_updated_date:{self.changed_since}"] if self.changed_since else []
+
+    def _searches(self, dates: list[str]) -> list[dict[str, Any]]:
+        """An OpenAlex id takes in the institution's child units, and a ROR id does not."""
+        places = [
+            f"authorships.institutions.{'lineage' if each[0] == 'I' else 'ror'}:{each}" for each in self.institutions
+        ]
+        filters = (",".join(filter(None, [place, self.settings.query, *dates])) for place in places or [""])
+        return [{**self.settings.parameters, "filter": each or None} for each in filters]
+
+    def _list_ids(self, ids: Sequence[str], dates: list[str]) -> None:
+        for name, start in ID_FILTERS.items():
+            for batch in batches([each for each in ids if each.startswith(start)], 50):
+                self._list({"filter": ",".join([f"{name}:{'|'.join(batch)}", *dates])})
+            ids = [each for each in ids if not each.startswith(start)]
+
+    def _list(self, parameters: Mapping[str, Any]) -> None:
+        def request(cursor: str) -> Request:
+            return Request(self.at("works"), {**parameters, "per_page": self.page_size, "cursor": cursor})
+
+        cut: list[str] = []
+        self.run.got(Walk(self, request, lambda reply, _: _page(reply, cut), "*").ids())
+        for key in sorted(set(cut)):
+            self._fetch_work(key)
+
+    def _fetch_work(self, key: str) -> None:
+        self.fetch_one(key, Request(self.at(f"works/{key}"), accept=[404]), lambda reply: key_of(reply.json()))
+
+
+def _page(reply: Reply, cut: list[str]) -> Page:
+    """Adds to `cut` the works whose authors a list may not show in full."""
+    document = reply.json()
+    entries = (entries_of(reply.path, document) if isinstance(document, dict) else None) or []
+    suspects = (
+        work
+        for work in entries
+        if len(list_at(work, "authorships")) >= MAX_LISTED_AUTHORS or at(work, "is_authors_truncated")
+    )
+    cut += keys_of(suspects, key_of)
+    cursor = text_at(document, "meta", "next_cursor") if entries else None
+    return Page(keys_of(entries, key_of), count_in(reply, text_at(document, "meta", "count")), cursor)

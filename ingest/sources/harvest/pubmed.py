@@ -1,0 +1,124 @@
+"""PubMed, through NCBI's E-utilities: esearch gives the ids and efetch the records."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import partial
+from typing import Any
+
+from ingest.errors import InputError
+from ingest.sources.formats import pubmed
+from ingest.sources.formats.xml_input import elements, text_of
+from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.listing import (
+    Incomplete,
+    OverCap,
+    Page,
+    Span,
+    Walk,
+    by_dates,
+    count_in,
+    next_offset,
+    shortfall,
+)
+from ingest.sources.harvest.service import Reply, Service, all_of, batches, quoted
+from ingest.sources.record import Record
+from ingest.values import identifiers
+
+CAP = 9_999
+FIRST_DAY = date(1780, 1, 1)
+
+
+class PubMed(Service):
+    name = "PubMed"
+    default_url = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    default_page_size = 200
+    token_field = "api_key"
+    searches_by = ("institution", "query")
+    suffix = ".xml"
+
+    @staticmethod
+    def clean_id(text: str) -> str:
+        return identifiers.doi(text) if identifiers.DOI.match(text.lower()) else identifiers.pmid(text)
+
+    def rate(self) -> float:
+        return 9 if self.settings.token_env else 2.5  # a little under NCBI's 10 and 3
+
+    def probe(self) -> str:
+        with self.asking(self._request("esearch", term=self._term() or "1[uid]", retmax=0)) as reply:
+            return f"{_page(reply, 0).total:,} found"
+
+    def search(self) -> None:
+        pmids = sorted(self._matching())
+        self._fetch_all(pmids)
+        if problem := shortfall(self, len(self.run.found.keys() & pmids), len(pmids)):
+            raise Incomplete(f"PubMed did not send all that it found: {problem}", len(pmids))
+
+    def fetch(self, ids: Sequence[str]) -> None:
+        pmids = {each for each in ids if each.isdecimal()}
+        for dois in batches([each for each in ids if each not in pmids], 100):
+            pmids |= self._listed(" OR ".join(f"{quoted(doi)}[doi]" for doi in dois), "edat", None)
+        self._fetch_all(sorted(pmids.difference(self.run.found)))
+        for pmid in pmids.difference(self.run.found):
+            self.missing(pmid)
+
+    def deletions(self, keys: Sequence[str]) -> bytes:
+        pmids = "".join(f"<PMID>{key}</PMID>" for key in keys if key.isdecimal())
+        return f"<PubmedArticleSet><DeleteCitation>{pmids}</DeleteCitation></PubmedArticleSet>".encode()
+
+    def _term(self) -> str:
+        return all_of(" OR ".join(f"{quoted(name)}[ad]" for name in self.institutions), self.settings.query)
+
+    def _matching(self) -> set[str]:
+        entered, modified = (partial(self._listed, self._term(), kind) for kind in ("edat", "mdat"))
+        if self.changed_since:
+            span = (self.changed_since, self.run.plan.day)
+            try:
+                return by_dates(self, entered, span, span) | by_dates(self, modified, span, span)
+            except OverCap:
+                pass  # NLM revises much of PubMed on a single day each year
+        return by_dates(self, entered, (FIRST_DAY, self.run.plan.day + timedelta(days=2)))
+
+    def _listed(self, term: str, date_type: str, span: Span | None) -> set[str]:
+        dates = {"datetype": date_type, "mindate": _day(span[0]), "maxdate": _day(span[1])} if span else {}
+
+        def request(start: int) -> Request:
+            return self._request("esearch", term=term, retstart=start, retmax=CAP, **dates)
+
+        return Walk(self, request, _page, 0, cap=CAP, keep=False).ids()
+
+    def _fetch_all(self, pmids: Sequence[str]) -> None:
+        """efetch leaves out a deleted record, but it can also fail with an empty set. A known record tells which."""
+        for batch in batches(pmids, self.page_size):
+            self._efetch(batch, "first")
+        control = min(self.run.found, default=None) or max(set(self.run.known).difference(pmids), default=None)
+        for batch in batches([pmid for pmid in pmids if pmid not in self.run.found], self.page_size):
+            received = self._efetch([*batch, control] if control else batch, "again")
+            if not received and (control in self.run.found or len(self.run.known.keys() & batch) > 1):
+                raise Incomplete("PubMed answers with an empty set for records that it had.", len(batch))
+
+    def _efetch(self, pmids: Sequence[str], occasion: str) -> list[str]:
+        with self.asking(self._request("efetch", id=",".join(pmids), retmode="xml"), occasion) as reply:
+            received = [item.key for item in pubmed.read(reply.path) if isinstance(item, Record)]
+        if set(received).difference(self.run.found):
+            self.run.pages.append(reply.path)
+        self.run.got(received)
+        return received
+
+    def _request(self, utility: str, **form: Any) -> Request:
+        identity = {"db": "pubmed", "tool": "vivo-ingest", "email": self.settings.email}
+        return Request(self.at(f"{utility}.fcgi"), form=identity | form)
+
+
+def _page(reply: Reply, start: int) -> Page:
+    pmids: list[str] = []
+    counts: list[str] = []
+    for element in elements(reply.path, ["Id", "Count", "ERROR", "FieldNotFound"]):
+        if element.tag in ("ERROR", "FieldNotFound"):
+            raise InputError(f"{reply.path} is an error: {element.tag}: {text_of(element)}")
+        (pmids if element.tag == "Id" else counts).append(text_of(element) or "")
+    total = count_in(reply, counts[0] if counts else None)
+    return Page(pmids, total, next_offset(start, pmids, total))
+
+
+def _day(day: date) -> str:
+    return day.isoformat().replace("-", "/")

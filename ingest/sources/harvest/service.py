@@ -1,0 +1,150 @@
+"""What each service's module fills in, and the means that it has for that."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ingest.config.harvest import Harvest
+from ingest.errors import InputError
+from ingest.sources.formats.json_input import documents
+from ingest.sources.formats.json_works import DELETED
+from ingest.sources.harvest.client import Client, Request
+from ingest.sources.harvest.runs import Run
+
+log = logging.getLogger(__name__)
+OVERLAP = timedelta(days=2)  # covers time zones, and records that reach a service's index late
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One that was saved before an interruption has no headers."""
+
+    path: Path
+    status: int
+    headers: Mapping[str, str]
+
+    def json(self) -> Any:
+        return next(documents(self.path), None)
+
+
+class Service:
+    name: ClassVar[str]
+    default_url: ClassVar[str] = ""
+    default_page_size: ClassVar[int] = 100
+    max_page_size: ClassVar[int] = 1000
+    token_field: ClassVar[str | None] = None
+    # The keys of the settings that say what to search for.
+    searches_by: ClassVar[tuple[str, ...]] = ("institution", "query", "parameters")
+    # Its pages together name all that exists, so they must come from one pass and are read as they are.
+    is_listing: ClassVar[bool] = False
+    suffix = ".json"
+
+    def __init__(self, settings: Harvest, run: Run) -> None:
+        self.settings, self.run = settings, run
+        self.url = settings.url or self.default_url
+        self.page_size = min(settings.page_size or self.default_page_size, self.max_page_size)
+        self.client = Client(self.name, self.url, settings, self.rate(), self.token_field)
+        if self.default_url and self.suffix == ".json":
+            self.client.session.headers["Accept"] = "application/json"
+
+    @classmethod
+    def searches(cls, settings: Harvest) -> bool:
+        return any(getattr(settings, key) for key in cls.searches_by)
+
+    @classmethod
+    def is_incremental(cls, settings: Harvest) -> bool:
+        return True
+
+    @staticmethod
+    def clean_id(text: str) -> str:
+        """Raises Refused for what the service could not be asked for."""
+        return text
+
+    @staticmethod
+    def clean_institution(text: str) -> str:
+        return text
+
+    def rate(self) -> float:
+        """Requests a second."""
+        return 1
+
+    def probe(self) -> str:
+        """Makes one cheap request and says what it showed."""
+        raise NotImplementedError
+
+    def search(self) -> None:
+        """Adds to the run what the settings search for: all, or what changed since `changed_since`."""
+        raise NotImplementedError
+
+    def fetch(self, ids: Sequence[str]) -> None:
+        """Adds these to the run, and tells it which of them the service does not have."""
+        raise NotImplementedError
+
+    def refresh(self, ids: Sequence[str]) -> None:
+        """Between full runs, for ids that were fetched before. Most services cannot cheaply say which changed."""
+
+    def deletions(self, keys: Sequence[str]) -> bytes:
+        """A page from which the format's reader learns that these records have gone."""
+        return json.dumps({DELETED: keys}).encode()
+
+    @property
+    def changed_since(self) -> date | None:
+        return self.run.plan.since and self.run.plan.since - OVERLAP
+
+    @property
+    def institutions(self) -> list[str]:
+        return [self.clean_institution(each) for each in self.settings.institution]
+
+    def at(self, path: str) -> str:
+        return f"{self.url.rstrip('/')}/{path}"
+
+    @contextmanager
+    def asking(self, request: Request, occasion: str = "") -> Iterator[Reply]:
+        """The reply, or the one saved for this request and occasion. If the block cannot read it, it is forgotten."""
+        name = f"{occasion} {request}"
+        saved = (Reply(self.run.path_for(name, status), status, {}) for status in (200, *request.accept))
+        if not (reply := next((each for each in saved if each.path.exists()), None)):
+            response = self.client.send(request)
+            reply = Reply(self.run.path_for(name, response.status), response.status, response.headers)
+            self.run.save(reply.path, response.body)
+        try:
+            yield reply
+        except InputError as error:
+            reply.path.unlink()
+            message = str(error).replace(str(reply.path), f"The reply from {self.name} (HTTP {reply.status})")
+            error.args = (self.client.without_secrets(message),)
+            raise error from None
+
+    def fetch_one(self, key: str, request: Request, key_in: Callable[[Reply], str | None]) -> None:
+        """A record that was merged into another is answered with that one."""
+        with self.asking(request) as reply:
+            if reply.status == 200:
+                if not (found := key_in(reply)):
+                    raise InputError(f"{reply.path} is not the record {key}.")
+                self.run.pages.append(reply.path)
+                self.run.got([found])
+                self.run.lost(key)
+            else:
+                self.missing(key)
+
+    def missing(self, key: str) -> None:
+        log.info("%s has no record %s", self.name, key)
+        self.run.lost(key)
+
+
+def batches(ids: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+    return (ids[start : start + size] for start in range(0, len(ids), size))
+
+
+def quoted(phrase: str) -> str:
+    return '"' + phrase.replace('"', " ").replace("\\", " ") + '"'
+
+
+def all_of(*clauses: str | None) -> str:
+    given = [clause for clause in clauses if clause]
+    return given[0] if len(given) == 1 else " AND ".join(f"({clause})" for clause in given)

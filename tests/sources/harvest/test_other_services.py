@@ -1,0 +1,240 @@
+"""OpenAlex, DataCite, ORCID, NIH RePORTER and NSF."""
+
+import re
+from datetime import datetime
+
+import pytest
+
+from ingest.errors import InputError
+from ingest.sources.harvest import nih_reporter, nsf_awards, orcid
+
+ROR = "https://ror.org/02y3ad647"
+PELL, MA = "0000-0002-1825-0097", "0000-0001-5109-3700"
+
+
+def openalex(works):
+    """Lists cut authors at 100, and end with an empty page."""
+
+    def answer(request):
+        def work(key, authors):
+            return {"id": f"https://openalex.org/{key}", "authorships": [{"raw_author_name": "O Pell"}] * authors}
+
+        if key := request.path.removeprefix("/works").strip("/"):
+            return work(key, works[key]) if key in works else (404, "<html>Not Found</html>")
+        found = [
+            key for key in works if "ids.openalex" not in request.query["filter"] or key in request.query["filter"]
+        ]
+        start = int(request.query.get("cursor", "*").replace("*", "0"))
+        results = [work(key, min(works[key], 100)) for key in found[start : start + 2]]
+        return {"meta": {"count": len(found), "next_cursor": str(start + 2)}, "results": results}
+
+    return answer
+
+
+def test_openalex_completes_cut_author_lists_and_finds_deletions(site):
+    works = {"W1": 1, "W2": 130, "W3": 2}
+    source = site(openalex(works), "openalex", institution="I33213144")
+    source.night()
+    assert len(source.records["W2"]["authors"]) == 130
+    del works["W1"]
+    assert source.night() == {"W2", "W3"}
+    assert source.asked("filter")[0] == "authorships.institutions.lineage:I33213144"
+
+
+def test_openalex_asks_for_changes_only_on_a_paid_plan(site):
+    source = site(openalex({"W1": 1}), "openalex", institution=ROR, paid_plan=True)
+    source.night()
+    source.night()
+    assert source.asked("filter")[0] == f"authorships.institutions.ror:{ROR},from_updated_date:2026-03-08"
+
+
+def test_openalex_by_each_kind_of_id(site):
+    source = site(openalex({}), "openalex", ids=["10.5555/a", "10.5555/b", PELL, "1034"])
+    source.harvest()
+    assert source.asked("filter") == [
+        "doi:10.5555/a|10.5555/b",
+        f"authorships.author.orcid:https://orcid.org/{PELL}",
+        "ids.pmid:1034",
+    ]
+
+
+def test_openalex_recordings(site, in_turn, recorded):
+    assert len(site(in_turn(recorded("openalex/works-complete-list-2.json")), "openalex", query="x:y").night()) == 50
+    with pytest.raises(InputError, match="DOESNTEXIST is not a valid field"):
+        site(in_turn((400, recorded("openalex/error-bad-filter.json"))), "openalex", query="x:y").harvest()
+
+
+def datacite(dois, honours_cursor=True):
+    def answer(request):
+        if doi := request.path.removeprefix("/dois").strip("/"):
+            return {"data": {"attributes": {"doi": doi}}} if doi in dois else (404, {"errors": [{"title": "Unknown"}]})
+        start = int(request.query.get("page[cursor]", 1)) - 1 if honours_cursor else 0
+        links = {"next": f"/dois?page%5Bcursor%5D={start + 3}"} if start + 2 < len(dois) else {}
+        data = [{"attributes": {"doi": doi}} for doi in dois[start : start + 2]]
+        return {"data": data, "meta": {"total": len(dois)}, "links": links}
+
+    return answer
+
+
+def test_datacite_keeps_its_filters_on_every_page_and_finds_withdrawals(site):
+    dois = [f"10.5555/{letter}" for letter in "abc"]
+    source = site(datacite(dois), "datacite", institution=ROR, full_every=2)
+    assert source.night() == set(dois)
+    assert source.asked("affiliation-id") == [ROR, ROR]
+    source.night()
+    assert source.asked("query")[0] == "updated:[2026-03-08T00:00:00Z TO 2026-03-11T23:59:59Z]"
+    dois.pop()
+    assert source.night() == set(dois)
+
+
+def test_datacite_cursor_that_starts_over(site):
+    with pytest.raises(InputError, match="counts 3 records and gave 2"):
+        site(datacite([f"10.5555/{letter}" for letter in "abc"], False), "datacite", institution=ROR).harvest()
+
+
+def test_under_a_wrong_address_nothing_counts_as_deleted(site):
+    source = site(datacite(["10.5555/a"]), "datacite", ids="10.5555/a")
+    source.night(then_days=7)
+    source.server.answer = lambda _: (404, "No such page")
+    with pytest.raises(InputError, match="HTTP 404"):
+        source.harvest()
+
+
+def test_datacite_recording(site, in_turn, recorded):
+    assert len(site(in_turn(recorded("datacite/dois-orcid-affiliation.json")), "datacite", query="x").night()) == 22
+
+
+class Orcid:
+    def __init__(self):
+        self.works = {PELL: [1, 2], MA: [3]}
+        self.changed = {PELL: "2020-01-01", MA: "2024-01-01"}
+        self.merged = {}
+
+    def __call__(self, request):
+        _, owner, section, *codes = request.path.split("/")
+        if owner == "search":
+            first, last = (re.findall(r"(\d{4}-\d\d-\d\d)T", request.query["q"]) or ["", "9"])[:2]
+            found = [{"orcid-identifier": {"path": each}} for each in self.works if first <= self.changed[each] <= last]
+            return {"num-found": len(found), "result": found[: orcid.CAP] or None}
+        if owner in self.merged:
+            return 301, "", {"Location": f"/{self.merged[owner]}/record"}
+        if owner not in self.works:
+            return 409, {"error-code": 9044}
+        if section == "works":
+            credits = {
+                "contributors": {"contributor": [{"credit-name": {"value": n}} for n in ("Osric Pell", "Hanh Do")]}
+            }
+            return {"bulk": [{"work": self.work(int(code)) | credits} for code in codes[0].split(",")]}
+        groups = [{"work-summary": [self.work(code)]} for code in self.works[owner]]
+        name = {"given-names": {"value": "Osric"}, "family-name": {"value": "Pell"}, "visibility": "public"}
+        return {
+            "orcid-identifier": {"path": owner},
+            "person": {"name": name},
+            "activities-summary": {"works": {"group": groups}},
+        }
+
+    def work(self, code):
+        return {
+            "put-code": code,
+            "visibility": "public",
+            "type": "journal-article",
+            "title": {"title": {"value": "Moss"}},
+        }
+
+
+def test_orcid_splits_at_the_cap_and_gives_works_their_authors(site, monkeypatch):
+    monkeypatch.setattr(orcid, "CAP", 1)
+    source = site(Orcid(), "orcid", institution=ROR)
+    assert source.night() == {PELL, MA, f"{PELL}/work/1", f"{PELL}/work/2", f"{MA}/work/3"}
+    assert "Hanh Do" in str(source.records[f"{PELL}/work/1"]["authors"])
+    assert source.server.requests[0].headers["Accept"] == "application/json"
+
+
+def test_orcid_fetches_only_who_changed_and_withdraws_what_vanished(site):
+    service = Orcid()
+    source = site(service, "orcid", ids_from="people.orcid")
+    source.night([PELL, f"http://orcid.org/{MA}"])
+    service.works[PELL], service.changed[PELL] = [2], "2026-03-11"
+    assert source.night([PELL, MA], then_days=7) == {PELL, MA, f"{PELL}/work/2", f"{MA}/work/3"}
+    assert not any(MA in request.path for request in source.server.requests)
+    del service.works[MA]
+    assert f"{MA}/work/3" not in source.night([PELL, MA])
+
+
+def test_orcid_keeps_the_works_of_a_merged_record(site):
+    service = Orcid()
+    source = site(service, "orcid", ids=MA)
+    source.night(then_days=7)
+    service.works, service.merged = {PELL: [1, 3]}, {MA: PELL}
+    assert source.night() >= {PELL, f"{PELL}/work/1", f"{PELL}/work/3"}
+    assert f"{MA}/work/3" not in source.records
+
+
+def test_orcid_recordings(site, in_turn, recorded):
+    assert "1,840 found" in site(in_turn(recorded("orcid/search.json")), "orcid", query="given-names:carl").reach()
+    assert site(in_turn((404, recorded("orcid/error-404.json"))), "orcid", ids=PELL).harvest() == []
+
+
+def reporter(request):
+    """One grant of three years."""
+    rows = [
+        {
+            "appl_id": year,
+            "project_num": f"5R01GM000001-0{year}",
+            "core_project_num": "R01GM000001",
+            "fiscal_year": 2020 + year,
+            "award_amount": 100,
+            "organization": {"org_name": "FENLAND UNIVERSITY"},
+        }
+        for year in (1, 2, 3)
+        if 2020 + year in request.query["criteria"].get("fiscal_years", [2020 + year])
+    ]
+    results = rows[: nih_reporter.CAP][request.query["offset"] :][: request.query["limit"]]
+    return {"meta": {"total": len(rows)}, "results": results}
+
+
+@pytest.mark.parametrize("cap", [2, 100])
+def test_nih_keeps_the_years_of_a_grant_together(site, monkeypatch, cap):
+    monkeypatch.setattr(nih_reporter, "CAP", cap)
+    source = site(reporter, "nih-reporter", institution="Fenland University", page_size=1)
+    source.night()
+    assert source.records["R01GM000001"]["amount"] == "300 USD"
+
+
+def test_nih_criteria_that_were_ignored_are_noticed(site):
+    with pytest.raises(InputError, match="ignored org_names_exact_match"):
+        site(reporter, "nih-reporter", institution="Other College").harvest()
+
+
+def test_nih_recording(site, in_turn, recorded):
+    source = site(in_turn(recorded("nih-reporter/v2-one-grant-all-years.json")), "nih-reporter", ids="5P41GM108569-08")
+    assert source.night() == {"P41GM108569"}
+    assert source.asked("criteria")[0]["project_nums"] == ["P41GM108569"]
+
+
+@pytest.mark.parametrize("fault", ["cap", "unstable order"])
+def test_nsf_splits_by_date(site, monkeypatch, fault):
+    monkeypatch.setattr(nsf_awards, "CAP", 39 if fault == "cap" else 999)
+
+    def answer(request):
+        first, last = (request.query.get(*each) for each in (("dateStart", "01/01/1900"), ("dateEnd", "01/01/2100")))
+        span = [datetime.strptime(day, "%m/%d/%Y") for day in (first, last)]
+        found = [{"id": str(year)} for year in range(1960, 2020) if span[0] <= datetime(year, 1, 1) <= span[1]]
+        found, offset = found[: nsf_awards.CAP + 1], int(request.query["offset"])
+        ordered = found[::-1] if offset and fault != "cap" else found
+        return {"response": {"metadata": {"totalCount": len(found)}, "award": ordered[offset:][:25]}}
+
+    source = site(answer, "nsf-awards", institution="Fenland University")
+    assert len(source.night()) == 60
+    assert source.asked("awardeeName")[0] == '"Fenland University"'
+
+
+def test_nsf_recordings(site, in_turn, recorded):
+    def night(*names, **settings):
+        return site(in_turn(*(recorded(f"nsf-awards/{name}.json") for name in names)), "nsf-awards", **settings).night()
+
+    assert len(night("awards-2022-page1", "awards-2022-page2", query="qualitative")) == 37
+    assert night("award-2026-full", ids="2132549") == {"2132549"}
+    assert night("empty-2026", institution="PKK5TD16N4H1") == set()
+    with pytest.raises(InputError, match="AwardAPI-004"):
+        night("error-in-200", query="qualitative")
