@@ -150,6 +150,9 @@ def _names_and_address(line: str) -> tuple[list[str], str]:
 
 def _people(text: str) -> list[Person]:
     text = " ".join(text.split())
+    inner = _unwrapped(text).split(" and ")
+    if len(inner) > 1 and all("," in name and "{" not in name for name in inner):  # needless braces around a list
+        text = _unwrapped(text)
     names = split_multiple_persons_names(text) if "{" in text else re.split("(?i) and ", text)
     return [_person(name) for name in names if printed(name) not in ("", "others", "[Anonymous]")]
 

@@ -4,11 +4,14 @@ import logging
 import re
 from functools import lru_cache
 
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, SpecialsTextSpec, get_default_latex_context_db
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
-_CONVERTER = LatexNodes2Text()
+# Ties are settled before the converter runs, so a ~ that it meets is text.
+_CONTEXT = get_default_latex_context_db()
+_CONTEXT.add_context_category("tilde", specials=[SpecialsTextSpec("~", "~")], prepend=True)
+_CONVERTER = LatexNodes2Text(_CONTEXT)
 _ESCAPE = re.compile(r"\\([%&_#${}])|[{}]")
 _COMMAND = re.compile(r"\\[^%&_#${}]")
 _MATH = re.compile(r"(?<!\\)\$([^$]{1,300})\$(?!\d)")
@@ -21,7 +24,7 @@ MAX_CONVERTED_SIZE = 50_000  # the converter is slow, and no real field is longe
 def printed(latex: str) -> str:
     """Exports leave %, & and a price's $ unescaped, so these are taken as text. Indices lose their position: CO2."""
     text = _MATH.sub(lambda found: "{" + re.sub(r"(?<!\\)[_^]", "", found[1]) + "}", latex) if "$" in latex else latex
-    text = re.sub(r"(?<![\\/])~(?!\d)", " ", text) if "~" in text else text
+    text = re.sub(r"(?<=[^\\/\s(])~", " ", text) if "~" in text else text
     if _COMMAND.search(text) and len(text) < MAX_CONVERTED_SIZE:
         try:
             return " ".join(_CONVERTER.latex_to_text(re.sub(r"(?<!\\)([%&$#])", r"\\\1", _LINK.sub("", text))).split())

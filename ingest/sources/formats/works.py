@@ -155,11 +155,11 @@ def person(name: str) -> Person:
 
 def iso_date(*texts: str | None) -> str | None:
     """From "2011/03/09/", "2011-03" or a year and "MAR 9". A range gives its start, and a season its year."""
-    text = " ".join(filter(None, texts))
+    text = re.sub(r"\b([12]\d{3})([01]\d)([0-3]\d)\b", r"\1-\2-\3", " ".join(filter(None, texts)))
     if not (dates := _YEAR.findall(text)):
         return None
     year, month, day = max((date for date in dates if date[0] == dates[0][0]), key=lambda date: sum(map(bool, date)))
-    if not month and (named := _MONTH.search(text)):
+    if not month and all(date[0] == year for date in dates) and (named := _MONTH.search(text)):
         month, day = MONTHS.index(named[2].lower()) + 1, named[3] or named[1]
     if not 1 <= int(month or 0) <= 12:
         return str(year)
