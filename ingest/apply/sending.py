@@ -1,15 +1,20 @@
 """Writes a run's changes to a store: check, journal, send, verify."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import quote_plus
 
-from ingest.apply.reading_back import Triple, Watch, how_many_held, parsed, watched_now
-from ingest.production.base import Declined, Store, Unreachable, patiently, pauses
+from ingest.apply.reading_back import Reader, Triple, Watch, parsed
+from ingest.production.base import Declined, Store, Unreachable, pauses
+from ingest.production.http import Denied
+from ingest.production.sparql import UNSPELLABLE, packed
 from ingest.progress import Progress
+from ingest.rdf.terms import TYPE
 from ingest.state.runs import Run, Runs
-from ingest.tables import Tables
+from ingest.tables import Tables, quoted
 
-GIVE_UP_AFTER = 5  # changes refused in a row: then the fault is production's, not theirs
+GIVE_UP_AFTER = 5  # changes that fail in a row for no stated fault: then the fault is production's, not theirs
+ENVELOPE = 600  # bytes of a request that are left for the verbs, the graph and the credentials
 
 
 @dataclass(frozen=True)
@@ -19,46 +24,60 @@ class Change:
     add: list[str]
     size: int  # in bytes, once form-encoded
     watches: list[Watch]
+    watched: list[str]  # its statements that fall under any watch of the run
     needs: list[str]
+    unspellable: str | None  # a blank node or broken IRI of production's, which no request can name
 
 
 def changes_of(db: Tables, tables: dict[str, str], only: str = "true") -> Iterator[Change]:
     """In the order in which they are to be sent. `tables` gives SQL for each of a run's tables."""
+    watches, broken = tables["watches"], quoted(UNSPELLABLE)
     for row in db.stream(f"""
-            select change, coalesce(retract, []) as retract, coalesce(add, []) as add, coalesce(size, 0) as size,
-                coalesce(watches, []) as watches, coalesce(needs, []) as needs
-            from {tables["steps"]} left join (
-                select change, list(text) filter (not adds) as retract, list(text) filter (adds) as add, sum(length(url_encode(text)) + 3) as size
-                from (select change, adds, statement(s, p, o) as text from {tables["triples"]}) group by change) using (change)
-            left join (select change, list((node, p)) as watches from {tables["watches"]} group by change) using (change)
-            left join (select change, list(needed) as needs from {tables["change_needs"]} group by change) using (change)
+            with whole as (select node from {watches} where p = ''),
+            statements as (
+                select change, adds, statement(s, p, o) as text,
+                    (s, p) in (select (node, p) from {watches}) or s in (from whole) or o in (from whole) as watched,
+                    case when regexp_matches(s, {broken}) then s when regexp_matches(p, {broken}) then p
+                        when regexp_matches(if(is_literal(o), literal_suffix(o)[4:-2], o), {broken}) then o
+                    end as unspellable
+                from {tables["triples"]}),
+            texts as (
+                select change, list(text) filter (not adds) as retract, list(text) filter (adds) as add,
+                    list(text) filter (watched) as watched, sum(length(url_encode(text)) + 3) as size,
+                    min(unspellable) as unspellable
+                from statements group by change),
+            watches as (
+                select change, list((node, p)) as watches, min(node) filter (regexp_matches(node, {broken})) as broken
+                from {watches} group by change),
+            needs as (select change, list(needed) as needs from {tables["change_needs"]} group by change)
+            select change as id, coalesce(retract, []) as retract, coalesce(add, []) as add, coalesce(size, 0) as size,
+                coalesce(watches, []) as watches, coalesce(watched, []) as watched, coalesce(needs, []) as needs,
+                coalesce(unspellable, broken) as unspellable
+            from {tables["steps"]} left join texts using (change) left join watches using (change)
+            left join needs using (change)
             where {only} order by level, not urgent, change"""):
-        yield Change(row["change"], row["retract"], row["add"], row["size"], row["watches"], row["needs"])
+        yield Change(**row)
 
 
-def batches(changes: Iterator[Change], limit: int) -> Iterator[list[Change]]:
-    batch: list[Change] = []
-    size = 0
-    for change in changes:
-        if batch and size + change.size > limit:
-            yield batch
-            batch, size = [], 0
-        batch.append(change)
-        size += change.size
-    if batch:
-        yield batch
+def batches(changes: Iterable[Change], limit: int) -> Iterator[list[Change]]:
+    return packed(changes, lambda change: change.size, limit - ENVELOPE)
 
 
 def requests_for(graph: str, batch: Sequence[Change], limit: int) -> list[str]:
     """One request, unless a single change is over the limit."""
-    retract, add = [s for change in batch for s in change.retract], [s for change in batch for s in change.add]
-    size = sum(change.size for change in batch)
-    if size <= limit:
+    batch = [change for change in batch if not change.unspellable]
+    retract, add = _statements(batch)
+    if sum(change.size for change in batch) <= limit - ENVELOPE:
         return [_request(graph, retract, add)] if retract or add else []
-    step = max(1, (len(retract) + len(add)) * limit // (2 * size))
-    return [_request(graph, retract[n : n + step], []) for n in range(0, len(retract), step)] + [
-        _request(graph, [], add[n : n + step]) for n in range(0, len(add), step)
+    marked = [*((False, text) for text in retract), *((True, text) for text in add)]
+    return [
+        _request(graph, [text for adds, text in part if not adds], [text for adds, text in part if adds])
+        for part in packed(marked, lambda item: len(quote_plus(item[1])) + 3, limit - ENVELOPE)
     ]
+
+
+def _statements(batch: Sequence[Change]) -> tuple[list[str], list[str]]:
+    return [text for change in batch for text in change.retract], [text for change in batch for text in change.add]
 
 
 def _request(graph: str, retract: list[str], add: list[str]) -> str:
@@ -71,97 +90,146 @@ def _request(graph: str, retract: list[str], add: list[str]) -> str:
     return " ;\n".join(operations)
 
 
-@dataclass
 class Sender:
     """`expected` is what the night saw under the watches, and `ours` what we have sent since."""
 
-    store: Store
-    runs: Runs
-    run: Run
-    limit: int
-    expected: set[Triple]
-    ours: set[Triple]
-    progress: Progress
-    left_out: set[str] = field(default_factory=set)
-    refusals: int = 0
+    def __init__(
+        self,
+        store: Store,
+        runs: Runs,
+        run: Run,
+        limit: int,
+        expected: set[Triple],
+        ours: set[Triple],
+        progress: Progress,
+    ) -> None:
+        self.store, self.runs, self.run, self.limit, self.progress = store, runs, run, limit, progress
+        self.reader, self.before, self.ours = Reader(store, limit), _by_watch(expected), ours
+        self.left_out: set[str] = set()
+        self.failures = 0
 
     def send_all(self, changes: Iterator[Change], resumed: bool) -> None:
-        before = _by_watch(self.expected)
         for batch in batches(changes, self.limit):
             with self.progress.step("applying"):
-                moved = self._moved(batch, before)
-                if resumed:  # what has landed whole stays, whatever has happened to it since
-                    landed = [change for change in moved if self._landed([change])]
-                    self.runs.note(self.run, [change.id for change in landed], "written")
-                    batch, moved = ([c for c in listed if c not in landed] for listed in (batch, moved))
-                self._leave_out(moved, "held", "it was edited in VIVO since the night")
-                self._send(batch, patient=True)
+                for change in (change for change in batch if change.unspellable):
+                    reason = f"SPARQL cannot name {change.unspellable!r}. Correct it in VIVO, or reject the change"
+                    self._leave_out([change], "refused", reason)
+                self._send(batch, tried=resumed, patient=True)
 
-    def _moved(self, batch: list[Change], before: dict[Watch, set[Triple]]) -> list[Change]:
-        watches = {watch for change in batch for watch in change.watches}
-        now = _by_watch(patiently(lambda: watched_now(self.store, watches)))
-        moved = {watch for watch in watches if (now.get(watch, set()) ^ before.get(watch, set())) - self.ours}
-        return [change for change in batch if moved.intersection(change.watches)]
-
-    def _leave_out(self, changes: list[Change], status: str, reason: str) -> None:
-        self.left_out.update(change.id for change in changes)
-        if changes:
-            self.runs.note(self.run, [change.id for change in changes], status, reason)
-
-    def _send(self, batch: list[Change], patient: bool) -> None:
+    def _send(self, batch: list[Change], tried: bool, patient: bool) -> None:
         """A batch that will not go in is halved until the change at fault stands alone."""
+        try:
+            batch = self._still_wanted(batch, tried)
+            if not batch:
+                return
+            self._note(batch, "sending")
+            self.ours |= parsed(text for change in batch for text in change.watched)
+            problem = self._deliver(batch, patient or len(batch) == 1)
+            if problem and len(batch) == 1:
+                self._take_back(batch[0], problem)
+        except Denied:
+            raise
+        except Declined as unreadable:  # a store that will not look for a term has not stored it either
+            self.reader.check()
+            problem = unreadable
+        if problem is None:
+            self._note(batch, "written")
+            self.failures = 0
+        elif len(batch) > 1:
+            self._send(batch[: len(batch) // 2], tried=True, patient=False)
+            self._send(batch[len(batch) // 2 :], tried=True, patient=False)
+        else:
+            self._refuse(batch[0], problem)
+
+    def _still_wanted(self, batch: list[Change], tried: bool) -> list[Change]:
+        """Without the changes that have landed already, whose facts have moved, or that need one that was left out."""
+        batch = [change for change in batch if change.id not in self.left_out]
+        if tried:
+            batch = self._without_landed(batch)
+        moved = self._moved({watch for change in batch for watch in change.watches})
+        edited = [change for change in batch if moved.intersection(change.watches)]
+        for change in edited if tried else ():
+            self._take_back(_apart_from(change, moved), "it was edited in VIVO meanwhile")
+        self._leave_out(edited, "held", "it was edited in VIVO since the night")
         for change in batch:
             if change.id not in self.left_out and (needed := self.left_out.intersection(change.needs)):
+                if tried:
+                    self._take_back(change, f"it needs {min(needed)}")
                 self._leave_out([change], "held", f"it needs {min(needed)}, which was not written")
-        batch = [change for change in batch if change.id not in self.left_out]
-        if not batch:
-            return
-        self.runs.note(self.run, [change.id for change in batch], "sending")
-        problem = self._deliver(batch, patient or len(batch) == 1)
-        if problem is None:
-            self.runs.note(self.run, [change.id for change in batch], "written")
-            self.refusals = 0
-            if self.expected:
-                self.ours |= parsed(
-                    "\n".join(s for change in batch if change.watches for s in change.add + change.retract).encode()
-                )
-        elif len(batch) > 1:
-            self._send(batch[: len(batch) // 2], patient=False)
-            self._send(batch[len(batch) // 2 :], patient=False)
-        else:
-            self._give_up(batch[0], problem)
+        return [change for change in batch if change.id not in self.left_out]
 
-    def _deliver(self, batch: list[Change], patient: bool) -> str | None:
+    def _without_landed(self, batch: list[Change]) -> list[Change]:
+        """A request's adds land together. If most are there, the rest were edited since, and must not come back."""
+        retract, add = _statements(batch)
+        held = self.reader.held({*retract, *add})
+
+        def landed(change: Change) -> bool:
+            missing = sum(text not in held for text in change.add)
+            edited = 2 * missing < len(change.add) and change.size <= self.limit - ENVELOPE
+            return held.isdisjoint(change.retract) and (not missing or edited)
+
+        self._note([change for change in batch if landed(change)], "written")
+        return [change for change in batch if not landed(change)]
+
+    def _moved(self, watches: set[Watch]) -> set[Watch]:
+        now = _by_watch(self.reader.watched(watches))
+        return {watch for watch in watches if (now.get(watch, set()) ^ self.before.get(watch, set())) - self.ours}
+
+    def _deliver(self, batch: list[Change], patient: bool) -> Unreachable | Declined | None:
         """Sends until production shows the batch. Sending twice does no harm. Returns the problem, if it never does."""
-        problem: Exception | None = None
         for _ in pauses() if patient else [None]:
-            try:
-                for request in requests_for(self.store.graph, batch, self.limit):
-                    self.store.update(request)
-                problem = None
-            except (Unreachable, Declined) as error:
-                problem = error
-            if self._landed(batch):
+            problem = self._post(batch)
+            if self._shows(batch):
                 return None
             if isinstance(problem, Declined) and problem.final:
                 break
         if isinstance(problem, Unreachable) and patient:
             raise problem
-        return str(problem or "production said that it had accepted the change, but does not show it")
+        return problem
 
-    def _landed(self, batch: list[Change]) -> bool:
-        add, retract = [s for change in batch for s in change.add], [s for change in batch for s in change.retract]
-        return patiently(lambda: how_many_held(self.store, retract) == 0 and how_many_held(self.store, add) >= len(add))
+    def _post(self, batch: list[Change]) -> Unreachable | Declined:
+        """Returns what to report should production not show the batch."""
+        try:
+            for request in requests_for(self.store.graph, batch, self.limit):
+                self.store.update(request)
+        except Denied:
+            raise
+        except (Unreachable, Declined) as error:
+            return error
+        return Declined("production said that it had accepted the change, but does not show it", final=False)
 
-    def _give_up(self, change: Change, problem: str) -> None:
-        """Takes back any half that did land. If even that fails, the change stays `sending` for the next `apply`."""
-        reverse = [Change(change.id, change.add, change.retract, change.size, [], [])]
-        if not self._landed(reverse) and self._deliver(reverse, patient=True):
-            raise Unreachable(f"{change.id} is half written: {problem}")
-        self._leave_out([change], "refused", problem)
-        self.refusals += 1
-        if self.refusals >= GIVE_UP_AFTER:
-            raise Unreachable(f"production has refused {self.refusals} changes in a row: {problem}")
+    def _shows(self, batch: list[Change]) -> bool:
+        retract, add = _statements(batch)
+        return self.reader.held({*retract, *add}) == set(add)
+
+    def _take_back(self, change: Change, why: object) -> None:
+        """Undoes any half that did land. If even that fails, the change stays `sending` for the next `apply`."""
+        reverse = [replace(change, retract=change.add, add=change.retract)]
+        if not self._shows(reverse) and self._deliver(reverse, patient=True):
+            raise Unreachable(f"{change.id} is half written: {why}")
+
+    def _refuse(self, change: Change, problem: Unreachable | Declined) -> None:
+        """Changes known to be bad do not count as failures, or a few of them would bar the way for good."""
+        known = self.runs.database.value("select 1 from journal where change = ? and status = 'refused'", change.id)
+        self._leave_out([change], "refused", str(problem))
+        self.failures += not (known or (isinstance(problem, Declined) and problem.final))
+        if self.failures >= GIVE_UP_AFTER:
+            raise Unreachable(f"production has refused {self.failures} changes in a row: {problem}")
+
+    def _leave_out(self, changes: list[Change], status: str, reason: str) -> None:
+        self.left_out.update(change.id for change in changes)
+        self._note(changes, status, reason)
+
+    def _note(self, changes: list[Change], status: str, reason: str | None = None) -> None:
+        if changes:
+            self.runs.note(self.run, [change.id for change in changes], status, reason)
+
+
+def _apart_from(change: Change, moved: set[Watch]) -> Change:
+    """The change's retractions that no edit has overtaken: none, if one of its entities was deleted or retyped."""
+    if any(predicate == TYPE for _, predicate in moved.intersection(change.watches)):
+        return replace(change, retract=[], add=[])
+    return replace(change, retract=[s for s in change.retract if moved.isdisjoint(_by_watch(parsed([s])))], add=[])
 
 
 def _by_watch(triples: set[Triple]) -> dict[Watch, set[Triple]]:
@@ -174,4 +242,4 @@ def _by_watch(triples: set[Triple]) -> dict[Watch, set[Triple]]:
 
 
 def triples_of(db: Tables, query: str) -> set[Triple]:
-    return parsed("\n".join(db.column(f"select statement(s, p, o) from ({query})")).encode())
+    return parsed(db.column(f"select statement(s, p, o) from ({query})"))

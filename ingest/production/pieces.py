@@ -4,6 +4,7 @@ A piece is some of one graph's predicates, which the store reads from an index. 
 cut by a hash of the subject. The snapshot is done when a census taken after the last piece agrees with every piece.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from ingest.production.asserted import VITRO_GRAPHS, is_content
 from ingest.production.base import ATTEMPTS, Declined, Unreachable, patiently, pauses
-from ingest.production.sparql import CUT_OFF, SparqlEndpoint
+from ingest.production.sparql import CUT_OFF, UNSPELLABLE, SparqlEndpoint, packed
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.terms import SUBCLASS_OF
 from ingest.tables import Tables
@@ -81,10 +82,10 @@ class Download:
     def _census(self) -> Census:
         graphs = [graph for graph in patiently(lambda: graph_names(self.endpoint)) if is_content(graph)]
         rows = self._select(f"""
-            SELECT ?g ?predicate (COUNT(*) AS ?n) WHERE {{
-                {" UNION ".join(f"{{ GRAPH <{g}> {{ ?s ?p ?o }} BIND (<{g}> AS ?g) }}" for g in graphs)}
-                BIND (IF({HAS_BLANK}, "", ?p) AS ?predicate) }} GROUP BY ?g ?predicate""")
-        census = {Cell(row["g"], row["predicate"]): int(row["n"]) for row in rows if "g" in row}
+            SELECT ?graph ?predicate (COUNT(*) AS ?n) WHERE {{
+                {" UNION ".join(f"{{ {_quads(g)} BIND ({_text(g)} AS ?graph) }}" for g in graphs)}
+                BIND (IF({HAS_BLANK}, "", ?p) AS ?predicate) }} GROUP BY ?graph ?predicate""")
+        census = {Cell(row["graph"], row["predicate"]): int(row["n"]) for row in rows if "graph" in row}
         for cell in [cell for cell, triples in census.items() if triples > self.size and cell.predicate]:
             del census[cell]
             rows = self._select(
@@ -99,15 +100,7 @@ class Download:
             return cell.graph, not cell.predicate, cell.bucket and cell.predicate
 
         for _, cells in groupby(sorted(sorted(census), key=family), family):
-            packed: list[Cell] = []
-            triples = 0
-            for cell in cells:
-                if packed and (triples + census[cell] > self.size or len(packed) == CELLS_PER_PIECE):
-                    yield packed
-                    packed, triples = [], 0
-                packed.append(cell)
-                triples += census[cell]
-            yield packed
+            yield from packed(cells, lambda cell: max(census[cell], self.size // CELLS_PER_PIECE), self.size)
 
     def _fetch(self, cells: list[Cell], census: Census) -> Piece:
         def whole() -> list[bytes]:
@@ -141,10 +134,26 @@ def _pattern(cells: list[Cell]) -> str:
     """Names each predicate in a pattern of its own, since not every store takes VALUES to an index."""
     graph, predicate, bucket = cells[0]
     if not predicate:
-        return f"GRAPH <{graph}> {{ ?s ?p ?o }} FILTER {HAS_BLANK}"
-    name = "?g" if graph == ONTOLOGY else f"<{graph}>"
-    predicates = sorted({cell.predicate for cell in cells})
-    pattern = " UNION ".join(f"{{ GRAPH {name} {{ ?s <{p}> ?o }} BIND (<{p}> AS ?p) }}" for p in predicates)
+        return f"{{ {_quads(graph)} }} FILTER {HAS_BLANK}"
+    pattern = " UNION ".join(f"{{ {_quads(graph, p)} }}" for p in sorted({cell.predicate for cell in cells}))
     if bucket:
         pattern += f' FILTER CONTAINS("{" ".join(cell.bucket for cell in cells)}", {BUCKET})'
     return f"{pattern} FILTER (!{HAS_BLANK})"
+
+
+def _quads(graph: str, predicate: str = "") -> str:
+    """A name that SPARQL cannot write, such as that of a file's graph with a space in it, is found by its text."""
+    if graph == ONTOLOGY:
+        return f"GRAPH ?g {{ ?s <{predicate}> ?o }} BIND (<{predicate}> AS ?p)"
+    name, tail = f"<{graph}>", ""
+    if re.search(UNSPELLABLE, graph):
+        name, tail = "?g", f"FILTER (STR(?g) = {_text(graph)})"
+    if not predicate:
+        return f"GRAPH {name} {{ ?s ?p ?o }} {tail}"
+    if re.search(UNSPELLABLE, predicate):
+        return f"GRAPH {name} {{ ?s ?p ?o }} {tail} FILTER (STR(?p) = {_text(predicate)})"
+    return f"GRAPH {name} {{ ?s <{predicate}> ?o }} {tail} BIND (<{predicate}> AS ?p)"
+
+
+def _text(iri: str) -> str:
+    return json.dumps(iri, ensure_ascii=False)

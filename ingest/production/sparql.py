@@ -3,7 +3,9 @@
 import json
 import os
 from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import requests
 
@@ -12,6 +14,8 @@ from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 from ingest.production.http import Connection, Denied, media_type, shown
 
+T = TypeVar("T")
+UNSPELLABLE = r'^_:|[\x00-\x20<>"{}|^`\\]'  # stores hold such nodes, but SPARQL has no way to write them
 RESULTS = "application/sparql-results+json"
 CUT_OFF = "production's answer was cut off"
 
@@ -76,3 +80,16 @@ class SparqlEndpoint:
         if reply.status_code in (404, 405, 415):
             return Denied(f"{answer}, so the endpoint is not there. Check production.url and production.update_url")
         return self.connection.failure(reply)
+
+
+def packed(items: Iterable[T], size: Callable[[T], int], room: int) -> Iterator[list[T]]:
+    """Runs of items that fit the room together. One that is too large stands alone."""
+    pack: list[T] = []
+    used = 0
+    for item in items:
+        if (used := used + (needed := size(item))) > room and pack:
+            yield pack
+            pack, used = [], needed
+        pack.append(item)
+    if pack:
+        yield pack
