@@ -16,7 +16,7 @@ SUFFIX = re.compile(r"[ ,]+(jr|sr|ii|iii|iv)\.?$", re.IGNORECASE)
 WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z]{2})")
 
-WRITTEN_SQL = """if((family_name is null or given_name is null) and name is not null, name,
+WRITTEN_SQL = """if((family_name is null or given_name is null) and name is not null, replace(name, chr(31), ' '),
     concat_ws(chr(31), coalesce(family_name, ''), coalesce(given_name, ''), coalesce(middle_name, '')))"""
 """One text for a row's name, whether it came whole or in parts."""
 
@@ -63,7 +63,7 @@ def read_names(db: Tables, written: str) -> None:
 
 def _split(written: str) -> tuple[str, str]:
     text = written if written.isascii() and "&" not in written else unicodedata.normalize("NFC", html.unescape(written))
-    if "\x1f" in text:
+    if text.count("\x1f") >= 2:
         family, given, middle = text.split("\x1f", 2)
     else:
         family, given, middle, _ = parse_name(text)

@@ -204,3 +204,8 @@ def test_a_crowd_of_namesakes_gives_at_most_three_candidates(db):
     known = [staff(f"w{n}", "Wei", "Wang") for n in range(300)]
     assert len(outcome(db, {"name": "Wei Wang", "affiliation": "Example University"}, known)) == 3
     assert outcome(db, {"name": "Wang W", "email": "w271@example.edu"}, known) == "w271"
+
+
+def test_questions_with_one_rare_full_name_are_grouped(db):
+    mentions = [{"id": key, "name": "Pia Halloway", "title": title} for key, title in (("a", "Moss"), ("b", "Adders"))]
+    assert {row["apparent"] for row in answers(db, "authors", mentions, [PIA, {**PIA, "id": "twin"}])} == {"a"}

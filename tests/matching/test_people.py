@@ -31,6 +31,7 @@ def test_small_sites_without_email(db, known, expected):
         ("Olga Ivanova", "Иванова, Ольга"),
         ("Li, Wei", "LI, WEI"),
         ("Wang, Wei", "王伟"),
+        ("Wang, Wei", "Wei\x1fWang"),
     ],
 )
 def test_spellings_of_one_name_match(db, known, incoming):

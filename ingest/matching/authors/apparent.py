@@ -8,13 +8,15 @@ from ingest.tables import Tables
 
 TELLING_COAUTHOR = 2**-13
 """A shared co-author joins two mentions only if no more than this share of people have that name."""
+TELLING_NAME = 2**-20
+"""Likewise for the mentions' own full name."""
 
 
 def group_questions(db: Tables, job: Job) -> None:
     """Sets `apparent` on review rows to the least id in the group.
 
-    Mentions with the same best candidate are joined by an iD, an address, a co-author, or the same name with the same
-    affiliation. Two mentions of one paper are never in one group.
+    Mentions with the same best candidate are joined by an iD, an address, a co-author, a rare full name, or the same
+    name with the same affiliation. Two mentions of one paper are never in one group.
     """
     if not db.has(f"from {job.into} where decision = 'review'"):
         return
@@ -38,7 +40,10 @@ def _ties_sql(job: Job) -> str:
             select mention, 'co-author ' || clue as tie from m_clues join m_rarity using (clue)
             where mention in (select mention from asked)
                 and (kind = {Clue.FULL_COAUTHOR} or (kind = {Clue.COAUTHOR} and share <= {TELLING_COAUTHOR}))
-            union select mention, unnest(own_emails || [orcid, written || ' at ' || fold(affiliation)]) from asked)
+            union select mention, unnest(own_emails || [orcid, written || ' at ' || fold(affiliation)]) from asked
+            union select mention, 'name ' || long || coalesce(located, '')
+            from asked join m_commonness using (written) left join m_places using (affiliation)
+            where long_share <= {TELLING_NAME} and located is distinct from 'elsewhere')
         select min(id) over same || tie, id, work from asked join ties using (mention) where tie is not null
         window same as (partition by candidate, tie) qualify count(*) over same > 1 order by all"""
 

@@ -77,11 +77,17 @@ FIELDS = [
                 ("many shared", 28, 10),
                 ("several shared, or a regular one", 18, 7),
                 ("one with a rare name shared", 12, 5),
-                ("one shared", 7, 3),
-                ("a fairly common name shared", 3.5, 1.5),
-                ("a common name shared", 0.1, 0.5),
             ),
-            Level("none shared with their one or two papers", "has_coauthors and papers in (1, 2) and namesakes = 1", -0.5),
+            *_scale("coauthor_bits", ("one shared", 7, 5), ("a common name shared", 0.1, 3), only="same_full_coauthor"),
+            *_scale(
+                "coauthor_bits",
+                ("a rare family name and initial shared", 7, 3),
+                ("a family name and initial shared", 3.5, 1.5),
+                ("a common family name and initial shared", 0.1, 0.5),
+            ),
+            Level(
+                "none shared with their one or two papers", "has_coauthors and papers in (1, 2) and namesakes = 1", -0.5
+            ),
             *_scale(
                 "papers",
                 ("none shared with their many papers", 8, -2),

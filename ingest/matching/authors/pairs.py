@@ -29,7 +29,7 @@ def compare(db: Tables, job: Job) -> None:
                 * if(p.home, (select count(*) from m_persons), {COMMUNITY}) as chance,
             if(year is not null and first_year is not null, greatest(first_year - year, year - last_year, 0), null)
                 as years_apart,
-            same_unit, same_email, same_domain, coalesce(coauthor_bits, 0) as coauthor_bits,
+            same_unit, same_email, same_domain, same_full_coauthor, coalesce(coauthor_bits, 0) as coauthor_bits,
             coalesce(venue_bits, 0) as venue_bits, coalesce(venue_word_bits, 0) as venue_word_bits,
             if(words > 0 and papers > 0, coalesce(word_bits, 0) + words * {_unseen_sql("papers")}, null) as topic_bits,
             if(place_words > 0 and placed > 0, coalesce(place_bits, 0) / place_words + {_unseen_sql("placed")}, null)
@@ -102,6 +102,7 @@ def _find_shared_clues(db: Tables) -> None:
                 else log2(1 + times / ({SMOOTHING} * share)) end)::integer as hundredths
             from hits join m_rarity using (clue) where holders <= {CROWD})
         select mention, fit, person, {bits(Clue.COAUTHOR, Clue.FULL_COAUTHOR)} as coauthor_bits,
+            bool_or(kind = {Clue.FULL_COAUTHOR}) as same_full_coauthor,
             {bits(Clue.WORD)} as word_bits, {bits(Clue.VENUE)} as venue_bits,
             {bits(Clue.VENUE_WORD)} as venue_word_bits,
             {bits(Clue.PLACE_WORD)} as place_bits, bool_or(kind = {Clue.UNIT}) as same_unit,
