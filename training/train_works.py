@@ -89,7 +89,7 @@ def publications(model: Model) -> Model:
         with Tables() as db:
             labelled = score_publications(db, f"publications-{name}")
             examples += _scaled(read_examples(db, model, labelled, competing=False), factor)
-    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.75, review_at=0.3)
+    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.75, review_at=0.2)
 
 
 def journals(model: Model) -> Model:

@@ -41,6 +41,7 @@ def test_one_issn_each_may_be_print_and_online(db):
         ("Journal of Fen Ecology", "J Fen Ecol"),
         ("Proc Natl Fen Soc", "Proceedings of the National Fen Society"),
         ("Z Angew Moorforsch", "Zeitschrift für angewandte Moorforschung"),
+        ("Urban For Fen Ecol", "Urban Forestry & Fen Ecology"),
         ("Fen Ecol", "Fen ecology : official journal of the Fen Society"),
         ("Fen Ecology (Example Press)", "Fen Ecology"),
     ],
@@ -59,6 +60,8 @@ def test_spellings_of_a_title_match(db, incoming, known):
         ("Fen Ecology Letters", "Fen Ecology"),
         ("Fen Ecology. Supplement", "Fen Ecology"),
         ("Fen", "Fenland"),
+        ("Fen", "Fens"),
+        ("Journal for Fen Ecology", "Journal of Forest Fen Ecology"),
     ],
 )
 def test_sister_journals_are_not_merged(db, incoming, known):

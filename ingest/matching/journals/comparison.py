@@ -5,7 +5,7 @@
 from typing import NamedTuple
 
 from ingest.matching.journals.catalogue import Catalogue
-from ingest.matching.journals.titles import SECTION_WORDS, Title, line_up
+from ingest.matching.journals.titles import SECTION_WORDS, SMALL_WORDS, Title, line_up
 from ingest.matching.model import Field, Level
 
 BLURB_WORDS = frozenset(
@@ -148,6 +148,8 @@ def compare(one: Title, other: Title, catalogue: Catalogue) -> Comparison | None
     missing = sum(not title.words[n].part for title, left in ((one, left_here), (other, left_there)) for n in left)
     if not fit.ways or missing > len(fit.ways) + 1:
         return None
+    if fit.cuts and all(short in SMALL_WORDS for short, _ in fit.cuts):
+        return None  # "Journal for Ecology" is no abbreviation of "Journal of Forest Ecology"
     spelling = next((says for way, says in WAYS.items() if way in fit.ways), "same words")
     shortened = any(way.startswith(("cut", "contracted")) for way in fit.ways)
     left = _left_over(one, left_here), _left_over(other, left_there)

@@ -3,14 +3,15 @@
 # ruff: noqa: SIM905
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from anyascii import anyascii
 
 SMALL_WORDS = frozenset(
-    """the of and in for on to at its with from into an den de la le les des du et en pour
+    """the of and in for on to at its with from into an den dem tot es de la le les des du et en pour
     sur au aux der die das und fur fuer zur zum im von vom aus mit di del della delle
     dei degli dell ed il per do da dos das em para el los las van voor het och og za na
     si din pro""".split()
@@ -118,7 +119,7 @@ def relation(short: str, full: str) -> str | None:
         return "cut" if len(short) < 3 or (short[-1] not in VOWELS and full[len(short)] in VOWELS) else "cut oddly"
     if len(short) > 4 and abs(len(short) - len(full)) < 2 and deletions(short) & deletions(full):
         return "misspelt"
-    if len(short) == 2 and len(full) > 5 and short[1] == full[-1]:  # Va, Pa
+    if len(short) in (2, 3) and len(full) > 5 and short == full[: len(short) - 1] + full[-1]:  # Va, Fla
         return "contracted"
     letters = iter(full)
     if len(full) - len(short) > 1 and short[-1] not in "aeiou" and all(letter in letters for letter in short):
@@ -135,32 +136,28 @@ def deletions(word: str) -> set[str]:
 def line_up(one: Title, other: Title) -> Fit:
     """The cheapest way to pair the words in order. The words of `one` may be shortened."""
     a, b = one.words, other.words
-    best: dict[tuple[int, int], Fit] = {}
+    price_a, price_b = _prices(a, 2), _prices(b, 1)
+    with_initial: dict[str, list[int]] = defaultdict(list)
+    for place, word in enumerate(b):
+        with_initial[word.text[0]].append(place)
 
+    @cache
     def rest(i: int, j: int) -> Fit:
-        if (i, j) not in best:
-            best[i, j] = min(options(i, j))
-        return best[i, j]
-
-    def options(i: int, j: int) -> Iterator[Fit]:
-        skipped = _skipped(a, i, len(a))
-        left = _skipped(b, j, len(b))
-        yield Fit(_cost(a, skipped, 2) + _cost(b, left, 1), (), skipped, left)
         if i == len(a):
-            return
-        for k in range(j, len(b)):
-            for way, taken_a, taken_b in _pairings(a, i, b, k):
-                after, between = rest(i + taken_a, k + taken_b), _skipped(b, j, k)
-                ways = (
-                    after.ways
-                    if a[i].optional and b[k].optional
-                    else (way,) * max(1, taken_a - 1, taken_b - 1) + after.ways
-                )
-                cuts = ((a[i].text, b[k].text),) if way.startswith("cut") else ()
-                cost = after.cost + COSTS[way] + _cost(b, between, 1) + 0.01 * len(between)
-                yield Fit(cost, ways, after.left_one, between + after.left_other, cuts + after.cuts)
-        after, own = rest(i + 1, j), _skipped(a, i, i + 1)
-        yield Fit(after.cost + _cost(a, own, 2), after.ways, own + after.left_one, after.left_other, after.cuts)
+            return Fit(sum(price_b[j:]), (), (), _skipped(b, j, len(b)))
+        cost, ways, left_one, left_other, cuts = rest(i + 1, j)
+        best = Fit(cost + price_a[i], ways, _skipped(a, i, i + 1) + left_one, left_other, cuts)
+        for k in with_initial[a[i].text[0]]:
+            for way, taken_a, taken_b in _pairings(a, i, b, k) if k >= j else ():
+                cost, ways, left_one, left_other, cuts = rest(i + taken_a, k + taken_b)
+                between = _skipped(b, j, k)
+                cost += COSTS[way] + sum(price_b[j:k]) + 0.01 * len(between)
+                if not (a[i].optional and b[k].optional):
+                    ways = (way,) * max(1, taken_a - 1, taken_b - 1) + ways
+                if way.startswith("cut"):
+                    cuts = ((a[i].text, b[k].text), *cuts)
+                best = min(best, Fit(cost, ways, left_one, between + left_other, cuts))
+        return best
 
     return rest(0, 0)
 
@@ -169,20 +166,18 @@ def _skipped(words: tuple[Word, ...], start: int, end: int) -> tuple[int, ...]:
     return tuple([n for n in range(start, end) if not words[n].optional])
 
 
-def _cost(words: tuple[Word, ...], places: tuple[int, ...], each: float) -> float:
-    return each * sum([0.3 if words[n].part else 1 for n in places])
+def _prices(words: tuple[Word, ...], each: float) -> list[float]:
+    """What it costs to leave each word without a partner."""
+    return [0 if word.optional else 0.3 * each if word.part else each for word in words]
 
 
 def _pairings(a: tuple[Word, ...], i: int, b: tuple[Word, ...], j: int) -> Iterator[tuple[str, int, int]]:
     """The ways in which the words at these places pair up, with how many words each side uses."""
     short, full = a[i].text, b[j].text
-    if short[0] != full[0]:
-        return
     way = relation(short, full)
-    if (
-        way
-        and (way == "same" or not b[j].optional)
-        and not (a[i].optional and len(short) > 1 and way != "same" and short not in ("an", "ed"))
+    # A small word may be an abbreviation after all, as in "Urban For Urban Green".
+    if way == "same" or (
+        way and not b[j].optional and not (a[i].optional and (len(short) == 2 or short in ARTICLES - {"der"}))
     ):
         yield way, 1, 1
     if way == "same":

@@ -12,6 +12,7 @@ from ingest.matching.organizations.wording import split_affiliation
 
 MOST_WORDS = 200  # more is a whole list of affiliations or a biography, and only its start is read
 MOST_RIVALS = 8
+MOST_MISSING = 3  # words of a name
 ACRONYM_STRENGTH = 3.0
 
 
@@ -79,9 +80,9 @@ class Affiliation:
         return sighting.missing == sighting.stems[-1:] == ("university",) and self.school_follows(sighting)
 
     def _sightings(self) -> Iterator[Sighting]:
-        implied = {"university"} if "school" in self.where else set()
-        for name in self.register.names_sharing(implied.union(self.where)):
-            if sighting := self._sight(name):
+        words = set(self.where)
+        for name in self.register.names_sharing(words | {"university"} if "school" in words else words):
+            if len(set(name) - words) <= MOST_MISSING and (sighting := self._sight(name)):
                 yield sighting
         for n, word in enumerate(self.words):
             if word.written in self.register.acronyms and n not in self.places.positions:
@@ -107,7 +108,7 @@ class Affiliation:
         for word in name:
             (present if len(self.where.get(word, ())) > present.count(word) else missing).append(word)
         found, lost = (sum(map(self.register.rarity, words)) for words in (present, missing))
-        if lost > found or len(missing) > 3:
+        if lost > found or len(missing) > MOST_MISSING:
             return None
         rarest = max(present, key=self.register.rarity)
         unplaced = Sighting(name, (), tuple(missing), 0, found * (found / (found + lost)) ** 2)

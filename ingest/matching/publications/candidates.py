@@ -68,8 +68,8 @@ def _read_works(db: Tables, job: Job) -> None:
             select rowid as n, id, known, source, type, title, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
-                {_number("volume")} as volume, if(issue ilike 's%', null, {_number("issue")}) as issue,  -- not a supplement's
-                {_number("pages")} as first_page,
+                {_number("volume")} as volume, {_number("pages")} as first_page,
+                if(issue ilike 's%', null, {_number("issue")}) as issue,  -- a supplement's number is no issue
                 nullif(rtrim(regexp_extract(lower(if(contains(doi, '%'), coalesce(try(url_decode(doi)), doi), doi)),
                     '10\.\d+/\S+'), '.,;'), '') as doi,
                 {_number("pmid")} as pmid

@@ -79,7 +79,7 @@ def _describe(db: Tables) -> None:
     db.make(
         "m_described",
         rf"""with split as (
-            select *, string_split(folded, ' ')[:{MOST_WORDS}] as all_words, 
+            select *, string_split(folded, ' ')[:{MOST_WORDS}] as all_words,
                 fold(regexp_replace(venue, '\.\s?Conference:.*', '')) as folded_venue,
                 concat_ws(' ', folded_venue, fold(type)) as described,
                 fold(regexp_replace(authors, '(\p{{Ll}},?) \p{{Lu}}{{2,3}}(\||$)', '\1|', 'g')) as byline
