@@ -153,12 +153,16 @@ def _people(text: str) -> list[Person]:
     inner = _unwrapped(text).split(" and ")
     if len(inner) > 1 and all("," in name and "{" not in name for name in inner):  # needless braces around a list
         text = _unwrapped(text)
-    names = split_multiple_persons_names(text) if "{" in text else re.split("(?i) and ", text)
+    names = re.split("(?i) and ", text)
+    if any(name.count("{") != name.count("}") for name in names):  # only then is the slow, exact split needed
+        names = split_multiple_persons_names(text)
     return [_person(name) for name in names if printed(name) not in ("", "others", "[Anonymous]")]
 
 
 def _person(name: str) -> Person:
     """Braces hold words together: around the whole name they mark a body."""
+    if "{" not in name:
+        return person(printed(name))
     if re.fullmatch(r"\{(?:[^{}]|\{[^{}]*\})*+\}", name):
         return {"group": printed(name)}
     if "," in name or not re.search(r"(?<!\w)\{[^\\{}][^{}]* ", name):

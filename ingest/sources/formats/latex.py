@@ -12,6 +12,7 @@ logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 _CONTEXT = get_default_latex_context_db()
 _CONTEXT.add_context_category("tilde", specials=[SpecialsTextSpec("~", "~")], prepend=True)
 _CONVERTER = LatexNodes2Text(_CONTEXT)
+_SPECIAL = re.compile(r"[\\{}$~`]|--|''")
 _ESCAPE = re.compile(r"\\([%&_#${}])|[{}]")
 _COMMAND = re.compile(r"\\[^%&_#${}]")
 _MATH = re.compile(r"(?<!\\)\$([^$]{1,300})\$(?!\d)")
@@ -23,6 +24,8 @@ MAX_CONVERTED_SIZE = 50_000  # the converter is slow, and no real field is longe
 @lru_cache(maxsize=10_000)
 def printed(latex: str) -> str:
     """Exports leave %, & and a price's $ unescaped, so these are taken as text. Indices lose their position: CO2."""
+    if not _SPECIAL.search(latex):
+        return " ".join(latex.split())
     text = _MATH.sub(lambda found: "{" + re.sub(r"(?<!\\)[_^]", "", found[1]) + "}", latex) if "$" in latex else latex
     text = re.sub(r"(?<=[^\\/\s(])~", " ", text) if "~" in text else text
     if _COMMAND.search(text) and len(text) < MAX_CONVERTED_SIZE:

@@ -23,7 +23,7 @@ from ingest.sources.formats.works import (
 from ingest.sources.formats.wos_bylines import Byline
 from ingest.sources.record import Item, Rejected
 
-TAGGED_LINE = re.compile(r" {0,8}([A-Z][A-Z0-9]|DOI)(?:  -| -(?= |$))")
+TAGGED_LINE = re.compile(r"\s{0,8}([A-Z][A-Z0-9]|DOI)(?:\s\s[-–—]|\s[-–—](?=\s|$))")
 MAX_ISSUE_SIZE = 40  # Zotero moves the addresses of an Embase record to IS
 _CORRECTS = re.compile(r"(?i)(?:erratum|corrigendum|(?:author |publisher )?correction)(?: to)?:|erratum\b")
 
@@ -72,7 +72,7 @@ def _work(entry: _Entry) -> Work:
         title=entry.one("TI", "T1", "CT") or (entry.one("BT") if kind in STANDING_ALONE else None),
         authors=_authors(entry),
         editors=[_person(name) for name in entry.all("ED", "A3" if kind == "Book" else "A2")],
-        date=iso_date(entry.one("PY", "Y1"), entry.one("Y1"), entry.one("DA")),
+        date=iso_date(entry.one("PY", "Y1"), entry.one("Y1"), entry.one("DA")) or entry.one("PY", "Y1"),
         container=_container(entry, kind) or abbreviation,
         abbreviation=abbreviation,
         issns=issns_in(numbers),

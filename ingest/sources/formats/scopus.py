@@ -14,8 +14,9 @@ from ingest.sources.record import Item, Rejected
 
 Values = dict[str, str]
 MAX_FILE_BYTES = 512 << 20  # an export holds at most 20,000 works
+MAX_INSTITUTIONS = 500  # each is looked for in each author's addresses; with more, those stay joined
 COLUMNS = ("Authors", "Title", "Year", "Source title", "DOI", "EID")
-OWN_COLUMNS = {"eid", "source title", "author(s) id", "cited by"}
+OWN_COLUMNS = {"eid", "sourcetitle", "authorsid", "citedby"}
 EID = re.compile(r"2-s2\.0-\d+")
 _INITIALS = r"(?:-?[^\W\d_]{1,2}\. ?){1,8}"
 _SHORT_NAME = re.compile(rf"(.+?),? ({_INITIALS})(?:,? ({SUFFIX.pattern}))?")
@@ -24,14 +25,21 @@ _PLACEHOLDER = re.compile(r"\[No [\w ]+ (?:available|found)\]")
 
 def read(path: Path) -> Iterator[Item]:
     text = DelimitedText(path, b"".join(blocks(path, MAX_FILE_BYTES)), COLUMNS, None, None)
-    rows = ((number, [cell.strip() for cell in cells]) for number, cells in enumerate(text.rows(), 1))
-    headers = ([re.sub("^titles$", "title", cell.lower()) for cell in cells] for _, cells in islice(rows, 20))
+    rows = (
+        (number, [cell.replace("\xa0", " ").strip() for cell in cells]) for number, cells in enumerate(text.rows(), 1)
+    )
+    headers = (_column_names(cells) for _, cells in islice(rows, 20))
     header = next((names for names in headers if "title" in names and OWN_COLUMNS & set(names)), None)
     if header is None:
         raise InputError(f"{path} is not a Scopus CSV export: it lacks columns such as Title, Source title and EID.")
     for number, cells in rows:
-        if any(cells) and [cell.lower().lstrip("\ufeff") for cell in cells[1:]] != header[1:]:
+        if any(cells) and _column_names(cells[:3]) != header[:3]:
             yield _item(header, cells, f"row {number}")
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    """Only their letters count. For a while the title's column was called "Titles"."""
+    return [re.sub("^titles$", "title", re.sub("[^a-z]", "", cell.lower())) for cell in cells]
 
 
 def _item(header: list[str], cells: list[str], place: str) -> Item:
@@ -46,7 +54,7 @@ def _item(header: list[str], cells: list[str], place: str) -> Item:
 
 def _aligned(header: list[str], cells: list[str]) -> list[str]:
     """Scopus writes a cell for each funding text, but its header may name fewer of them."""
-    funding = [index for index, name in enumerate(header) if name.startswith("funding text")]
+    funding = [index for index, name in enumerate(header) if name.startswith("fundingtext")]
     surplus = len(cells) - len(header)
     if "eid" in header:
         surplus = next((at for at, cell in enumerate(cells) if EID.fullmatch(cell)), 0) - header.index("eid")
@@ -58,42 +66,43 @@ def _aligned(header: list[str], cells: list[str]) -> list[str]:
 def _work(values: Values) -> Work:
     get = values.get
     return Work(
-        type=work_type(get("document type")) or (None if get("document type") else "AcademicArticle"),
+        type=work_type(get("documenttype")) or (None if get("documenttype") else "AcademicArticle"),
         title=get("title"),
         authors=_authors(values),
         editors=[_person(name) for name in _names(re.sub(r"\.(?=[A-Z][a-z]{2})", ".; ", get("editors", "")))],
         date=get("year"),
-        container=get("source title"),
-        abbreviation=get("abbreviated source title"),
+        container=get("sourcetitle"),
+        abbreviation=get("abbreviatedsourcetitle"),
         issns=[issn.zfill(8) for issn in split(get("issn"))],  # a spreadsheet drops leading zeros
         isbns=isbns_in(get("isbn")),
         volume=get("volume"),
         issue=get("issue"),
-        pages=page_range(get("page start"), get("page end")) or get("art. no."),
+        pages=page_range(get("pagestart"), get("pageend")) or get("artno"),
         doi=get("doi"),
-        pmid=get("pubmed id"),
+        pmid=get("pubmedid"),
         publisher=get("publisher"),
         abstract=get("abstract"),
-        keywords=split(get("author keywords")),
+        keywords=split(get("authorkeywords")),
     )
 
 
 def _authors(values: Values) -> list[Person]:
     """The columns about authors run in step. One of another length cannot be trusted."""
     short_names = _names(values.get("authors", ""))
-    full_names = [re.sub(r" \(\d+\)$", "", name) for name in split(values.get("author full names"))]
+    full_names = [re.sub(r" \(\d+\)$", "", name) for name in split(values.get("authorfullnames"))]
     authors = [person(name) for name in full_names] or [_person(name) for name in short_names]
-    institutions = split(values.get("affiliations"))
+    institutions = list(dict.fromkeys(split(values.get("affiliations"))))
+    institutions = institutions if len(institutions) <= MAX_INSTITUTIONS else []
     columns = {
-        "scopus_id": split(values.get("author(s) id")),
-        "affiliation": [_affiliation(each, institutions) for each in split(values.get("authors with affiliations"))],
+        "scopus_id": split(values.get("authorsid")),
+        "affiliation": [_affiliation(each, institutions) for each in split(values.get("authorswithaffiliations"))],
     }
     for field, texts in columns.items():
         if len(texts) == len(authors):
             for author, text in zip(authors, texts, strict=True):
                 author[field] = text or None
     if len(short_names) == len(authors):
-        _mark_corresponding(authors, short_names, values.get("correspondence address", ""))
+        _mark_corresponding(authors, short_names, values.get("correspondenceaddress", ""))
     return authors
 
 

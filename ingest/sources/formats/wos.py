@@ -22,7 +22,7 @@ _ADDRESS = re.compile(r"(?:\[([^\[\]]*)\])?([^;\[]*)")
 
 def read(path: Path) -> Iterator[Item]:
     start = [line for line in islice(lines(path), 20) if line.strip()]
-    if start and {"TI", "AU"} <= set(_cells(start[0])):
+    if any(map(_header, start)):
         return _tab_delimited(path)
     if any(re.match(r"PT [A-Z]\s*$|FN .*(?:Web of|ISI|Thomson|Clarivate)", line) for line in start):
         return _tagged(path)
@@ -40,16 +40,24 @@ def _tagged(path: Path) -> Iterator[Item]:
 
 
 def _tab_delimited(path: Path) -> Iterator[Item]:
-    rows = ((number, _cells(line)) for number, line in enumerate(lines(path), 1) if line.strip())
-    _, header = next(rows)
-    for number, cells in rows:
-        values = dict(zip(header, cells, strict=False))
-        if cells == header:
+    header: list[str] = []
+    for number, line in enumerate(lines(path), 1):
+        if names := _header(line):
+            header = names
+        if names or not header or not line.strip():
             continue
+        cells = _cells(line)
+        values = dict(zip(header, cells, strict=False))
         if any(cells[len(header) :]) or ("UT" in header and ":" not in values.get("UT", "")):
             yield Rejected(f"line {number}", "the row is cut off, or its cells do not fit the header")
         else:
             yield _item(values, f"line {number}")
+
+
+def _header(line: str) -> list[str] | None:
+    """Exports that were joined into one file each bring their own."""
+    tags = _cells(line.upper()) if len(line) < 1000 else []
+    return tags if "TI" in tags and {"PT", "AU", "UT"} & set(tags) else None
 
 
 def _cells(line: str) -> list[str]:
@@ -67,7 +75,7 @@ def _item(values: Values, place: str) -> Item:
         title=get("TI"),
         authors=_authors(values),
         editors=[person(name) for name in split(get("BE"))],
-        date=iso_date(get("PY"), get("PD")) if get("PY") else iso_date(get("EA")),
+        date=iso_date(get("PY"), get("PD")) or get("PY") or iso_date(get("EA")),
         container=get("SO"),
         abbreviation=get("JI") or get("J9"),
         issns=issns_in(get("SN")),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -51,6 +52,8 @@ class Byline:
 
     def add_emails(self, text: str | None) -> None:
         """The list has no names, so an address must hold one author's family name."""
+        if not text:
+            return
         families = [(_letters(_name_of(author).partition(",")[0]), author) for author in self.authors]
         for email in split(text, r";\s")[:200]:
             mailbox = _letters(email.partition("@")[0])
@@ -63,6 +66,7 @@ def _name_of(author: Person) -> str:
     return author.get("name") or f"{author.get('family_name')}, {author.get('given_name') or ''}"
 
 
+@lru_cache(maxsize=20_000)
 def _forms(name: str) -> tuple[str, str]:
     """In full, and with one initial."""
     family, given = map(_letters, [*name.split(","), ""][:2])

@@ -200,3 +200,12 @@ def test_markup_goes_and_comparisons_stay():
     assert plain(
         "<jats:title>Abstract</jats:title><p>If a <b and c> d, R&D &amp;amp; <i>CO</i><sub>2</sub></p><p>x"
     ) == ("If a <b and c> d, R&D & CO2 x")
+
+
+def test_ris_that_went_through_a_word_processor(read):
+    assert read("ris", SAMPLES["ris"].replace("  - ", "\xa0 – ")) == read("ris", SAMPLES["ris"])
+
+
+def test_web_of_science_table_under_a_title_and_with_a_shifted_row(read):
+    good, shifted = read("wos", "My export\nau\tti\tut\nPell, O\tMoss\tWOS:1\nMa,\tL\tPeat\tWOS:2\n")
+    assert (good.key, good.fields["title"], type(shifted)) == ("WOS:1", "Moss", Rejected)
