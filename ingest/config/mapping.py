@@ -11,7 +11,7 @@ def _dotted(table: Any) -> Any:
     """TOML reads `venue.title = "..."` as a table inside a table."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         flat |= {f"{name}.{key}": path for key, path in value.items()} if isinstance(value, dict) else {name: value}
     return flat

@@ -15,7 +15,7 @@ def read(path: Path) -> Iterator[Item]:
     root = root_of(path)
     if local_name(root) == "OAI-PMH":
         yield from _harvested(path)
-    elif any("openaire.eu/cerif-profile/" in element.tag for element in [root, *root[:1]]):
+    elif any("openaire.eu/cerif-profile/" in element.tag for element in [root, *root]):
         for number, entity in enumerate(outermost(path, ENTITIES), 1):
             yield from entity_items(entity, f"record {number}")
     elif local_name(root) in ("CERIF", "kdsf", "kdsf-basis"):

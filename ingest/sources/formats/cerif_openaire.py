@@ -189,7 +189,7 @@ class _Reader:
                 "funder": funder,
                 "principal_investigators": _people(project, "Team/PrincipalInvestigator"),
             }
-            self._nest("grants", _key_of(funding), known(self.funding(funding)) | known(beside))
+            self._nest("grants", _key_of(funding), known(beside | self.funding(funding)))
         return {"id": _key_of(funding)}
 
     def _nest(self, kind: str, key: str, fields: Fields) -> None:
@@ -211,7 +211,7 @@ def _byline(link: Element) -> Nested:
         "orcid": text_in(person, "ORCID"),
         "affiliation": "; ".join(filter(None, units)),
     }
-    return known(details | (known(_name(person)) or {"name": shown}))
+    return known(details | _name(person) | {"name": None if any(_name(person).values()) else shown})
 
 
 def _name(person: Element) -> dict[str, str | None]:

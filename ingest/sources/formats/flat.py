@@ -8,19 +8,16 @@ from typing import Any
 from ingest.errors import InputError
 from ingest.shapes.inputs import KEY, Input
 from ingest.sources.formats.headers import header_key
-from ingest.sources.formats.json_input import list_at, text_at
+from ingest.sources.formats.json_input import list_at
 from ingest.sources.formats.mapped import Found, Node, Plan, in_step, split_lists
 from ingest.sources.record import Item
 
 
-def scalar(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else text_at(value) or ""
-
-
 class Names:
-    """Finds a kind's inputs, whatever their letter case and spacing."""
+    """Finds a kind's inputs, whatever their letter case and spacing. `scalar` spells a value as text."""
 
-    def __init__(self, inputs: dict[str, Input]) -> None:
+    def __init__(self, inputs: dict[str, Input], scalar: Callable[[Any], str]) -> None:
+        self.scalar = scalar
         by_key = {header_key(name): given for name, given in inputs.items()}
         self.find: Callable[[str], Input | None] = cache(lambda name: by_key.get(header_key(name)))
 
@@ -42,7 +39,7 @@ class Names:
             if not self.find(f"{given.field}.{name}"):  # as <author> inside <authors>
                 values = list_at(wrapper, name)
         if not any(isinstance(value, dict) for value in values):
-            return {given: in_step(split_lists([scalar(value) for value in values], given), given)}
+            return {given: in_step(split_lists([self.scalar(value) for value in values], given), given)}
         found: Found = {}
         for n, value in enumerate(values):
             details = (
@@ -50,7 +47,7 @@ class Names:
             )
             for detail, texts in (details or {given: value}).items():
                 if detail:
-                    found.setdefault(detail, [[] for _ in values])[n] = [scalar(text) for text in list_at(texts)]
+                    found.setdefault(detail, [[] for _ in values])[n] = [self.scalar(text) for text in list_at(texts)]
         return found
 
 

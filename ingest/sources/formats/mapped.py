@@ -5,9 +5,8 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from ingest.config.load import suggestion
 from ingest.config.mapping import Mapping, RecordSet
-from ingest.errors import UsageError
+from ingest.errors import UsageError, suggestion
 from ingest.shapes.inputs import KEY, Input, inputs_of
 from ingest.shapes.model import Shapes
 from ingest.sources.record import Item, Record, Rejected, Skipped, Value

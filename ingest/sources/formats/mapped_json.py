@@ -12,13 +12,14 @@ from ingest.config.mapping import Mapping
 from ingest.errors import InputError
 from ingest.shapes.compile import load_shapes
 from ingest.shapes.model import Shapes
-from ingest.sources.formats.flat import Names, flat_items, scalar
-from ingest.sources.formats.json_input import documents, list_at
+from ingest.sources.formats.flat import Names, flat_items
+from ingest.sources.formats.json_input import documents, list_at, objects_at, text_at
 from ingest.sources.formats.mapped import Plan, plans
 from ingest.sources.record import Item
 
 # JSONPath's root, and the step into a top-level array, whose items are read one by one anyway.
 _ROOT = re.compile(r"^\$?(\[\*?\])?\.?")
+ERRORS = ("error", "errors")
 
 
 class Node(NamedTuple):
@@ -66,7 +67,7 @@ def read(path: Path, kind: str | None, mapping: Mapping | None, shapes: Shapes |
 
 
 def _items(path: Path, plan: Plan) -> Iterator[Item]:
-    names = Names(plan.inputs)
+    names = Names(plan.inputs, _scalar)
 
     def records() -> Iterator[tuple[str, Node]]:
         found = _records(path, plan, None if plan.cells else names)
@@ -96,27 +97,30 @@ def _listed(path: Path, document: Any, names: Names) -> Any:
     """The document's records: itself, unless it is an envelope around one list of them."""
     if not isinstance(document, dict) or "id" in map(str.lower, document):
         return [document]
-    lists = {key: value for key, value in document.items() if isinstance(value, list) and not names.find(key)}
-    fitting = [
-        key for key, value in lists.items() if any(isinstance(each, dict) and names.count(each) for each in value)
-    ]
+    if _complains(document):
+        return None
+    own = names.count(document)
+    inner = {key: value for key, value in document.items() if isinstance(value, dict | list) and not names.find(key)}
+    fitting = [key for key, value in inner.items() if own < 2 and _most_names(value, names) > own]
     if len(fitting) > 1:
-        raise InputError(
-            f'{path} has several lists ({", ".join(fitting)}). Name one in the mapping: each = "{fitting[0]}"'
-        )
-    if fitting:
-        return lists[fitting[0]]
-    if names.count(document) > 1:
+        choices = ", ".join(fitting)
+        raise InputError(f'{path} has several lists ({choices}). Name one in the mapping: each = "{fitting[0]}"')
+    if own and not fitting:
         return [document]
-    if len(inner := [value for value in document.values() if isinstance(value, dict | list)]) == 1 and not _complains(
-        document
-    ):
-        return inner[0] if isinstance(inner[0], list) else _listed(path, inner[0], names)
-    return [] if list(lists.values()) == [[]] and not _complains(document) else None
+    contents = [inner[key] for key in fitting] or [value for value in inner.values() if value == []]
+    contents = contents or list(inner.values())
+    if len(contents) != 1:
+        return None
+    return contents[0] if isinstance(contents[0], list) else _listed(path, contents[0], names)
+
+
+def _most_names(value: Any, names: Names) -> int:
+    return max((names.count(each) for each in objects_at(value)), default=0)
 
 
 def _complains(document: dict[str, Any]) -> bool:
-    return any("error" in key.lower() for key in document)
+    status = text_at(document, "status") or ""
+    return bool(re.fullmatch(r"[45]\d\d", status)) or any(document[key] for key in document if key.lower() in ERRORS)
 
 
 def _keys_of(document: Any) -> str:
@@ -129,5 +133,11 @@ def _texts(value: Any, path: str) -> Iterator[str]:
         yield from (text for each in value for text in _texts(each, path))
     elif isinstance(value, dict) and value:
         raise InputError(f"the path {path} leads to an object, not to text. Add one of its keys: {', '.join(value)}")
-    else:  # a function such as sum() gives a number
-        yield str(value).removesuffix(".0") if type(value) in (int, float) else scalar(value)
+    else:
+        yield _scalar(value)
+
+
+def _scalar(value: Any) -> str:
+    """Some exports write every number with a point, which would change keys."""
+    text = str(value).lower() if isinstance(value, bool | int | float) else text_at(value) or ""
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text

@@ -12,6 +12,7 @@ from ingest.errors import InputError
 from ingest.shapes.compile import load_shapes
 from ingest.shapes.model import Shapes
 from ingest.sources.formats.flat import Names, flat_items
+from ingest.sources.formats.json_input import text_at
 from ingest.sources.formats.mapped import Plan, plans
 from ingest.sources.formats.xml_input import Element, local_name, root_of, text_of
 from ingest.sources.formats.xml_trees import chosen, outermost, whole
@@ -20,6 +21,7 @@ from ingest.sources.record import Item
 
 _NAMES_ONLY = re.compile(r"/{0,2}(?:[^\W\d][\w.-]*/)*([^\W\d][\w.-]*)")
 _REACHES_OUT = re.compile(r"\.\.|::|(?:^|[^\w\])*./])/|\b(?:or|and) /")
+_FAILURE = re.compile("html|errors?|fault|exception", re.IGNORECASE)
 _STREAM_ADVICE = "Name the elements that hold all that a record needs in the mapping's `stream`."
 
 
@@ -35,7 +37,7 @@ def read(path: Path, kind: str | None, mapping: Mapping | None, shapes: Shapes |
 
 
 def _flat(path: Path, plan: Plan, mapping: Mapping) -> Iterator[Item]:
-    names = Names(plan.inputs)
+    names = Names(plan.inputs, lambda value: text_at(value) or "")
 
     def records() -> Iterator[tuple[str, Element]]:
         if plan.wanted.each:
@@ -87,27 +89,37 @@ def _selector(plan: Plan, streamed: bool) -> Callable[[Element], list[Element]]:
 
 
 def _flat_records(path: Path, names: Names) -> Iterator[Element]:
-    """The element with the most input names is a record, and so is each that stands where it does."""
-    sample = [
-        each
-        for each in root_of(path).iter()
-        if not any(names.find(local_name(up)) for up in list(each.iterancestors())[:-1])
-    ]
-    best = max(sample, key=lambda each: names.count(map(_bare, [*each.keys(), *(child.tag for child in each)])))
-    if best.getparent() is None and not names.count(local_name(child) for child in best):
-        _check_empty(path, "names of fields")
+    """Each element that stands where the likeliest record does, and those of its name inside them."""
+    root = root_of(path)
+    best = max(_candidates(root, names), key=lambda each: _name_count(each, names))
+    if _FAILURE.fullmatch(local_name(root)) or (best is root and _name_count(root, names) < 2):
+        _check_empty(path, "the names of fields")
         return
     above, own = [each.tag for each in best.iterancestors()], local_name(best)
 
-    def is_record(element: Element) -> bool:
+    def is_beside_best(element: Element) -> bool:
         parent = element.getparent()
         if parent is None or not above or parent.tag != above[0]:
             return parent is None and not above
         return [each.tag for each in element.iterancestors()] == above
 
-    for element in chosen(path, is_record):
-        if element.tag == own or names.count(_as_object(element)) > 1:
+    for element in chosen(path, is_beside_best):
+        if element.tag != own and _name_count(element, names) > 1:
             yield element
+        yield from [element] if element.tag == own and names.find(own) else element.iter(own)
+
+
+def _candidates(element: Element, names: Names) -> Iterator[Element]:
+    """What a record holds as a field, such as its venue, is not a record."""
+    yield element
+    is_record = _name_count(element, names) > 1
+    for child in element:
+        if not (is_record and names.find(local_name(child))):
+            yield from _candidates(child, names)
+
+
+def _name_count(element: Element, names: Names) -> int:
+    return names.count(map(_bare, [*element.keys(), *(child.tag for child in element)]))
 
 
 def _as_object(element: Element) -> dict[str, Any]:
@@ -128,7 +140,7 @@ def _check_empty(path: Path, sought: str) -> None:
     root = root_of(path)
     tags = list(dict.fromkeys(map(local_name, root.iter())))
     text = " ".join(etree.tostring(root, method="text", encoding=str).split())
-    if text or any(len(each.attrib) for each in root.iterdescendants()) or re.search("(?i)error|fault", " ".join(tags)):
+    if text or any(len(each.attrib) for each in root.iterdescendants()) or any(map(_FAILURE.fullmatch, tags)):
         raise InputError(
             f"{path} has no records: nothing in it fits {sought}. Check the format and the mapping. "
             f"Its elements: {', '.join(tags[:20])}. Its text begins: {text[:120]}"

@@ -86,7 +86,7 @@ def read(path: Path) -> Iterator[Item]:
 
 def _rows(path: Path) -> Iterator[Any]:
     for document in documents(path):
-        if isinstance(at(document, "results"), list) and text_at(document, "meta", "total"):
+        if isinstance(at(document, "results"), list) and any("total" in meta for meta in objects_at(document, "meta")):
             yield from list_at(document, "results")
         elif _core_number(document):
             yield document

@@ -58,14 +58,12 @@ class _Reply:
         self.owner = _orcid_in(value_at(document, "orcid-identifier", "path"), text_at(document, "path"))
         self.owner = self.owner or _orcid_in(text_at(document, "name", "path"))
         self.person = at(document, "person") or document
-        self.claimants: set[str] = set()
+        self.claimants: dict[str, Nested] = {}
 
     def items(self) -> Iterator[Item]:
         yield from self._content(self.document.keys() if isinstance(self.document, dict) else set())
-        # These let a claim find its person by iD. Having no name, they never make a profile.
-        yield from (
-            Record("people", orcid, self.place, {"orcid": orcid}, extra=True) for orcid in sorted(self.claimants)
-        )
+        for orcid, name in self.claimants.items():
+            yield Record("people", orcid, self.place, {"orcid": orcid, **name}, extra=True)
 
     def _content(self, keys: Any) -> Iterator[Item]:
         document = self.document
@@ -119,7 +117,7 @@ class _Reply:
     def _activity(self, name: str, activity: Object, extra: bool) -> Iterator[Item]:
         """Its key is its path at ORCID."""
         code, reader = text_at(activity, "put-code"), activity_of(name, activity)
-        orcid = self.owner or _orcid_in(text_at(activity, "path"))
+        orcid = _orcid_in(text_at(activity, "path")) or self.owner
         place, key = f"{self.place}, {name} {code or ''}".strip(), "/".join(filter(None, [orcid, name, code]))
         if not reader or not code:
             if not extra:
@@ -135,7 +133,7 @@ class _Reply:
         claimant = known({"family_name": value_at(name, "family-name"), "given_name": value_at(name, "given-names")})
         if not (claimant and is_public(name)):
             claimant = known({"name": _own_name(at(activity, "source"), orcid)})
-        self.claimants.add(orcid)
+        self.claimants[orcid] = self.claimants.get(orcid) or claimant
         return {"id": orcid, "orcid": orcid, **claimant}
 
 

@@ -89,7 +89,7 @@ def _work(work: Object, claimant: Nested) -> Fields:
         "pmcid": own.get("pmc"),
         "isbn": own.get("isbn") if vivo_type != "Chapter" else None,
         "abstract": plain(value_at(work, "short-description")),
-        "urls": value_at(work, "url"),
+        "urls": None if "doi.org/" in (url := value_at(work, "url") or "") else url,
         "authors": _with_claim(authors, claimant, surely=not edited),
         "editors": _with_claim(editors, claimant, surely=True) if edited else editors,
     }

@@ -49,7 +49,7 @@ def read(path: Path) -> Iterator[Item]:
 
 def _entries(path: Path) -> Iterator[Any]:
     for document in documents(path):
-        if text_at(document, "count") and (at(document, "pageInformation") or isinstance(at(document, "items"), list)):
+        if isinstance(document, dict) and "count" in document and document.keys() & {"items", "pageInformation"}:
             yield from list_at(document, "items")
         elif text_at(document, "uuid"):
             yield document

@@ -56,7 +56,7 @@ class XmlPaths:
     def search(self, path: str) -> Callable[[Element], Any]:
         uses_functions = re.search(r"\b(first|join|when|date|matches)\s*\(", path)
         try:
-            compiled = etree.XPath(
+            compiled: Any = etree.XPath(
                 path, extensions=FUNCTIONS if uses_functions else None, smart_strings=False, regexp=False
             )
             compiled(trial := etree.Element("trial"), here=trial)
