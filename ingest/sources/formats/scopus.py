@@ -135,7 +135,7 @@ def _mark_corresponding(authors: list[Person], names: list[str], text: str) -> N
     """The text repeats "name; address; email: ...", with the initials before or after the family name."""
     spellings = [_words(name) for name in names]
     author = None
-    for part in split(text)[:100]:
+    for part in split(re.sub(r"(email: \S+)", r"\1;", text))[:100]:  # only a space may part an e-mail from a name
         if spellings.count(words := _words(part)) == 1:
             author = authors[spellings.index(words)]
             author["corresponding"] = "true"

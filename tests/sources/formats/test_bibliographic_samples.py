@@ -170,6 +170,8 @@ def test_scopus_rows_with_a_cell_too_many(works):
     read = works("scopus/export-litstudy.csv")
     assert len(read) == 58
     work = read["2-s2.0-85123480963"]
+    assert {each["family_name"] for each in work["authors"] if each.get("corresponding")} == {"Gutowska", "Kogut"}
+    assert work["authors"][0]["email"] == "kaja.gutowska@cs.put.poznan.pl"
     assert (work["pmid"], work["venue"]["issn"], work["venue"]["abbreviation"]) == (
         "35064163",
         ["20452322"],
