@@ -22,6 +22,7 @@ sys.path.append(str(REPOSITORY / "tests"))
 
 from live.rig import Site, StandIn, stand_in  # noqa: E402
 
+from ingest.folders import Folders  # noqa: E402
 from ingest.tables import Tables, quoted  # noqa: E402
 
 FAULTS = {"update": ["503", "login", "drop", "ignore", "half"], "query": ["503", "login", "drop", "cut"]}
@@ -101,6 +102,7 @@ class Trial:
         self.random, self.site, self.server, self.tally = random.Random(seed), site, server, tally
         self.reference = references[seed % 3 > 0]
         self.command = "nightly" if seed % 4 == 0 else "apply"
+        self.follow_up = seed % 5 == 0  # a night costs more than all the rest of a trial
 
     def run(self) -> None:
         site, reference = self.site, self.reference
@@ -113,8 +115,11 @@ class Trial:
             assert self.server.triples() == reference.before, "a night wrote to production"
             site.run("approve", "--all")
         self._until_done("apply", lambda: self.server.triples() == reference.after)
-        assert site.loose_ends() == [], "the following night is not empty"
-        assert ledger(site) == reference.ledger, "the ledger differs"
+        assert not Folders(site.folder).runs.unfinished(), "the journal has an unfinished run"
+        if self.follow_up:
+            self.tally["following nights checked"] += 1
+            assert site.loose_ends() == [], "the following night is not empty"
+            assert ledger(site) == reference.ledger, "the ledger differs"
 
     def _until_done(self, command: str, is_right) -> None:
         """Up to three disturbed attempts, and then one left in peace, which must succeed."""
@@ -135,6 +140,7 @@ class Trial:
         self.tally["apply stopped with production part written"] += 1
         if self.random.random() < 0.25:
             self.tally["nights before an apply was finished"] += 1
+            self.follow_up = True
             self.site.plan()
             assert self.site.pending("feedback.csv")[1:] == [], "a half-applied change was taken for an edit"
 

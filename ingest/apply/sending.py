@@ -151,6 +151,8 @@ class Sender:
         for change in edited if tried else ():
             self._take_back(_apart_from(change, moved), "it was edited in VIVO meanwhile")
         self._leave_out(edited, "held", "it was edited in VIVO since the night")
+        if not tried:
+            self._hold_out_of_reach([change for change in batch if change.id not in self.left_out])
         for change in batch:
             if change.id not in self.left_out and (needed := self.left_out.intersection(change.needs)):
                 if tried:
@@ -170,6 +172,14 @@ class Sender:
 
         self._note([change for change in batch if landed(change)], "written")
         return [change for change in batch if not landed(change)]
+
+    def _hold_out_of_reach(self, batch: list[Change]) -> None:
+        """Deleting what the graph lacks succeeds and verifies, even where the value then stays on show."""
+        retract = {text for change in batch for text in change.retract}
+        missing = retract - self.reader.held(retract)
+        showing = self.reader.watched({(s[1:-1], p[1:-1]) for s, p, _ in parsed(missing)})
+        stranded = [change for change in batch if parsed(missing.intersection(change.retract)) & showing]
+        self._leave_out(stranded, "held", "what it retracts is out of reach: in another graph, or spelled otherwise")
 
     def _moved(self, watches: set[Watch]) -> set[Watch]:
         now = _by_watch(self.reader.watched(watches))

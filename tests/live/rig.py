@@ -1,7 +1,7 @@
 """Servers on loopback, and workspaces whose commands run against them. The benchmarks use these too."""
 
 import json
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import socket
 import subprocess
@@ -10,7 +10,9 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import requests
 
@@ -19,19 +21,24 @@ NAMESPACE = "https://vivo.example.edu/individual/"
 ACCOUNT = {"email": "root@example.edu", "password": "stand-in"}
 ENVIRONMENT = {"VIVO_EMAIL": ACCOUNT["email"], "VIVO_PASSWORD": ACCOUNT["password"]}
 
-# Each command is a process of its own, forked from one that has done the slow imports.
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(
-    [f"ingest.{name}" for name in ("cli", "night.nightly", "apply.applying", "production.remote", "config.load")]
-    + ["ingest.shapes.compile", "filelock", "splink", "pytest"]
-)
+
+@cache
+def processes():
+    """Each command is a process of its own, forked from one that has done the slow imports."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["live.warm", "live.rig"])
+    folders = [str(Path(__file__).parent.parent), *sys.path]
+    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(folders)):
+        multiprocessing.forkserver.ensure_running()
+    return context
 
 
 class Server:
     """What a test does to a store behind the product's back."""
 
-    def __init__(self, settings, query_url, update_url, dump_url):
-        self.settings, self.query_url, self.update_url, self.dump_url = settings, query_url, update_url, dump_url
+    def __init__(self, settings, query_url, update_url, account, n_triples):
+        self.settings, self.query_url, self.update_url = settings, query_url, update_url
+        self.account, self.n_triples = account, n_triples
 
     def update(self, text):
         requests.post(self.update_url, data={"update": text, **self.account}, timeout=60).raise_for_status()
@@ -41,13 +48,15 @@ class Server:
             for start in range(0, len(statements), 4000):
                 self.update(f"{verb} DATA {{ GRAPH <{graph}> {{ {' '.join(statements[start : start + 4000])} }} }}")
 
-    def quads(self):
-        return requests.get(self.dump_url, headers={"Accept": "application/n-quads"}, timeout=60).content.decode()
-
     def triples(self, graph=KB2):
         """The graph's statements, spelled as the store does."""
-        ending = f"<{graph}> ."
-        return {line.removesuffix(ending) + "." for line in self.quads().split("\n") if line.endswith(ending)}
+        return self.construct(f"CONSTRUCT {{ ?s ?p ?o }} WHERE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
+
+    def construct(self, text):
+        query = {"query": text, **self.account}
+        reply = requests.post(self.query_url, data=query, headers={"Accept": self.n_triples}, timeout=600)
+        reply.raise_for_status()
+        return set(reply.content.decode().split("\n")) - {""}
 
     def restore(self, triples=frozenset(), graph=KB2):
         now = self.triples(graph)
@@ -55,20 +64,16 @@ class Server:
 
 
 class Oxigraph(Server):
-    account = {}  # noqa: RUF012
-
     def __init__(self, url):
         settings = {"kind": "sparql", "url": f"{url}/query", "update_url": f"{url}/update"}
-        super().__init__(settings, f"{url}/query", f"{url}/update", f"{url}/store")
+        super().__init__(settings, f"{url}/query", f"{url}/update", {}, "application/n-triples")
 
 
 class StandIn(Server):
-    account = ACCOUNT
-
     def __init__(self, url):
         self.control = url.removesuffix("/vivo") + "/control"
         api = f"{url}/api/sparql"
-        super().__init__({"kind": "vivo", "url": url}, f"{api}Query", f"{api}Update", f"{self.control}/dump")
+        super().__init__({"kind": "vivo", "url": url}, f"{api}Query", f"{api}Update", ACCOUNT, "text/plain")
 
     @contextmanager
     def faults(self, update=(), query=()):
@@ -166,7 +171,7 @@ class Site:
             for file in files:
                 file.touch()
             arguments = ["-C", str(self.folder), *arguments]
-            process = PROCESSES.Process(target=_command, args=(arguments, self.environment, output, before))
+            process = processes().Process(target=_command, args=(arguments, self.environment, output, before))
             process.start()
             try:
                 yield process
