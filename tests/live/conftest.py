@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-
 from live import rig
 from live.rig import Site
 

@@ -3,6 +3,7 @@
 import json
 import multiprocessing.forkserver
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -142,6 +143,13 @@ def _command(arguments, environment, output, before):
     main()
 
 
+def point_at(config, production):
+    """Replaces the [production] section of an ingest.toml."""
+    others = re.sub(r"(?m)^\[production\]\n(\w.*\n)*", "", config.read_text(encoding="utf-8"))
+    settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in production.items())
+    config.write_text(f"{others}\n[production]\n{settings}", encoding="utf-8")
+
+
 class Site:
     """A workspace in which each table is a source, named after its kind."""
 
@@ -152,10 +160,10 @@ class Site:
 
     def configure(self, **production):
         self.production |= production
-        lines = [f'namespace = "{NAMESPACE}"', 'iri_key = "pinned"', "[production]"]
-        lines += [f"{key} = {json.dumps(value)}" for key, value in self.production.items()]
+        lines = [f'namespace = "{NAMESPACE}"', 'iri_key = "pinned"']
         lines += [f'[sources.{kind}]\nkind = "{kind}"\npath = "{kind}.csv"\nlimit_share = 1' for kind in self.kinds]
         (self.folder / "ingest.toml").write_text("\n".join(lines), encoding="utf-8")
+        point_at(self.folder / "ingest.toml", self.production)
 
     def feed(self, **tables):
         for kind, text in tables.items():

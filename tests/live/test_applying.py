@@ -4,9 +4,10 @@ import json
 import re
 import threading
 
-from ingest.rdf.terms import LABEL, VIVO, XSD
 from live.front import in_front_of
 from live.rig import KB2, Site
+
+from ingest.rdf.terms import LABEL, VIVO, XSD
 
 WORK = 'id,title,authors,year\nw,Moss of the fens,"{}",2019\n'
 

@@ -6,12 +6,12 @@ from base64 import b64encode
 from urllib.parse import quote_plus
 
 import pytest
+from live.front import certificate_from_own_authority, in_front_of
+from live.rig import Site
 
 from ingest import UsageError
 from ingest.config.model import Production
 from ingest.production.http import Connection
-from live.front import certificate_from_own_authority, in_front_of
-from live.rig import Site
 
 
 def test_check_reaches_both_apis_and_changes_nothing(server, tmp_path):

@@ -5,12 +5,9 @@ import signal
 import subprocess
 import sys
 import threading
-import tomllib
 from pathlib import Path
 
-from live import rig
 from live.front import in_front_of
-from live.rig import Site
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
