@@ -4,12 +4,8 @@ import re
 
 from ingest.rdf.reader import as_rows
 from ingest.shapes.model import Shapes
-from ingest.shipped import shipped
+from ingest.shipped import accumulator_queries
 from ingest.tables import Tables, named
-
-
-def accumulator_queries() -> dict[str, str]:
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(shipped("accumulators").glob("*.sql"))}
 
 
 def accumulate(db: Tables, shapes: Shapes) -> None:

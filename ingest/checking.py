@@ -1,18 +1,21 @@
 """`check`: reaches production and reads each source, and changes nothing."""
 
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ingest.errors import IngestError
 from ingest.folders import Folders
-from ingest.identity.subjects import key_columns
+from ingest.identity.subjects import check_references
 from ingest.night.carried import load_last_night
 from ingest.production import open_production
 from ingest.review.status import counted
 from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
 from ingest.sources.feed import Feed
-from ingest.sources.raw_copies import find_files, find_lookup_files
+from ingest.sources.fetching import fetch, harvest_settings
+from ingest.sources.raw_copies import find_lookup_files
 from ingest.sources.reading import read_source, start_reading
 from ingest.tables import Tables
 
@@ -41,9 +44,15 @@ def _production(folders: Folders, site: Site) -> str:
 
 def _source(db: Tables, folders: Folders, site: Site, name: str) -> str:
     source = site.config.sources[name]
-    feed = Feed(name, source, site.shapes, find_files(folders.root, source), find_lookup_files(folders.root, source))
-    reading = read_source(db, feed, today="")
-    key_columns(db, site, name)
+    if source.harvest:
+        from ingest.sources.harvest import reach
+
+        return reach(source.format, harvest_settings(folders.root, source.harvest))
+    with TemporaryDirectory(prefix="vivo-ingest-") as scratch:
+        files = fetch(folders.root, name, source, Path(scratch))
+        feed = Feed(name, source, site.shapes, files, find_lookup_files(folders.root, source))
+        reading = read_source(db, feed, today="")
+    check_references(db, site, name)
     words = f"{counted(reading.read, 'record')} in {counted(len(feed.files), 'file')}"
     if problems := db.value(
         "select count(*) from findings where source = $name and level in ('rejected', 'refused')", name=name

@@ -44,11 +44,13 @@ def convert(
     if not path.is_file():
         raise InputError(f"{path} does not exist.")
     shapes = load_shapes()
-    format = format or _format_of(path)
-    if format in ("table", "spreadsheets"):
-        format, kind = "table", kind or _kind_of(path, list(shapes.kinds))
+    format = "table" if format == "spreadsheets" else format or _format_of(path, kind)
+    if format in ("table", "xml", "json"):
+        kind = kind or _kind_of(path, list(shapes.kinds))
     name = kind if kind and format == "table" else format
     source = {"path": path.name, "format": format, "kind": kind, "absent": "keep", **source_settings}
+    if format == "rdf":
+        source["mapping"] = {"language": language}
     settings = {"namespace": namespace, "language": language, "sources": {name: source}}
     site = Site(parse_config(settings, shapes, "The call"), shapes, iri_key)
     with TemporaryDirectory(prefix="vivo-ingest-") as scratch, Tables(Path(scratch)) as db:
@@ -76,11 +78,11 @@ def convert(
     return counts | {"unread_columns": reading.unread_columns, "problems": problems}
 
 
-def _format_of(path: Path) -> str:
+def _format_of(path: Path, kind: str | None) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in (".xml", ".json", ".jsonl"):
+    if suffix in (".xml", ".json", ".jsonl") and not kind:
         raise UsageError(f"Say what {path.name} holds, as in --format {'pubmed' if suffix == '.xml' else 'crossref'}.")
-    return {".bib": "bibtex", ".ris": "ris"}.get(suffix, "table")
+    return {".bib": "bibtex", ".ris": "ris", ".xml": "xml", ".json": "json", ".jsonl": "json"}.get(suffix, "table")
 
 
 def _kind_of(path: Path, kinds: list[str]) -> str:

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from support import JOBS, STAFF, UNITS, WORKS, Site
 
 SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
 
@@ -20,3 +21,20 @@ def db():
 
     with Tables() as tables:
         yield tables
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    """Makes a site from feeds given as text."""
+    return lambda **options: Site(tmp_path / "site", **options)
+
+
+@pytest.fixture(scope="session")
+def settled_site(tmp_path_factory):
+    return Site(tmp_path_factory.mktemp("settled"), units=UNITS, staff=STAFF, jobs=JOBS, works=WORKS).settle()
+
+
+@pytest.fixture
+def site(settled_site, tmp_path):
+    """Two units, two people with a position each, and one work, all applied."""
+    return settled_site.copy(tmp_path / "site")

@@ -75,11 +75,7 @@ class Applier:
         for run in self.runs.unfinished():
             self._send(run, resumed=True)
             self.desk.refresh()
-        self.outcome.held |= choose_lines(self.db)
-        self.db.run(
-            "delete from chosen where list_contains($done::varchar[], change)",
-            done=[*self.outcome.held, *self.outcome.refused],
-        )
+        self.outcome.held |= choose_lines(self.db, [*self.outcome.held, *self.outcome.refused])
         if not self.db.has("from chosen"):
             return
         run = self.runs.start(self.db, plan_run(self.db), self.desk.night.number, who)

@@ -1,15 +1,18 @@
 """Works out what a run is to write: the approved lines whose needs are met, change by change, in a safe order."""
 
+from collections.abc import Sequence
+
 from ingest.review.standing import net_triples
 from ingest.tables import Tables
 
 
-def choose_lines(db: Tables) -> dict[str, str]:
+def choose_lines(db: Tables, left_out: Sequence[str] = ()) -> dict[str, str]:
     """Makes `chosen(line, change)`. Returns the approved changes that have to wait, each with its reason."""
     db.make("chosen", "select line, change from lines join standing using (line) where status = 'approved'")
+    db.run("delete from chosen where change in (select unnest($changes::varchar[]))", changes=list(left_out))
     waiting: dict[str, str] = {}
     while unmet := db.tuples("""
-            select c.change, min('it needs ' || l.change || ' (' || name || '), which is not approved')
+            select c.change, min('it needs ' || l.change || ' (' || name || '), which ' || if(l.line in (select line from standing where status = 'approved'), 'has to wait', 'is not approved'))
             from chosen c join needs using (line) join lines l on l.line = needed join changes on changes.change = l.change
             where needed not in (select line from chosen union all from applied) group by c.change"""):
         waiting |= dict(unmet)

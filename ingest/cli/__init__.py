@@ -11,17 +11,24 @@ from ingest.errors import IngestError
 
 
 def main() -> None:
-    """Expected failures end in one message. VIVO_INGEST_DEBUG=1 shows their traceback instead."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]  # cron has no locale
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status. Expected failures end in one message; VIVO_INGEST_DEBUG=1 shows their traceback."""
     try:
-        app()
+        app(arguments, prog_name="vivo-ingest")
+    except SystemExit as end:
+        return int(end.code or 0)
     except Exception as error:
         failure = _as_expected(error)
         if failure is None or os.environ.get("VIVO_INGEST_DEBUG"):
             raise
         print(failure, file=sys.stderr)
-        sys.exit(failure.exit_status)
+        return failure.exit_status
+    return 0
 
 
 def _as_expected(error: Exception) -> IngestError | None:

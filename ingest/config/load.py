@@ -1,5 +1,6 @@
 """Reads `ingest.toml`, and reports all its mistakes together."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,11 +9,16 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ingest.config.model import AutoApproval, Config, Lookup, Production, Section, Source
+from ingest.config.harvest import Harvest
+from ingest.config.mapping import Mapping, RecordSet
+from ingest.config.model import AutoApproval, Config, Lookup, Production, Source
+from ingest.config.section import Section
 from ingest.errors import UsageError, suggestion
 from ingest.shapes.inputs import Input, inputs_of
 from ingest.shapes.model import Kind, Shapes
-from ingest.sources.formats import FORMATS
+from ingest.shipped import accumulator_queries
+from ingest.sources.feed import kind_of
+from ingest.sources.formats import find_format
 
 EXAMPLES = {
     "namespace": '"https://vivo.example.edu/individual/"',
@@ -20,6 +26,15 @@ EXAMPLES = {
     "iri": '"unit-{key}"',
     "url": '"https://vivo.example.edu/vivo"',
     "path": '"staff.csv"',
+}
+SECTIONS: dict[str, type[Section]] = {
+    "production": Production,
+    "sources": Source,
+    "auto_approve": AutoApproval,
+    "lookups": Lookup,
+    "harvest": Harvest,
+    "mapping": Mapping,
+    "records": RecordSet,
 }
 SECRETS = {"password", "email", "token", "user", "username"}
 
@@ -52,8 +67,7 @@ def _explained(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
         if last in SECRETS:
             return f"{key}: credentials do not belong in this file. Set VIVO_EMAIL and VIVO_PASSWORD instead."
-        sections: dict[str, type[Section]] = {"production": Production, "sources": Source, "auto_approve": AutoApproval}
-        section = Lookup if "lookups" in place[2:-1] else sections.get(place[0], Config)
+        section = next((SECTIONS[name] for name in (place[-2:-1] + place[-3:-2]) if name in SECTIONS), Config)
         return f"{key}: no such setting. {suggestion(last, section.model_fields)}"
     if error["type"] == "missing":
         return f"{key}: is missing.{example}"
@@ -87,25 +101,50 @@ def _readable_sources(sections: object) -> Iterator[tuple[str, Source]]:
         except ValidationError as invalid:
             faulty = {error["loc"][0] for error in invalid.errors() if error["loc"]}
             if faulty:
-                yield name, Source.model_validate({"path": "?"} | {k: v for k, v in section.items() if k not in faulty})
+                yield name, Source.model_validate({k: v for k, v in section.items() if k not in faulty})
 
 
 def _source_mistakes(name: str, source: Source, sources: dict[str, Source], shapes: Shapes) -> Iterator[str]:
     kinds = [kind.name for kind in shapes.whole_kinds]
-    if source.format not in FORMATS:
-        yield f'format: "{source.format}" is unknown. {suggestion(source.format, FORMATS)}'
-    elif (kind := source.kind or FORMATS[source.format].kind) is None:
-        yield f"kind: is missing. {suggestion('', kinds)}"
-    elif kind not in kinds:
-        yield f'kind: "{kind}" is unknown. {suggestion(kind, kinds)}'
-    else:
+    try:
+        kind = kind_of(source)
+    except UsageError as unknown:
+        yield f"format: {unknown}"
+        return
+    if kind in kinds:
         yield from _field_mistakes(source, shapes.kinds[kind], inputs_of(shapes, shapes.kinds[kind]))
+    else:
+        yield "kind: " + (f'"{kind}" is unknown. ' if kind else "is missing. ") + suggestion(kind, kinds)
+    yield from _origin_mistakes(source, sources)
     earlier = list(sources)[: list(sources).index(name)]
     if source.same_keys_as and source.same_keys_as not in earlier:
         yield f"same_keys_as: must name a source above this one. {suggestion(source.same_keys_as, earlier)}"
     for field, other in source.refers.items():
         if other not in sources:
             yield f'refers.{field}: there is no source "{other}". {suggestion(other, sources)}'
+
+
+def _origin_mistakes(source: Source, sources: dict[str, Source]) -> Iterator[str]:
+    if sum(map(bool, (source.path, source.query, source.harvest))) != 1:
+        yield 'path: give just one of path, query and harvest. For example: path = "staff.csv"'
+    if source.query and bool(source.database) == bool(source.inputs):
+        yield "query: needs either database or inputs."
+    if source.database and re.search(r"//[^/@:]*:(?!\$\{)[^@]+@", source.database):
+        yield "database: a password does not belong in this file. Write ${NAME}, and set that environment variable."
+    if source.mapping and not find_format(source.format).mapped:
+        yield f'mapping: the format "{source.format}" takes none.'
+    for setting in (
+        ("columns", "compute", "where", "key", "match_on", "split", "query") if source.format != "table" else ()
+    ):
+        if getattr(source, setting):
+            yield f"{setting}: only tables take it."
+    if source.harvest:
+        from ingest.sources.harvest import mistakes
+
+        yield from (f"harvest: {mistake}" for mistake in mistakes(source.format, source.harvest))
+        names = [*sources, *accumulator_queries()]
+        if source.harvest.ids_from and (name := source.harvest.ids_from.partition(".")[0]) not in names:
+            yield f'harvest.ids_from: "{name}" is neither a source nor an accumulator. {suggestion(name, names)}'
 
 
 def _field_mistakes(source: Source, kind: Kind, inputs: dict[str, Input]) -> Iterator[str]:

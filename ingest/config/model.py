@@ -2,17 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
+from ingest.config.harvest import Harvest
+from ingest.config.mapping import Mapping
+from ingest.config.section import Section, Texts
 from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
 
-Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Lookup(Section):
@@ -30,7 +28,14 @@ class Source(Section):
 
     kind: str | None = Field(None, description="What a table's rows are, such as `people`.")
     format: str = Field("table", description="`table` (CSV, Excel, Parquet) or a format in [Sources](sources.md).")
-    path: Texts = Field(min_length=1, description="A file, a pattern such as `pubmed/*.xml.gz`, or a list of them.")
+    path: Texts = Field([], description="A file, a pattern such as `pubmed/*.xml.gz`, or a list of them.")
+    query: str | None = Field(
+        None, description="Instead of `path`: SQL that gives the table, on `database` or on `inputs`."
+    )
+    database: str | None = Field(None, description="An SQLAlchemy URL. Write a password as `${VARIABLE}`.")
+    inputs: dict[str, str] = Field({}, description='`table = "file"`: the tables that `query` reads, in DuckDB\'s SQL.')
+    harvest: Harvest | None = Field(None, description="Instead of `path`: a service to fetch from.")
+    mapping: Mapping | None = Field(None, description="Where records and fields lie in XML or JSON.")
     files: Literal["parts", "latest", "updates"] | None = Field(
         None, description="What several files are. Default: `parts` for tables, `updates` for bibliographic formats."
     )
@@ -83,6 +88,7 @@ class Production(Section):
     ca_file: str | None = Field(None, description="Your own certificate authority, as a PEM file.")
     allow_plain_http: bool = Field(False, description="Send the password to another host without TLS.")
     timeout: float = Field(600, gt=0, description="Seconds to wait for a reply.")
+    piece_triples: int = Field(100_000, ge=10, description="The most triples that a snapshot asks for at once.")
     batch_bytes: int = Field(1_000_000, ge=1000, description="The size of a request, as sent.")
 
 
@@ -91,7 +97,7 @@ class AutoApproval(Section):
 
     sources: Texts = Field([], description="Source names.")
     kinds: Texts = Field([], description="Kinds of entity.")
-    types: list[Literal["new", "update", "remove"]] = Field([], description="Types of change.")
+    types: list[Literal["new", "update", "leave", "remove"]] = Field([], description="Types of change.")
 
 
 class Config(Section):

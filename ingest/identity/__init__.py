@@ -68,7 +68,8 @@ def _report_unresolved(db: Tables) -> None:
             case when target in (select record from doubts) then 'it waits for the answer to a question'
                 else 'no such ' || noun || ' is known' end as problem
         from unresolved u join subjects s using (record) join shape_kinds k on k.kind = u.kind
-        where target not in (select record from links)""",
+        where target not in (select record from links) and (record, field, n) not in (
+            select (record, field, n) from cells semi join unresolved using (record) where detail in ('family_name', 'group'))""",
     )
     db.make(
         "doubtful",

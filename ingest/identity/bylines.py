@@ -25,24 +25,58 @@ def gather_bylines(db: Tables, site: Site) -> None:
         where part is not null and detail <> '' group by record, field, n, part, turn""",
     )
     db.make(
+        "items",
+        """
+        select i.*, l.entity as owner, l.source, l.key, l.precedence, r.entity as agent
+        from items i join active_links l using (record) left join referred r using (record, field, n)
+        where r.entity is not null or family is not null
+        qualify r.entity is null or row_number() over (partition by record, i.kind, r.entity order by turn, n) = 1""",
+    )
+    # A person's own record of a work may name nobody else. That is a claim, and gives way to a whole list.
+    db.make(
+        "chosen_lists",
+        """
+        select owner, kind, arg_min(record, (is_claim, precedence, source, key)) as record, bool_and(is_claim) as only_claims
+        from (
+            select owner, kind, record, precedence, source, key,
+                count(*) = 1 and bool_and(coalesce(agent, orcid) is not null and family is not null) as is_claim
+            from items group by all)
+        group by owner, kind""",
+    )
+    _carry_claims_over(db)
+    db.make(
         "bylines",
         """
-        with usable as (
-            select i.*, l.entity as owner, l.source, l.key, l.precedence, r.entity as agent
-            from items i join active_links l using (record) left join referred r using (record, field, n)
-            where r.entity is not null or family is not null
-            qualify r.entity is null or row_number() over (partition by record, i.kind, r.entity order by turn, n) = 1),
-        chosen as (
-            select arg_min(record, (precedence, source, key)) as record, kind from usable group by owner, kind),
-        listed as (
-            select *, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
-            from usable semi join chosen using (record, kind))
+        with listed as (
+            select items.*, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
+            from items join chosen_lists c using (owner, kind)
+            where items.record = c.record or only_claims
+            qualify not only_claims or row_number() over (partition by owner, kind, fold(family), left(fold(given), 1) order by precedence, source, key) = 1)
         select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name order by turn, n))) as byline,
-            row_number() over (partition by owner, kind order by turn, n) as rank, * exclude (turn, key)
+            row_number() over (partition by owner, kind order by turn, n, name) as rank, * exclude (turn, key)
         from listed""",
     )
     db.drop("items")
     _gather_parts(db, site)
+
+
+def _carry_claims_over(db: Tables) -> None:
+    """Where another source identifies an author whom the chosen list only names, the chosen list learns it."""
+    db.make(
+        "identified",
+        """
+        from items anti join chosen_lists using (record, kind) where coalesce(agent, orcid) is not null and family is not null""",
+    )
+    if db.has("from identified"):
+        db.run("""
+            update items set agent = coalesce(items.agent, fit.agent), orcid = coalesce(items.orcid, fit.orcid) from (
+                select record, field, n, min(agent) as agent, min(orcid) as orcid from (
+                    select i.record, i.field, i.n, o.agent, o.orcid
+                    from (from items semi join chosen_lists using (record, kind)) i join identified o using (owner, kind)
+                    where fold(i.family) = fold(o.family) and (i.given is null or o.given is null or names_agree(i.given, o.given))
+                    qualify count(*) over (partition by o.record, o.field, o.n) = 1)
+                group by all having count(distinct agent) < 2 and count(distinct orcid) < 2) fit
+            where fit.record = items.record and fit.field = items.field and fit.n = items.n""")
 
 
 def _gather_parts(db: Tables, site: Site) -> None:
@@ -102,6 +136,8 @@ def align_bylines(db: Tables) -> None:
         from bylines b join named_parts p using (kind, owner, agent) where not remembered""",
         "aligned",
     )
+    if not db.has("from named_parts"):
+        return
     unpaired = """
         from (from bylines where byline not in (select a from aligned)) b
         join (from named_parts where part not in (select b from aligned)) p"""
@@ -110,7 +146,7 @@ def align_bylines(db: Tables) -> None:
         f"""
         select byline as a, part as b, [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}] as cost
         {unpaired} on b.kind = p.kind and b.owner = p.owner and fold(b.family) = fold(p.family)
-        where b.given is null or p.given is null or agree('name', b.given, p.given)""",
+        where b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given)""",
         "aligned",
     )
     pair_off(

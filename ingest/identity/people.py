@@ -26,6 +26,8 @@ def check_people(db: Tables) -> None:
         select entity, given_name, middle_name, family_name from links join staff using (record)
         where not waiting and family_name is not null and entity in (from anchored union all select entity from suppressed)
         union
+        select iri, given_name, middle_name, family_name from rows_people where family_name is not null
+        union
         from names""",
     )
 
@@ -33,17 +35,22 @@ def check_people(db: Tables) -> None:
 def _question_reused_keys(db: Tables) -> None:
     """A key names a clearly different person when neither name fits any that its entity has had, nor does an ORCID iD."""
     db.make(
+        "renamed",
+        """
+        select l.record, l.entity, s.* exclude (record) from links l join last_links old using (record, entity)
+        join staff s using (record)
+        where (l.fingerprint <> old.fingerprint or old.waiting) and l.how <> 'verdict' and entity in (from anchored)""",
+    )
+    if not db.has("from renamed"):
+        return
+    db.make(
         "reused",
         """
         with had as (
             select iri as entity, given_name, family_name, orcid from rows_people
             union all by name
-            from names),
-        changed as (
-            select l.record, l.entity, s.* exclude (record) from links l join last_links old using (record, entity)
-            join staff s using (record)
-            where (l.fingerprint <> old.fingerprint or old.waiting) and l.how <> 'verdict' and entity in (from anchored))
-        select record, entity from changed c join had h using (entity)
+            from names)
+        select record, entity from renamed c join had h using (entity)
         where c.family_name is not null and h.family_name is not null group by all
         having not bool_or(coalesce(c.orcid = h.orcid, false) or names_alike(c.family_name, h.family_name)
             or (names_alike(c.given_name, h.given_name) and not coalesce(c.orcid <> h.orcid, false))

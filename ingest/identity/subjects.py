@@ -9,36 +9,35 @@ from ingest.tables import Tables
 BIBO = "http://purl.org/ontology/bibo/"
 
 
-def referred_source(db: Tables, site: Site, name: str, kind: str, field: str) -> str:
-    """The source whose keys a source's `*_id` field holds."""
+def referred_sources(db: Tables, site: Site, name: str, kind: str, field: str) -> list[str]:
+    """The sources whose keys a source's `*_id` field may hold. More than one is a mistake."""
     sources, owner = site.config.sources, site.shapes.kinds[kind]
-    target = site.shapes.target(owner, field)
-    if target is None:
-        return name
-    inputs = inputs_of(site.shapes, owner)
+    target, inputs = site.shapes.target(owner, field), inputs_of(site.shapes, owner)
     for given, other in sources[name].refers.items() if name in sources else ():
         if given in inputs and inputs[given].field == field:
-            return other
-    if db.has("from records where source = $name and kind = $kind", name=name, kind=target.name):
-        return name
-    fitting = [other for other, source in sources.items() if kind_of(source) == target.name and not source.same_keys_as]
-    if len(fitting) > 1:
-        raise InputError(
-            f"several sources have {target.name} ({', '.join(fitting)}). "
-            f'Say whose keys {field} holds: refers = {{ {field} = "{fitting[0]}" }}'
-        )
-    return fitting[0] if fitting else name
+            return [other]
+    if target is None or db.has("from records where source = $name and kind = $kind", name=name, kind=target.name):
+        return [name]
+    return [
+        other for other, source in sources.items() if kind_of(source) == target.name and not source.same_keys_as
+    ] or [name]
 
 
-def key_columns(db: Tables, site: Site, source: str | None = None) -> list[tuple[str, ...]]:
-    """Each (source, kind, field) that holds keys, with the source that they are keys of."""
-    found = db.tuples(
+def _key_columns(db: Tables, source: str | None = None) -> list[tuple[str, ...]]:
+    return db.tuples(
         """
         select distinct source, kind, field from cells join records using (record)
         where detail = 'id' and source = coalesce($source, source) order by all""",
         source=source,
     )
-    return [(*column, referred_source(db, site, *column)) for column in found]
+
+
+def check_references(db: Tables, site: Site, source: str) -> None:
+    for _, kind, field in _key_columns(db, source):
+        if len(fitting := referred_sources(db, site, source, kind, field)) > 1:
+            raise InputError(
+                f'its {field} keys could be those of {" or ".join(fitting)}. Say which: refers = {{ {field} = "{fitting[0]}" }}'
+            )
 
 
 def gather_subjects(db: Tables, site: Site) -> None:
@@ -47,7 +46,11 @@ def gather_subjects(db: Tables, site: Site) -> None:
     A mention is a `weak` subject: it can make an entity or fill a gap in one, but never contradicts it.
     """
     db.load("precedence", "source varchar, precedence integer", [(s, n) for n, s in enumerate(site.config.sources)])
-    db.load("key_columns", "source varchar, kind varchar, field varchar, keys_of varchar", key_columns(db, site))
+    db.load(
+        "key_columns",
+        "source varchar, kind varchar, field varchar, keys_of varchar",
+        [(*column, " or ".join(referred_sources(db, site, *column))) for column in _key_columns(db)],
+    )
     _load_pointing_fields(db, site)
     db.make(
         "pointers",

@@ -83,13 +83,16 @@ def _keep_unknown_values(db: Tables) -> None:
 
 
 def _add_defaults(db: Tables) -> None:
-    """Defaults are for entities that we make, not for those that we find."""
+    """Defaults are for entities that we make, not for those that we find. The base class as a type asks for none."""
+    base = "field = 'type' and (kind, value) in (select (kind, base) from shape_kinds where base is not null)"
     db.run(f"""
         insert into claims
         select distinct kind, entity, owner, f.field, fallback, null, {DERIVED}, true, ''
         from claims c join shape_fields f using (kind)
         where c.field = 'exists' and fallback is not null and (entity not in (select entity from entities)
-            or entity in (select entity from ledger where field = 'exists' and written))""")
+            or entity in (select entity from ledger where field = 'exists' and written))
+            and (entity, f.field) not in (select (entity, field) from claims where field = 'type')""")
+    db.run(f"delete from claims where {base}")
 
 
 def _choose(db: Tables) -> None:

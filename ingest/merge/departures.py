@@ -11,6 +11,10 @@ def settle_departures(db: Tables) -> None:
         """
         select kind, entity, owner, outcome = 'remove' as ours from slots where field = 'exists' and w is null""",
     )
+    # No source ever listed a journal that was only mentioned, so none has dropped its details.
+    db.run("""
+        update slots set lasting = true where entity in (
+            select entity from unwanted except select entity from last_links where not weak)""")
     db.make(
         "leaving",
         """

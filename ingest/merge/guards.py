@@ -43,7 +43,7 @@ def find_excesses(db: Tables, config: Config, accept: list[str]) -> list[Excess]
                 (select count(*) from ledger l where l.source = risky.source and field = 'exists' and entity = owner
                     and entity in (select entity from last_links where not weak))
             from risky anti join accepted using (line) where source is not null group by source order by source"""):
-        limits = config.sources.get(name) or Source(path=["?"])
+        limits = config.sources.get(name) or Source()
         before = max(last, owned) or tonight
         if rewritten > limits.limit_records and rewritten > limits.limit_share * before:
             excesses.append(Excess(name, rewritten, before, tonight))

@@ -14,7 +14,8 @@ EDITS = (
 def make_edits(db: Tables) -> None:
     """Makes `edits`. A line's id comes from its entity, field and new value, so a verdict holds while they do.
 
-    The `unit` of a line is `new` or `remove` for all that an entity cannot exist without, and else its field or group.
+    The `unit` of a line is `new` for all that an entity cannot exist without, `remove` for all that goes with it,
+    and else its field or group.
     An edit that `asks` is what happens if a conflict is settled for the source. Its id takes in VIVO's value too, so
     that no earlier approval can overwrite an edit made since. Once answered it stays, so that the answer can change.
     """
@@ -26,18 +27,18 @@ def make_edits(db: Tables) -> None:
             select s.*, outcome in ('conflict', 'edited') as asks, case
                 when births.entity is not null and (s.entity <> owner or field = 'type'
                     or (kind, grp) in (select (kind, grp) from shape_fields where required)) then 'new'
-                when lasting and (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
+                when (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
                 else grp end as unit,
                 case when outcome = 'add' then []
                     when outcome in ('remove', 'replace') and list_contains(ps, b) and (w is null or w = p) then [b]
                     else ps end as old
             from slots s left join births using (kind, entity)
-            where outcome in ('add', 'replace', 'remove') or (outcome in ('conflict', 'edited') and not agree(type, w, p)
+            where outcome in ('add', 'replace', 'remove') or (outcome in ('conflict', 'edited') and not fits
                 and (coalesce(w, b) is not null or stands_in))),
         numbered as (
             select *, bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) over line as plain,
                 bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) over line as doubt
-            from proposed window line as (partition by kind, entity, unit, item, asks))
+            from proposed window line as (partition by kind, entity, unit, if(unit = grp, item, ''), asks))
         select xor(plain, doubt) as line, plain, kind, entity, owner, field, unit, old, w as new,
             coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, weak, false as undoes
         from numbered where outcome <> 'edited' or line in (select line from decided)""",

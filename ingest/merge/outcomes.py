@@ -17,11 +17,11 @@ OUTCOME = """case
         else 'conflict' end
     when w = p and w <> b and written and list_contains(ps, b) then 'replace'
     when w = p then if(w is distinct from b, 'found', 'keep')
-    when b is null then case when p is null then 'add' when agree(type, w, p) then 'found' else 'conflict' end
-    when w = b then if(agree(type, w, p) and not written, 'keep', 'edited')
-    when b = p and agree(type, w, p) then
+    when b is null then case when p is null then 'add' when fits then 'found' else 'conflict' end
+    when w = b then if(fits and not written, 'keep', 'edited')
+    when b = p and fits then
         if(written and source is not distinct from base_source and not adds_nothing(type, w, p), 'replace', 'keep')
-    when agree(type, w, p) then 'found'
+    when fits then 'found'
     when agree(type, w, b) then 'edited'
     when len(ps) = 1 and (b = p or (not written and agree(type, b, p))) then 'replace'
     else 'conflict' end"""
@@ -82,7 +82,7 @@ def _fill_slots(db: Tables) -> None:
             from joined)
         select * replace (coalesce(owner, max(owner) over (partition by kind, entity), entity) as owner),
             {OUTCOME} as outcome
-        from picked""",
+        from (select *, agree(type, w, p) as fits from picked)""",
     )
 
 

@@ -10,7 +10,7 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.make(
         "undoing",
         f"""
-        select * exclude (change) replace (digest(concat('undo', $asked, line)) as line, line as plain, not undoes as undoes, false as asks)
+        select * exclude (change) replace (digest(concat('undo', $asked, line)) as line, line as plain, not undoes as undoes, false as asks, false as weak)
         from {run.table("edits")} where unit <> 'suppress' and change in (
             select change from journal where run = {run.number} and status in ('written', 'exported'))""",
         asked=run.undo_asked,

@@ -16,7 +16,7 @@ from ingest.sources.reading import CELLS, RECORDS
 from ingest.state.nights import Night
 from ingest.tables import Tables
 
-LINES = "line bigint, entity varchar, owner varchar, unit varchar, removes boolean, asks boolean, offered boolean"
+LINES = "line bigint, entity varchar, owner varchar, unit varchar, removes boolean, asks boolean, undoes boolean, offered boolean"
 
 # Each table's columns before the first night, and the query that tonight saves under its name.
 CARRIED = {

@@ -3,15 +3,18 @@
 import datetime
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ingest.errors import InputError
-from ingest.identity.subjects import key_columns
+from ingest.config.model import Source
+from ingest.errors import InputError, suggestion
+from ingest.identity.subjects import check_references
 from ingest.night.report import SourceReport
 from ingest.site import Site
 from ingest.sources.feed import Feed, InputFile
-from ingest.sources.raw_copies import RawCopies, find_files, find_lookup_files
+from ingest.sources.fetching import fetch, harvest_folder
+from ingest.sources.raw_copies import RawCopies, find_lookup_files
 from ingest.sources.reading import hold_source, read_source, start_reading
-from ingest.tables import Tables, quoted
+from ingest.tables import Tables, named, quoted
 
 
 @dataclass
@@ -57,7 +60,7 @@ class Feeds:
         try:
             report = self._replayed(name) if replay else self._fetched(name)
             reading = read_source(self.db, self._feed(name, report), report.day)
-            key_columns(self.db, self.site, name)
+            check_references(self.db, self.site, name)
         except (InputError, FileNotFoundError, PermissionError) as error:
             hold_source(self.db, name)
             return replace(report, held=str(error))
@@ -70,15 +73,46 @@ class Feeds:
             return file.name, self.copies.address(self.copies.keep(file))
 
         source = self.site.config.sources[name]
+        with TemporaryDirectory(dir=self.root / "cache") as scratch:
+            files = [kept(file) for file in fetch(self.root, name, source, Path(scratch), self._ids_for(source))]
         return SourceReport(
-            files=[kept(file) for file in find_files(self.root, source)],
+            files=files,
             lookup_files={field: kept(file) for field, file in find_lookup_files(self.root, source).items()},
             day=datetime.datetime.now(datetime.UTC).date().isoformat(),
         )
 
+    def _ids_for(self, source: Source) -> list[str]:
+        """The identifiers that a harvest is to fetch: those in another source, as read tonight, or in an accumulator."""
+        if not source.harvest or not source.harvest.ids_from:
+            return []
+        name, _, field = source.harvest.ids_from.partition(".")
+        if name in self.site.config.sources:
+            age = "" if self.db.has("from records where source = $name", name=name) else "last_"
+            return self.db.column(
+                f"""
+                select distinct value from {age}cells join {age}records using (record)
+                where source = $name and field = $field and detail = '' and value is not null""",
+                name=name,
+                field=field,
+            )
+        columns = self.db.columns(f"known_{name}")
+        if field not in columns:
+            raise InputError(f'ids_from: the accumulator {name} has no "{field}". {suggestion(field, columns)}')
+        return self.db.column(
+            f"select distinct {named(field)}::varchar from known_{name} where {named(field)} is not null"
+        )
+
+    def mark_consumed(self, reports: dict[str, SourceReport]) -> None:
+        """Once the night is published, a harvest may move on, unless its source was held."""
+        for name, source in self.site.config.sources.items():
+            if source.harvest and not reports[name].held:
+                from ingest.sources.harvest import consumed
+
+                consumed(harvest_folder(self.root, name))
+
     def _replayed(self, name: str) -> SourceReport:
         last = self.last.get(name)
-        if not last or not last.files:
+        if not last or not last.day:
             raise InputError("the last night has no copy of its files")
         return SourceReport(files=last.files, lookup_files=last.lookup_files, day=last.day)
 
@@ -87,7 +121,9 @@ class Feeds:
         lookups = {
             field: InputFile(shown, self.copies.folder / copy) for field, (shown, copy) in report.lookup_files.items()
         }
-        return Feed(name, self.site.config.sources[name], self.site.shapes, files, lookups)
+        return Feed(
+            name, self.site.config.sources[name], self.site.shapes, files, lookups, self.root / "cache" / "sources"
+        )
 
     def _retire(self, name: str) -> SourceReport | None:
         """Taking a source out of the configuration removes nothing from VIVO unless the site says so."""

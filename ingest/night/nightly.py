@@ -86,6 +86,8 @@ class Tonight:
             db.load("applied", "line bigint")
             standing.find_standing(db)
         counts = self._publish(sources, snapshot, last_verdict)
+        if not options.replay:
+            feeds.mark_consumed(sources)
         self._tidy_up()
         return counts
 

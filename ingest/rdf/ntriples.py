@@ -119,7 +119,7 @@ def _add_odd_statements(db: Tables, into: str) -> None:
     )
     db.load("resolved_terms", "term varchar, resolved varchar")
     for batch in _escaped_terms(db):
-        db.append("resolved_terms", "term varchar, resolved varchar", [(term, _resolved(term)) for term in batch])
+        db.append("resolved_terms", "term varchar, resolved varchar", [(term, resolved(term)) for term in batch])
     g, s, p, o = (
         f"coalesce((select resolved from resolved_terms where term = {column}), {column}, '')" for column in "gspo"
     )
@@ -133,7 +133,7 @@ def _escaped_terms(db: Tables) -> Iterator[list[str]]:
         yield db.column(f"select term from escaped_terms where rowid >= {start} and rowid < {start + _BATCH}")
 
 
-def _resolved(term: str) -> str:
+def resolved(term: str) -> str:
     """The term with no escapes but those that tables keep."""
     if literal := re.fullmatch(r'"((?:[^"\\]|\\.)*+)"(.*)', term):
         return f'"{_unescaped(literal[1]).translate(_KEPT_ESCAPES)}"{_unescaped(literal[2])}'

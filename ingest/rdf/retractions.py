@@ -148,7 +148,7 @@ def _retract_emptied_nodes(db: Tables) -> None:
             select line, kind, entity, above as node from old_facts join lineage using (kind, entity, node)
             union
             select line, kind, entity, n.node from old_facts join edited_nodes n using (kind, entity)
-            where field = '{EXISTS}' and depth > 0
+            where field = '{EXISTS}' and depth > 0 and n.node not in (select above from old_facts join lineage using (node))
             union
             select line, kind, entity, above from detached join lineage using (kind, entity, node)
         ) anti join left_behind using (kind, entity, node)""",

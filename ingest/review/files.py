@@ -5,15 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ingest.folders import Folders, fresh_folder
-from ingest.review.standing import OPEN
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
+from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.tables import Tables, named, quoted
 
-LINE_IN_WORDS = """case
-    when before is null then field || ': ' || coalesce(after, '')
-    when after is null then 'remove ' || field || ': ' || before
-    else field || ': ' || before || ' → ' || after end"""
 CELL_LIMIT = 32_000  # Excel's
 
 
@@ -32,9 +28,7 @@ class PendingFiles:
             folder / "changes.csv",
             f"""
             select change as id, '' as decision, '' as note, c.status, type, kind, name, array_to_string(sources, ', ') as source, what, iri
-            from change_states c join (
-                select change, string_agg({LINE_IN_WORDS}, chr(10) order by turn, after, before) as what
-                from lines join standing using (line) where {OPEN} group by change) using (change)
+            from change_states c join ({OPEN_CHANGES_IN_WORDS}) using (change)
             order by turn, name, iri""",
         )
         choices = " ".join(
@@ -57,7 +51,7 @@ class PendingFiles:
                 select source, level, problem, field, value, key, place from findings
                 where {levels} and not (level = 'skipped' and problem = 'the person is suppressed') order by all""",
             )
-        write_summary(db, counts, folder / "summary.md", LINE_IN_WORDS)
+        write_summary(db, counts, folder / "summary.md")
 
     def switch(self) -> None:
         for path in self.staged.iterdir():

@@ -103,5 +103,5 @@ def _report_edits(db: Tables) -> None:
             coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO') as problem
         from slots s join active_links l on l.entity = owner and l.source = s.source join subjects using (record)
         left join labels given on given.iri = w left join labels now on now.iri = p
-        where derive is null and (outcome = 'edited' or (outcome = 'found' and not agree(type, w, p)))""",
+        where derive is null and (outcome = 'edited' or (outcome = 'found' and not fits))""",
     )

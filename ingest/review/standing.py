@@ -18,7 +18,7 @@ def load_verdicts(db: Tables, database: Database, after: int) -> int:
         with latest as (
             select * from (select id, unnest(lines::json::bigint[]) as line, verdict, who, "at" from new_verdicts)
             qualify id = max(id) over (partition by line))
-        select line, verdict, who, "at", entity, owner, unit, removes or asks as lapses
+        select line, verdict, who, "at", entity, owner, unit, (removes or asks) and not undoes as lapses
         from latest left join last_lines using (line)
         union all
         from last_decided anti join latest using (line)""",

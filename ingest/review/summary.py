@@ -8,14 +8,27 @@ from typing import Any
 
 from ingest.review.standing import OPEN
 from ingest.review.status import counted, headline, warnings
+from ingest.review.wording import LINE_IN_WORDS
 from ingest.tables import Tables
 
 CHANGES_SHOWN, LINES_SHOWN, QUESTIONS_SHOWN, WIDTH = 50, 12, 20, 300
-HEADINGS = {"suppress": "Suppressed", "remove": "Removed", "undo": "Undone", "update": "Updated", "new": "New"}
+HEADINGS = {
+    "suppress": "Suppressed",
+    "remove": "Removed",
+    "leave": "Left",
+    "undo": "Undone",
+    "update": "Updated",
+    "new": "New",
+}
+REASONS = {
+    "suppress": "the whole profile goes",
+    "remove": "no longer in {}",
+    "leave": "no longer in {}; the rest stays, since something still refers to it or we did not write it",
+}
 
 
-def write_summary(db: Tables, counts: dict[str, Any], path: Path, line_in_words: str) -> None:
-    sections = [_counts(counts), _questions(db), _changes(db, line_in_words), _findings(db)]
+def write_summary(db: Tables, counts: dict[str, Any], path: Path) -> None:
+    sections = [_counts(counts), _questions(db), _changes(db), _findings(db)]
     path.write_text("\n".join(line for section in sections for line in section) + "\n", encoding="utf-8")
 
 
@@ -79,23 +92,21 @@ def _questions(db: Tables) -> Iterator[str]:
         yield from _more(total - QUESTIONS_SHOWN, "questions.csv")
 
 
-def _changes(db: Tables, line_in_words: str) -> Iterator[str]:
+def _changes(db: Tables) -> Iterator[str]:
     rows = db.rows(f"""
         with shown as (
             select *, count(*) over alike as total, min(turn) over alike as first from change_states where {OPEN}
             window alike as (partition by type, kind)
             qualify row_number() over (alike order by turn, name, iri) <= {CHANGES_SHOWN})
         select shown.*, said from shown join (
-            select change, list({line_in_words} order by turn, after, before) filter (entity <> owner or unit not in ('new', 'remove', 'suppress')) as said
-            from lines semi join shown using (change) join standing using (line) where {OPEN} group by change) using (change)
+            select change, list({LINE_IN_WORDS} order by turn, after, before) filter (coalesce(after, before) <> name or entity <> owner or unit not in ('new', 'remove', 'suppress')) as said
+            from lines join (select change, name from shown) using (change) join standing using (line) where {OPEN} group by change) using (change)
         order by first, type, turn, name, iri""")
     for (change_type, kind, total), alike in groupby(rows, lambda row: (row["type"], row["kind"], row["total"])):
         yield from (f"## {HEADINGS[change_type]} {kind} ({total:,})", "")
         for row in alike:
             cause = " and ".join(row["sources"])
-            reason = {"remove": f"no longer in {cause}", "suppress": "the whole profile goes"}.get(
-                change_type, f"from {cause}"
-            )
+            reason = REASONS.get(change_type, "from {}").format(cause)
             approved = ", approved" if row["status"] == "approved" else ""
             yield f"- `{row['change']}` **{plain(row['name'])}** ({reason}{approved})"
             said = row["said"] or []

@@ -36,7 +36,7 @@ def pick_by_filter(db: Tables, chosen: Filter, *, weak: bool = True) -> None:
     )
     db.run(f"""
         insert into picked select line from lines l join standing using (line) join changes c using (change)
-        where status = 'pending' and ({weak} or not c.weak) {fits}""")
+        where status = 'pending' and ({weak} or not (c.weak and type = 'new')) {fits}""")
 
 
 def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
@@ -102,7 +102,7 @@ def approve_by_rule(db: Tables, rules: Sequence[AutoApproval]) -> Verdicts:
         return []
     db.load("picked", "line bigint")
     for rule in rules:
-        pick_by_filter(db, Filter(rule.sources, rule.kinds, rule.types or ("new", "update", "remove")))
+        pick_by_filter(db, Filter(rule.sources, rule.kinds, rule.types or ("new", "update", "leave", "remove")))
     db.run("delete from picked where line in (select line from decided)")
     pick_what_is_mentioned(db)
     db.run(

@@ -1,6 +1,15 @@
 """Says in a curator's words what each line and change does."""
 
+from ingest.review.standing import OPEN
 from ingest.tables import Tables
+
+LINE_IN_WORDS = """case
+    when before is null then field || ': ' || coalesce(after, '')
+    when after is null then 'remove ' || field || ': ' || before
+    else field || ': ' || before || ' → ' || after end"""
+OPEN_CHANGES_IN_WORDS = f"""
+    select change, string_agg({LINE_IN_WORDS}, chr(10) order by turn, after, before) as what
+    from lines join standing using (line) where {OPEN} group by change"""
 
 
 def describe_lines(db: Tables) -> None:
@@ -14,8 +23,9 @@ def describe_lines(db: Tables) -> None:
             from (select line, kind, entity, field, unnest(old) as value from edits) join shape_fields using (kind, field)
             left join labels on iri = value and form = 'iri' group by all),
         pieces as (
-            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes, went, shown(type, new, label) as came
-            from edits e join shape_fields using (kind, field) left join olds using (line, kind, entity, field)
+            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes, went || mark as went, shown(type, new, label) || mark as came
+            from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
+            join shape_fields using (kind, field) left join olds using (line, kind, entity, field)
             left join labels on iri = new and form = 'iri'
             where unit not in ('suppress') and (unit not in ('new', 'remove') or field = 'type'))
         select line, min(turn) as turn, count(*) as pieces,
@@ -46,9 +56,10 @@ def describe_lines(db: Tables) -> None:
         select change, owner as iri, owner_kind as kind, any_value(noun) as noun, any_value(coalesce(label, owner)) as name, case
             when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo'
             when bool_or(unit = 'new' and entity = owner) then 'new' when bool_or(unit = 'remove' and entity = owner) then 'remove'
+            when owner in (select entity from unwanted) then 'leave'
             else 'update' end as type,
             coalesce(list_sort(list_distinct(list(source))), []) as sources, bool_and(weak) as weak,
-            case when bool_or(unit = 'suppress') then 0 when bool_or(unit = 'remove' and entity = owner) then 1
+            case when bool_or(unit = 'suppress') then 0 when owner in (select entity from unwanted) then 1
                 when bool_or(rewrites) then 2 when not bool_or(unit = 'new' and entity = owner) then 3 else 4 end * 100
                 + any_value(k.turn) as turn
         from lines join shape_kinds k on k.kind = owner_kind left join labels on iri = owner group by change, owner, owner_kind""",

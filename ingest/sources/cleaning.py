@@ -126,15 +126,15 @@ def _find_terms(db: Tables) -> None:
         "terms",
         """
         with offered as (
-            select kind as one_of, class as term, noun, base from kind_classes join shape_kinds using (kind)
+            select kind as one_of, class as term, noun from kind_classes join shape_kinds using (kind)
             union all
-            select class, term, '', null from shape_individuals),
+            select class, term, '' from shape_individuals),
         spellings as (
-            select one_of, term, base, unnest([term, name, regexp_extract(term, '[^#/]*$'),
+            select one_of, term, unnest([term, name, regexp_extract(term, '[^#/]*$'),
                 regexp_replace(lower(name), ' ' || noun || '$', '')]) as spelling, unnest([1, 2, 3, 4]) as turn
             from offered join term_names using (term))
         select one_of, replace(fold(spelling), ' ', '') as spelling,
-            arg_min(case when term = base then '' else term end, (turn, term)) as term
+            arg_min(term, (turn, term)) as term
         from spellings group by all""",
     )
     db.run(r"""

@@ -1,13 +1,13 @@
 """Turns clean rows into records: one per key."""
 
 from ingest.findings import report
-from ingest.sources.feed import Feed, files_are
+from ingest.sources.feed import Feed, files_are, is_listing
 from ingest.tables import Tables
 
 
 def drop_superseded_rows(db: Tables, feed: Feed) -> None:
-    """Of updates, the last wins. Rows of one table are not versions: they are combined."""
-    version = "file" if feed.source.format == "table" else "row"
+    """Of updates, the last wins. Rows of one listing are not versions: they are combined."""
+    version = "file" if is_listing(feed.source) else "row"
     scope = "kind, key" if files_are(feed.source) == "updates" else "kind, key, file"
     db.make(
         "superseded",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ingest.config.model import Source
 from ingest.shapes.model import Shapes
-from ingest.sources.formats import FORMATS
+from ingest.sources.formats import find_format
 
 # Every format is first brought into these two tables. A cell with a null value marks its field as unknown.
 RAW_ROWS = "row bigint, file integer, place varchar, kind varchar, key varchar, extra boolean, deleted boolean, mapped varchar[]"
@@ -28,6 +28,7 @@ class Feed:
     shapes: Shapes
     files: list[InputFile]
     lookup_files: dict[str, InputFile] = field(default_factory=dict)
+    cache: Path | None = None  # where to keep what was parsed, if the files are raw copies
     keyless: bool = False  # rows need no key, since no later night will look for them
 
     @property
@@ -36,12 +37,25 @@ class Feed:
 
     @property
     def absent(self) -> str:
-        return self.source.absent or ("retract" if FORMATS[self.source.format].listing else "keep")
+        if self.source.harvest and not is_listing(self.source):
+            return "keep"  # a night's pages hold only what changed
+        return self.source.absent or ("retract" if is_listing(self.source) else "keep")
 
 
 def kind_of(source: Source) -> str:
-    return source.kind or FORMATS[source.format].kind or ""
+    """The kind that a source mainly holds."""
+    mapped = [records.kind for records in (source.mapping, *source.mapping.records.values())] if source.mapping else []
+    return next(filter(None, [source.kind, *mapped, find_format(source.format).kind]), "")
+
+
+def is_listing(source: Source) -> bool:
+    """Whether the source names all that exists each night."""
+    if source.harvest:
+        from ingest.sources import harvest
+
+        return harvest.is_listing(source.format, source.harvest)
+    return find_format(source.format).listing
 
 
 def files_are(source: Source) -> str:
-    return source.files or ("parts" if FORMATS[source.format].listing else "updates")
+    return source.files or ("parts" if is_listing(source) else "updates")

@@ -1,29 +1,16 @@
 """Reads one source into `records` and `cells`, given what it held last night in `last_records` and `last_cells`."""
 
-from dataclasses import dataclass, field
-
-from ingest.errors import InputError
 from ingest.findings import FINDINGS, report
 from ingest.shapes.model import Shapes
-from ingest.sources.cleaning import clean_cells, load_inputs
-from ingest.sources.combining import combine_rows, drop_superseded_rows
-from ingest.sources.feed import RAW_CELLS, RAW_ROWS, Feed
-from ingest.sources.formats import FORMATS
-from ingest.sources.item_rows import add_items
-from ingest.sources.table_rows import add_table
+from ingest.sources.cleaning import load_inputs
+from ingest.sources.feed import Feed
+from ingest.sources.parsing import Reading, parse_source
 from ingest.tables import Tables, quoted
 
 # `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
 RECORDS = "record bigint, source varchar, kind varchar, key varchar, place varchar, inputs bigint, mapped varchar[], seen varchar"
 # `n` is an item's place in a list, and `detail` a field of that item. A null value marks the field as unknown.
 CELLS = "record bigint, field varchar, detail varchar, n integer, value varchar"
-
-
-@dataclass
-class Reading:
-    read: int = 0
-    unread_columns: list[str] = field(default_factory=list)
-    proves_absence: bool = True
 
 
 def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
@@ -39,15 +26,12 @@ def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
 
 def read_source(db: Tables, feed: Feed, today: str) -> Reading:
     """Raises InputError, having added no record, if the source cannot be read."""
-    reading = _read_files(db, feed)
-    drop_superseded_rows(db, feed)
-    clean_cells(db, feed)
-    combine_rows(db, feed)
+    reading = parse_source(db, feed)
     _keep_last_good_values(db)
     db.run("insert into records by name select * exclude (rows), $today as seen from new_records", today=today)
     db.run("insert into cells by name from new_cells")
     _keep_absent_records(db, feed, reading.proves_absence)
-    db.drop("raw_rows", "new_records", "new_cells")
+    db.drop("new_records", "new_cells")
     return reading
 
 
@@ -58,30 +42,6 @@ def hold_source(db: Tables, name: str) -> None:
     db.run("delete from findings where source = $name", name=name)
     db.make("kept", "from last_records where source = $name", name=name)
     _keep(db)
-
-
-def _read_files(db: Tables, feed: Feed) -> Reading:
-    db.load("raw_rows", RAW_ROWS)
-    db.load("raw_cells", RAW_CELLS)
-    reading = Reading()
-    for number, file in enumerate(feed.files):
-        try:
-            if feed.source.format == "table":
-                reading.unread_columns = add_table(db, feed, file, number)
-            else:
-                add_items(db, feed, file, number, FORMATS[feed.source.format].read(file.path))
-        except InputError as error:
-            raise InputError(str(error).replace(str(file.path), file.name)) from error
-    reading.read = db.value(
-        """
-        select (select count(*) from raw_rows where not extra)
-            + (select count(*) from findings where source = $name and records > 0)""",
-        name=feed.name,
-    )
-    reading.proves_absence = not db.has(
-        "from findings where source = $name and level = 'rejected' and key is null", name=feed.name
-    )
-    return reading
 
 
 def _keep_last_good_values(db: Tables) -> None:
@@ -117,7 +77,7 @@ def _keep_absent_records(db: Tables, feed: Feed, proves_absence: bool) -> None:
         """
         select *, $proven and key not in (
             select key from findings where source = $name and level = 'rejected' and key is not null) as absent
-        from last_records anti join new_records using (record) anti join (from raw_rows where deleted) using (kind, key)
+        from last_records anti join new_records using (record) anti join deleted_keys using (kind, key)
         where source = $name""",
         name=feed.name,
         proven=proves_absence,

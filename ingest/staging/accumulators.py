@@ -5,10 +5,10 @@ from pathlib import Path
 from lxml import etree
 from pyoxigraph import QuerySolutions
 
-from ingest.accumulate import accumulator_queries
 from ingest.errors import UsageError, suggestion
 from ingest.review.desk import Desk
 from ingest.review.files import write_sheet
+from ingest.shipped import accumulator_queries
 from ingest.staging.queries import run_query
 from ingest.staging.views import attach_production, current_store
 from ingest.tables import Row, Tables, named

@@ -2,6 +2,7 @@
 
 from ingest.rdf.terms import INGEST, LABEL, SUBCLASS_OF, TYPE
 from ingest.review.standing import OPEN, net_triples
+from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.staging.names import ADDS, ONTOLOGY, PROVENANCE, RETRACTIONS
 from ingest.tables import Tables
 
@@ -33,7 +34,13 @@ PROVENANCE_TRIPLES = f"""
     union all
     select node, '{INGEST}source', literal(unnest(sources)) from open_changes
     union all
-    select distinct node, '{INGEST}retractsFrom', s from net join lines using (line) join open_changes using (change) where not adds
+    select node, '{INGEST}says', literal(what) from open_changes join ({OPEN_CHANGES_IN_WORDS}) using (change)
+    union all
+    select distinct node, '{INGEST}concerns', person from (
+        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits where field = 'person' or kind = 'people'
+        union all
+        select line, value from lines join facts using (kind, entity) where facts.field = 'person')
+    join lines using (line) join open_changes using (change) where person is not null
     union all
     select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression')) from net join lines using (line)
     join open_changes using (change) where not adds"""

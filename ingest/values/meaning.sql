@@ -17,12 +17,14 @@ create or replace macro name_words(v) as string_split(
 create or replace macro words_fit(a, b) as coalesce(list_bool_and(list_transform(list_zip(a, b), lambda pair:
     pair[1] is null or pair[2] is null or pair[1] = pair[2] or pair[1] = pair[2][1] or pair[2] = pair[1][1])), false);
 
+create or replace macro names_agree(a, b) as words_fit(name_words(a), name_words(b));
+
 -- The same meaning, or one is a coarser form of the other. Null agrees only with null.
 create or replace macro agree(type, a, b) as case
     when a is null or b is null then a is null and b is null
     when a = b or normal(type, a) = normal(type, b) then true
     when type = 'date' then starts_with(a, b) or starts_with(b, a)
-    when type in ('name', 'label') then words_fit(name_words(a), name_words(b))
+    when type in ('name', 'label') then names_agree(a, b)
     when type = 'class' then a || ' ' || b in (
         select unnest([class || ' ' || above, above || ' ' || class]) from ancestry)
     else false end;
@@ -40,7 +42,7 @@ create or replace macro adds_nothing(type, a, b) as case
 
 -- Could these be one name, respelled, shortened or doubled by marriage?
 create or replace macro names_alike(a, b) as coalesce(
-    agree('name', a, b) or jaro_winkler_similarity(fold(a), fold(b)) >= 0.88
+    names_agree(a, b) or jaro_winkler_similarity(fold(a), fold(b)) >= 0.88
     or list_has_any([w for w in string_split(fold(a), ' ') if length(w) > 3], string_split(fold(b), ' ')), false);
 
 -- What tells the values of one field apart: nothing in a one-value field, their meaning in a many-value field.

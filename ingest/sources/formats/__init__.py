@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ingest.config.mapping import Mapping
+from ingest.errors import UsageError, suggestion
 from ingest.shapes.model import Shapes
 from ingest.sources.record import Item
 
@@ -25,7 +26,7 @@ class Format:
     def read(
         self, path: Path, kind: str | None = None, mapping: Mapping | None = None, shapes: Shapes | None = None
     ) -> Iterator[Item]:
-        read = import_module(f"{__name__}.{self.module}").read
+        read = import_module(self.module if "." in self.module else f"{__name__}.{self.module}").read
         items: Iterator[Item] = read(path, kind, mapping, shapes) if self.mapped else read(path)
         return items
 
@@ -42,7 +43,6 @@ FORMATS = {
     "scopus": Format("scopus"),
     "bibtex": Format("bibtex"),
     "ris": Format("ris"),
-
     # Research information systems and registries
     "orcid": Format("orcid"),
     "nih-reporter": Format("nih_reporter", kind="grants"),
@@ -56,3 +56,17 @@ FORMATS = {
     "json": Format("mapped_json", kind=None, listing=True, mapped=True),
     "rdf": Format("rdf", listing=True, mapped=True),
 }
+ENTRY_POINTS = "vivo_ingest.formats"
+
+
+def find_format(name: str) -> Format:
+    """One of ours, or a `Format` that another package offers under the entry point group `vivo_ingest.formats`."""
+    if name in FORMATS:
+        return FORMATS[name]
+    from importlib.metadata import entry_points
+
+    offered = entry_points(group=ENTRY_POINTS)
+    if name not in offered.names:
+        raise UsageError(f'"{name}" is unknown. {suggestion(name, [*FORMATS, *sorted(offered.names)])}')
+    found: Format = offered[name].load()
+    return found

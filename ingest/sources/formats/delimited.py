@@ -33,7 +33,7 @@ class DelimitedText:
     ) -> None:
         if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
             raise UsageError(f'`separator` must be one character, such as ";" or "\\t", not {separator!r}.')
-        text = _decoded(path, content, encoding)
+        text = decoded(path, content, encoding)
         for pattern, what in _NOT_TABLES.items():
             if re.match(pattern, text, re.IGNORECASE):
                 raise InputError(f"{path} is not a table: it is {what}.")
@@ -86,7 +86,7 @@ class DelimitedText:
         return header.known_names, header.fit, header.width
 
 
-def _decoded(path: Path, content: bytes, encoding: str | None) -> str:
+def decoded(path: Path, content: bytes, encoding: str | None) -> str:
     try:
         if encoding:
             return content.decode(encoding).removeprefix("\ufeff")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ingest.blocks import blocks, line_blocks
 from ingest.errors import InputError
-from ingest.sources.formats.delimited import _decoded
+from ingest.sources.formats.delimited import decoded
 
 MAX_RECORD_SIZE = 16 << 20
 
@@ -74,7 +74,7 @@ def _texts(path: Path) -> Iterator[str]:
     encoding = json.detect_encoding(next(blocks(path), b""))
     try:
         if encoding.startswith("utf-8"):
-            yield from (_decoded(path, block, None) for block in line_blocks(path) if block)
+            yield from (decoded(path, block, None) for block in line_blocks(path) if block)
         else:
             yield from codecs.iterdecode(blocks(path), encoding)
     except UnicodeError as error:

@@ -31,7 +31,7 @@ SAFE: dict[str, Any] = {
 
 def root_of(path: Path) -> Element:
     """The root element, to tell what a file is. It holds only as much content as the file's first block."""
-    for root in _events(path, "start", None):
+    for root in xml_events(path, "start", None):
         return root
     raise InputError(f"{path} holds no XML.")
 
@@ -41,9 +41,9 @@ def elements(path: Path, tags: Collection[str]) -> Iterator[Element]:
 
     A tag is written `name`, `{namespace}name` or `{*}name`.
     """
-    for element in _events(path, "end", tags):
+    for element in xml_events(path, "end", tags):
         yield element
-        _forget(element)
+        forget(element)
 
 
 def parts_of(element: Element | None) -> Parts:
@@ -63,7 +63,7 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _events(path: Path, event: Literal["start", "end"], tags: Collection[str] | None) -> Iterator[Element]:
+def xml_events(path: Path, event: Literal["start", "end"], tags: Collection[str] | None) -> Iterator[Element]:
     parser: Any = etree.XMLPullParser([event], tag=tags and list(tags), **SAFE)
     held = 0
     try:
@@ -81,7 +81,7 @@ def _events(path: Path, event: Literal["start", "end"], tags: Collection[str] | 
         raise InputError(f"{path}: the XML is cut off, malformed or past a limit: {error.msg}") from error
 
 
-def _forget(element: Element) -> None:
+def forget(element: Element) -> None:
     element.clear()
     parent = element.getparent()
     while parent is not None and element.getprevious() is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ingest.blocks import blocks
 from ingest.errors import InputError
-from ingest.sources.formats.xml_input import Element, _events, _forget, local_name, text_of
+from ingest.sources.formats.xml_input import Element, forget, local_name, text_of, xml_events
 
 MAX_WHOLE_BYTES = 128 << 20
 
@@ -13,18 +13,18 @@ MAX_WHOLE_BYTES = 128 << 20
 def outermost(path: Path, names: Collection[str]) -> Iterator[Element]:
     """Each element with one of these local names that lies in no other. It is emptied when the next is asked for."""
     tags = [f"{{*}}{name}" for name in names]
-    for element in _events(path, "end", tags):
+    for element in xml_events(path, "end", tags):
         if next(element.iterancestors(*tags), None) is None:
             yield without_namespaces(element)
-            _forget(element)
+            forget(element)
 
 
 def chosen(path: Path, is_record: Callable[[Element], bool]) -> Iterator[Element]:
     """As `outermost`, for records that are told by their place. They must not nest."""
-    for element in _events(path, "end", None):
+    for element in xml_events(path, "end", None):
         if is_record(element):
             yield without_namespaces(element)
-            _forget(element)
+            forget(element)
 
 
 def whole(path: Path, advice: str) -> Element:
@@ -33,7 +33,7 @@ def whole(path: Path, advice: str) -> Element:
     for block in blocks(path):
         if (size := size + len(block)) > MAX_WHOLE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_WHOLE_BYTES >> 20} MB for XML read whole. {advice}")
-    return without_namespaces(next(each for each in _events(path, "end", None) if each.getparent() is None))
+    return without_namespaces(next(each for each in xml_events(path, "end", None) if each.getparent() is None))
 
 
 def without_namespaces(tree: Element) -> Element:
