@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from ingest.production.asserted import sparql_is_content
 from ingest.production.base import Store, Unreachable, patiently
 from ingest.production.sparql import CUT_OFF, packed
-from ingest.rdf.ntriples import STATEMENT, XSD_STRING, _resolved
+from ingest.rdf.ntriples import STATEMENT, XSD_STRING, resolved
 from ingest.rdf.terms import INGEST, TYPE, XSD
 
 Watch = tuple[str, str]  # a node and a predicate; with no predicate, all that touches the node
@@ -98,7 +98,7 @@ def parsed(statements: Iterable[str]) -> set[Triple]:
 
 def _triple(statement: re.Match[str]) -> Triple:
     """A strict parser would stop at the broken IRIs that production holds."""
-    s, p, o = (_resolved(term) if "\\" in term else term for term in statement.group(1, 2, 3))
+    s, p, o = (resolved(term) if "\\" in term else term for term in statement.group(1, 2, 3))
     text, quote, suffix = o.removesuffix(XSD_STRING).rpartition('"')
     suffix = suffix.lower() if suffix.startswith("@") else INTEGER.sub(f"^^<{XSD}integer>", suffix)
     return s, p, text + quote + suffix

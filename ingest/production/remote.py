@@ -35,9 +35,7 @@ class Remote(Store):
         taken = now()
         try:
             with TemporaryDirectory(prefix="vivo-ingest-") as scratch:
-                Download(self.endpoint, getattr(self.settings, "piece_triples", 100_000), Path(scratch)).into(
-                    db, "quads"
-                )
+                Download(self.endpoint, self.settings.piece_triples, Path(scratch)).into(db, "quads")
         except (Unreachable, Declined) as error:
             raise IngestError(f"There is no whole snapshot, so nothing was changed: {error}.") from error
         return taken

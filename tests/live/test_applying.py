@@ -80,7 +80,7 @@ def test_a_time_out_names_what_landed_and_a_second_run_finishes(oxigraph, staged
     released = threading.Event()
 
     def stall(request):
-        if "update" in request.form and len(front.updates) > 2 and not released.is_set():
+        if "update" in request.form and not released.is_set() and len(titles(oxigraph)) == 2:
             released.wait()
             return 504, {}, ""
         return None
@@ -168,6 +168,20 @@ def test_finishing_a_run_keeps_an_edit_to_what_had_landed(vivo, staged):
     retitle(vivo, "Quaye", "Dean")
     assert "6 changes written" in site.run("apply")
     assert titles(vivo) == ["Dean"] + ["Lecturer"] * 5
+
+
+def test_a_half_applied_change_that_an_edit_overtakes_gets_its_other_values_back(vivo, tmp_path):
+    site, person = Site(tmp_path, vivo.settings), "id,given_name,family_name,title,email\n1,Mirela,Quaye,{},{}\n"
+    site.load(people=person.format("Lecturer", "m@example.edu"))
+    before, old = vivo.triples(), title_of(vivo, "Quaye")
+    site.feed(people=person.format("Reader", "q@example.edu"))
+    site.plan()
+    with vivo.faults(update=["half"] + ["503"] * 6):
+        site.run("apply", status=1)
+    assert len(before - vivo.triples()) > 1
+    vivo.change(add=[typed := old.replace("Lecturer", "Dean")])
+    site.run("apply", status=3)
+    assert vivo.triples() == before - {old} | {typed}
 
 
 def test_ranks_compare_by_value_and_are_retracted_as_production_spells_them(server, tmp_path):

@@ -23,7 +23,7 @@ def snapshot(db, tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
 
     def take(settings, graph=KB2):
-        open_production(Production(**settings).model_copy(update={"piece_triples": 10}), tmp_path).snapshot(db)
+        open_production(Production(**settings, piece_triples=10), tmp_path).snapshot(db)
         return sorted(db.column("select statement(s, p, o) from quads where g = $graph", graph=graph))
 
     return take
