@@ -154,7 +154,7 @@ class Register:
     def _corrected(self, word: str) -> Stems:
         if len(word) < 6 or (word,) in self.cities:
             return ()
-        options = {stem(other) for other in _slips(word)} - {word}
+        options = set(_slips(word)) - {word}
         return tuple(sorted(filter(self.counts.get, options), key=lambda option: (-self.counts[option], option))[:2])
 
     def places(self, words: list[Word]) -> Places:

@@ -113,9 +113,11 @@ def _describe(db: Tables) -> None:
 
 def _words_missing(one: str, other: str) -> str:
     """How many words of one title the other lacks, even when misspelt, split or run together."""
-    misspelt = f"""len([v for v in {other}.words if v[1] = w[1] and v[:5] || w[:5] not in ('hyperhypo', 'hypohyper')
-        and (length(w) > 4 or length(v) > 3 and length(v) <> length(w) or length(w) = 4 and length(v) = 3)
-        and damerau_levenshtein(v, w) <= if(length(w) > 7, 2, 1)]) > 0"""
+    # A case, so that the costly distance is measured for few pairs of words.
+    misspelt = f"""len([v for v in {other}.words if case when ascii(v) = ascii(w) and abs(length(v) - length(w)) < 3
+        then (length(w) > 4 or length(v) > 3 and length(v) <> length(w) or length(w) = 4 and length(v) = 3)
+            and damerau_levenshtein(v, w) <= if(length(w) > 7, 2, 1)
+            and v[:5] || w[:5] not in ('hyperhypo', 'hypohyper') end]) > 0"""
     # "Men" is not in "women", nor "typical" in "atypical".
     run_together = f"""contains({other}.letters, w)
         and len([v for v in {other}.words if ends_with(v, w) and length(v) <= length(w) + 2]) = 0"""
