@@ -48,10 +48,17 @@ kind = "embedded"
 """
 
 
-def start_workspace(folder: Path) -> Path:
-    config = folder / "ingest.toml"
-    if config.exists():
-        raise UsageError(f"{config} exists already, and was left as it is.")
+def start_workspace(folder: Path, table: Path | None = None) -> Path:
+    """With a table, adds a draft of its source, also to a workspace that exists."""
+    config, draft = folder / "ingest.toml", ""
+    present = config.read_text(encoding="utf-8-sig") if config.exists() else None
+    if table:
+        from ingest.drafting import draft_source
+
+        draft = "\n" + draft_source(table, folder)
+    if present is not None and (not draft or draft.splitlines()[2] in present.splitlines()):
+        raise UsageError(f"{config} {'has that source' if draft else 'exists'} already, and was left as it is.")
     folder.mkdir(parents=True, exist_ok=True)
-    config.write_text(TEMPLATE, encoding="utf-8")
+    with config.open("a", encoding="utf-8") as file:
+        file.write((TEMPLATE if present is None else "") + draft)
     return config

@@ -78,10 +78,9 @@ class Workspace:
         from ingest.review.why import explain
         from ingest.staging.views import attach_production
 
-        iri = iri.strip("<>")
         with self._desk() as desk:
             attach_production(desk)
-            return explain(desk, iri if ":" in iri else self.folders.site().config.namespace + iri)
+            return explain(desk, self._iri(iri))
 
     def approve(self, *ids: str, where: Filter | None = None, note: str | None = None) -> int:
         """Approves changes or single lines by id, and all pending ones that fit `where`. Returns how many changes."""
@@ -100,16 +99,18 @@ class Workspace:
             desk.rewrite_files()
             return count
 
-    def decide(self, question: str, answer: str, target: str | None = None, *, note: str | None = None) -> None:
-        """Answers a question. `target` is a candidate's number or an IRI."""
-        self.decide_all([(question, answer, target, note)])
+    def decide(
+        self, question: str, answer: str, target: str | None = None, *, note: str | None = None, always: bool = False
+    ) -> None:
+        """Answers a question. `target` is a candidate's number or an IRI. `always` covers all with the same identifier."""
+        self.decide_all([(question, answer, target, note)], always=always)
 
-    def decide_all(self, answers: Sequence[tuple[str, str, str | None, str | None]]) -> None:
+    def decide_all(self, answers: Sequence[tuple[str, str, str | None, str | None]], *, always: bool = False) -> None:
         """Stores all the (question, answer, target, note) rows, or none."""
         from ingest.review.desk import Answer
 
         with self._desk() as desk:
-            desk.answer([Answer(*answer) for answer in answers], self.who)
+            desk.answer([Answer(*answer, always) for answer in answers], self.who)
             desk.rewrite_files()
 
     def review_sheet(self, path: str | Path) -> int:
@@ -152,6 +153,42 @@ class Workspace:
 
         suppress(self.folders.database, person, self.folders.site().config.sources, self.who, note)
 
+    def duplicates(self, kind: str) -> list[Row]:
+        """Pairs of production's entities that seem to be one."""
+        from ingest.review.corrections import find_duplicates
+        from ingest.staging.views import attach_production
+
+        with self._desk() as desk:
+            attach_production(desk)
+            return find_duplicates(desk, kind)
+
+    def merge(self, keep: str, lose: str, *, note: str | None = None) -> None:
+        """The next night proposes merging the second entity into the first."""
+        from ingest.review.corrections import ask_to_merge
+
+        with self._desk() as desk:
+            ask_to_merge(desk, self._iri(keep), self._iri(lose), self.who, note)
+
+    def split(self, iri: str, record: str, *, note: str | None = None) -> None:
+        """The next night proposes parting an entity from a record (SOURCE:KEY), or a person from a work (its IRI)."""
+        from ingest.review.corrections import ask_to_split
+
+        with self._desk() as desk:
+            ask_to_split(desk, self._iri(iri), self._iri(record), self.who, note)
+
+    def train(self, kind: str, *, accept: bool = False) -> Row:
+        """Refits a kind's weights to the site's verdicts, and returns the figures before and after."""
+        from ingest.night.training import train
+
+        return train(self.folders, kind, accept)
+
+    def export(self, format: str, out: str | Path, *, production: bool = False) -> None:
+        """Writes staging, or production, as `nt`, `cerif`, or a folder of `csv` or `parquet` tables."""
+        from ingest.export.exporting import export
+
+        with self._desk() as desk:
+            export(desk, format, Path(out), production)
+
     def take_over(self, source: str, *, confirm: bool = False, note: str | None = None) -> list[Row]:
         """Counts by kind and field the values that a source agrees with but we did not write. `confirm` makes them its own."""
         from ingest.review.take_over import take_over
@@ -179,6 +216,10 @@ class Workspace:
         with self._desk() as desk:
             store = current_store(desk)
         return run_query(store, named_queries(self.folders.root / "sparql").get(query, query), values or {})
+
+    def _iri(self, name: str) -> str:
+        """A local name, such as n1736, will do for an IRI."""
+        return name.strip("<>") if ":" in name else self.folders.site().config.namespace + name
 
     def _desk(self) -> AbstractContextManager["Desk"]:
         from ingest.review.desk import open_desk

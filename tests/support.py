@@ -117,7 +117,7 @@ class Site:
         )
 
     def pending(self, name):
-        return (self.folder / "pending" / name).read_text(encoding="utf-8")
+        return (self.folder / "pending" / name).read_text(encoding="utf-8-sig")
 
     def sheet(self, name):
         return list(csv.DictReader(io.StringIO(self.pending(f"{name}.csv"))))

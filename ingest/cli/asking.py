@@ -70,3 +70,19 @@ def accumulators(
         site.export_accumulator(name, path := Path(scratch) / "export", format or "csv")
         with path.open("rb") as file:
             return shutil.copyfileobj(file, sys.stdout.buffer)
+
+
+@app.command()
+def export(
+    context: Context,
+    out: Annotated[Path, Argument(help="A file for nt and cerif; a folder for csv and parquet.")],
+    format: Annotated[str, Option(help="nt, cerif, csv or parquet. Tables can be edited and fed back.")] = "nt",
+    production: Annotated[bool, Option("--production", help="Without the pending changes.")] = False,
+    folder: Folder = None,
+) -> None:
+    """Write staging or production as RDF, as OpenAIRE CERIF XML, or as one table per kind.
+
+    Example: vivo-ingest export tables --format csv --production
+    """
+    workspace(context, folder).export(format, out, production=production)
+    print(f"Wrote {out}.")

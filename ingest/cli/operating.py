@@ -27,7 +27,9 @@ def demo(context: Context, folder: Annotated[Path | None, Argument(help="Default
 
 @app.command()
 def init(
-    context: Context, folder: Annotated[Path | None, Argument(help="Default: the current folder.")] = None
+    context: Context,
+    folder: Annotated[Path | None, Argument(help="Default: the current folder.")] = None,
+    table: Annotated[Path | None, Option("--from", metavar="FILE", help="Add a draft of this table's source.")] = None,
 ) -> None:
     """Make an empty workspace with a commented ingest.toml.
 
@@ -35,7 +37,7 @@ def init(
     """
     from ingest.starting import start_workspace
 
-    print(f"Wrote {start_workspace(folder or context.obj or Path())}. Edit it, then run: vivo-ingest check")
+    print(f"Wrote {start_workspace(folder or context.obj or Path(), table)}. Edit it, then run: vivo-ingest check")
 
 
 @app.command()

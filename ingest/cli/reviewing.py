@@ -146,6 +146,7 @@ def decide(
     sources: Sources = None,
     kinds: Kinds = None,
     types: Annotated[list[str] | None, Option("--type", help="Questions of this type, such as conflict.")] = None,
+    always: Annotated[bool, Option("--always", help="Also for all with the same identifier, now and later.")] = False,
     fields: Fields = None,
     sheet: Sheet = None,
     note: Note = None,
@@ -166,7 +167,7 @@ def decide(
         site.decide_all([(question["id"], words[0], None, note) for question in questions])
     else:
         questions = [site.show(words[0])]
-        site.decide(*words, note=note)
+        site.decide(*words, note=note, always=always)
     print(f"Answered {counted(len(questions), 'question')}.")
     if any(question["type"] != "conflict" for question in questions):
         print("The next night acts on it. To see the result now: vivo-ingest nightly --replay")

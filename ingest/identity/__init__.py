@@ -13,8 +13,17 @@ DOUBTFUL = "record bigint, field varchar, target bigint"
 def identify(db: Tables, site: Site, rematch: bool = False) -> None:
     """Reads `records`, `cells`, the accumulators, `ledger`, `answers` and last night's links. See the modules for its tables."""
     _follow_deletions(db)
-    db.make("names", "from last_names")
+    db.make("names", "from last_names where entity not in (select target from answers where type = 'split' and recent)")
     gather_subjects(db, site)
+    # An answer for everything with an identifier is an answer for each subject that has it.
+    db.make(
+        "answers",
+        """
+        from all_answers where not retired
+        union all
+        select a.* replace (record::varchar as subject, 'match' as type)
+        from all_answers a join subject_cells on lower(value) = subject and detail = '' where type = 'always' and not retired""",
+    )
     link_subjects(db, site, rematch)
     db.make("referred_now", "from referred")
     db.run("create or replace view referred as from referred_now")

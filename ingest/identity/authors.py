@@ -1,6 +1,7 @@
 """Decides which bylines are our own people. All others become name-only cards."""
 
 from ingest import matching
+from ingest.identity.author_profiles import describe_bylines, describe_people
 from ingest.identity.bylines import align_bylines, finish_alignment, gather_bylines
 from ingest.site import Site
 from ingest.tables import Tables
@@ -15,6 +16,13 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
     """Makes `credits`, each byline with its `agent` (or none) and its `part` node, and `author_links`."""
     gather_bylines(db, site)
     db.run("""
+        insert into answers select a.* replace (byline::varchar as subject, 'author' as type)
+        from answers a join (select byline, lower(unnest([orcid, email])) as subject from bylines) using (subject)
+        where type = 'always'""")
+    db.run(
+        "update bylines set agent = null where (owner, agent) in (select (subject, target) from answers where type = 'not-theirs')"
+    )
+    db.run("""
         update bylines set agent = target from (
             select subject, arg_max(target, id) as target from answers where type = 'author' and answer = 'same' group by subject)
         where subject = byline::varchar and target in (from local_people)""")
@@ -23,7 +31,8 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         "not_them",
         """
         select subject::bigint as byline, target as person from answers where type = 'author' and answer = 'different'
-        union select byline, person from bylines join vetoes using (owner)""",
+        union select byline, person from bylines join vetoes using (owner)
+        union select byline, target from bylines join answers on subject = owner where type = 'not-theirs'""",
     )
     db.make(
         "credits",
@@ -55,6 +64,8 @@ def _keep_links(db: Tables, rematch: bool) -> None:
             union all
             select subject::bigint from all_answers where type = 'author' and recent
             union all
+            select byline from credits join all_answers on subject in (owner, lower(orcid), lower(email)) where recent
+            union all
             select byline from last_author_links join not_them using (byline, person))
         select l.* from last_author_links l join credits c using (byline)
         where not open or (l.fingerprint = c.fingerprint and not {rematch} and byline not in (from touched)
@@ -71,8 +82,8 @@ def _match_the_rest(db: Tables, site: Site) -> None:
     )
     if not db.has("from unmatched"):
         return
-    _describe_bylines(db)
-    _describe_people(db)
+    describe_bylines(db)
+    describe_people(db)
     db.make(
         "author_forbidden",
         """
@@ -105,64 +116,6 @@ def _match_the_rest(db: Tables, site: Site) -> None:
                     filter (decision = 'review'))::varchar, min(apparent)
             from answered join unmatched on id = byline::varchar group by byline""")
     db.drop("described", "incoming", "known", "answered")
-
-
-def _describe_bylines(db: Tables) -> None:
-    db.make(
-        "described",
-        """
-        with wanted as (select distinct record from unmatched),
-        works as (
-            select record, min(value) filter (field = 'title') as title, left(min(value) filter (field in ('date', 'start')), 4) as year,
-                min(value) filter (field = 'venue' and detail = 'title') as venue
-            from cells semi join wanted using (record) where field in ('title', 'date', 'start', 'venue') group by record),
-        teams as (
-            select record, list(concat_ws(', ', family, given) order by rank) filter (rank <= 50) as team
-            from credits semi join wanted using (record) group by record)
-        select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name, orcid, email,
-            affiliation, title, venue, year, [name for name in team if name <> concat_ws(', ', family, given)] as coauthors
-        from unmatched left join works using (record) left join teams using (record)""",
-    )
-
-
-def _describe_people(db: Tables) -> None:
-    """A row for each name of each person, with their units and all units above those, and a row for each of their works."""
-    db.make(
-        "known",
-        """
-        with recursive units as (
-            select iri as unit, name, parent from rows_organizations
-            union
-            select l.entity, value, r.entity from active_links l join subject_cells c using (record)
-            left join referred r on r.record = l.record and r.field = 'parent' where l.kind = 'organizations' and c.field = 'name'),
-        posts(id, unit, level) as (
-            select person, organization, 0 from rows_positions
-            union
-            select p.entity, o.entity, 0 from referred p join referred o using (record)
-            where p.field = 'person' and o.field = 'organization' and record in (select record from records where kind = 'positions')
-            union
-            select id, parent, level + 1 from posts join units using (unit) where parent is not null and level < 8),
-        places as (
-            select id, string_agg(name, ', ' order by level, name) as affiliation
-            from (select id, name, min(level) as level from posts join units using (unit) group by all) group by id),
-        persons as (
-            select iri as id, label as name, given_name, middle_name, family_name, email, orcid from rows_people
-            union by name
-            select entity as id, given_name, middle_name, family_name, orcid,
-                (select min(value) from cells c where c.record = l.record and field = 'email') as email
-            from links l join staff using (record) where not waiting and family_name is not null
-            union by name
-            select entity as id, given_name, middle_name, family_name from names)
-        select * from (
-            select *, (affiliation is not null or id in (select entity from links where not weak))::varchar as home
-            from persons left join places using (id)
-            union all by name
-            select person as id, label as name, given_name, middle_name, family_name, w.title, venue, year,
-                [name for name in authors[:50] if name <> label] as coauthors
-            from (select distinct person, work from rows_authorships) join known_publications w on w.iri = work
-            join rows_people p on p.iri = person)
-        where id in (from local_people)""",
-    )
 
 
 def _settle(db: Tables, site: Site) -> None:

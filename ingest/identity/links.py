@@ -219,7 +219,7 @@ class Linker:
             self._score(None, "grouped", identifiers_only=False)
             db.make(
                 "clusters",
-                "select id::bigint as record, match as cluster, evidence from grouped where decision <> 'review'",
+                "select distinct id::bigint as record, if(decision = 'review', apparent, match) as cluster, if(decision = 'match', evidence, null) as evidence from grouped",
             )
         elif not source:
             db.make("clusters", "select record, fold(key) as cluster, null::varchar as evidence from fresh")

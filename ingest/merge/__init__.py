@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ingest.findings import report
 from ingest.merge.claims import find_wanted
 from ingest.merge.departures import settle_departures
+from ingest.merge.duplicates import add_merge_edits, add_merge_triples
 from ingest.merge.ledger import record_agreements
 from ingest.merge.lines import find_needs, make_edits, make_lines
 from ingest.merge.outcomes import compare
@@ -17,15 +18,19 @@ from ingest.tables import Tables
 
 
 def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
-    """Makes `slots`, `edits`, `lines`, `line_triples`, `needs` and `next_ledger`."""
+    """Makes `slots`, `edits`, `lines`, `line_triples`, `needs`, `next_ledger`, and `barred`: lines that cannot be applied."""
     find_wanted(db)
     compare(db, site)
     settle_departures(db)
     make_edits(db)
     _waive_answered_conflicts(db)
     record_agreements(db)
+    db.load("barred", "line bigint")
+    add_merge_edits(db)
     add_suppression_edits(db, site)
-    write_shapes(db, "edits", site.config.language)
+    db.run("create or replace view writable as from edits anti join barred using (line)")
+    write_shapes(db, "writable", site.config.language)
+    add_merge_triples(db)
     add_suppression_triples(db)
     find_needs(db)
     for run in undo:
@@ -47,7 +52,7 @@ def _waive_answered_conflicts(db: Tables) -> None:
 
 
 def _find_unreachable_lines(db: Tables, graph: str) -> None:
-    """Makes `barred(line)`. Deleting from another graph, or deleting a blank node, would silently do nothing."""
+    """Deleting from another graph, or deleting a blank node, would silently do nothing."""
     db.make(
         "out_of_reach",
         """
@@ -57,6 +62,8 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
         where g not in ('', $graph) or starts_with(s, '_:') or starts_with(o, '_:') group by line""",
         graph=graph,
     )
+    if not db.has("from out_of_reach"):
+        return
     report(
         db,
         """
@@ -72,4 +79,4 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
                 select (s, p, o) from triples where g in ('', $graph)))""",
         graph=graph,
     )
-    db.make("barred", "select line from out_of_reach join lines using (line) where unit <> 'suppress'")
+    db.run("insert into barred select line from out_of_reach join lines using (line) where unit <> 'suppress'")

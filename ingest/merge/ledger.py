@@ -42,7 +42,10 @@ def record_writes(db: Tables, edits: str) -> None:
         anti join (from taken join shape_fields using (kind, field) where not many) using (kind, entity, field)
         anti join (from taken where field = 'exists' and new is null) using (kind, entity)
         union all
-        select kind, entity, owner, field, new, source, true, run from taken where new is not null""",
+        select kind, entity, owner, field, new, source, true, run from taken where new is not null and unit <> 'merge'
+        union all  -- a merge moves a link without changing whose it is
+        select kind, entity, owner, field, new, base_source, base_written, run from taken
+        where new is not null and unit = 'merge' and base is not null""",
     )
 
 

@@ -45,6 +45,13 @@ def make_edits(db: Tables) -> None:
     )
 
 
+def set_aside(db: Tables, entities: str, going: str) -> None:
+    """Bars, while a merge or an undo is pending, the other lines on its entities and those that point at what it removes."""
+    db.run(f"""
+        insert into barred select distinct line from edits
+        where unit <> 'suppress' and (entity in ({entities}) or owner in ({going}) or new in ({going}))""")
+
+
 def find_needs(db: Tables) -> None:
     """Makes `needs(line, needed)`: nothing may point at an entity before it is made, or after it is removed."""
     db.make(
@@ -79,11 +86,11 @@ def make_lines(db: Tables) -> None:
                 union all select kind, entity, source from edits where field = 'exists')
             where entity in (select owner from edits) group by entity),
         grouped as (
-            select line, min(plain) as plain, arg_min(kind, kind <> 'people') as kind, arg_min(entity, kind <> 'people') as entity,
-                arg_min(owner, kind <> 'people') as owner, min(unit) as unit, min(source) as source, min(base_source) as base_source,
+            select line, min(plain) as plain, arg_min(kind, aside) as kind, arg_min(entity, aside) as entity,
+                arg_min(owner, aside) as owner, min(unit) as unit, min(source) as source, min(base_source) as base_source,
                 bool_or(asks) as asks, bool_and(weak) as weak, bool_and(new is null) as removes, bool_or(undoes) as undoes,
                 bool_or(old <> [] or (field = 'end' and entity in (select entity from entities))) as rewrites
-            from edits group by line)
+            from (select *, [field <> 'exists', entity <> owner, kind <> 'people'] as aside from edits) group by line)
         select * exclude (owner_source) replace (coalesce(source, owner_source) as source, coalesce(owner_kind, kind) as owner_kind),
             'c' || left(md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10) as change
         from grouped left join owners using (owner)""",

@@ -1,12 +1,13 @@
 """Proposes the exact reverse of an applied run, except where that would take a later edit with it."""
 
+from ingest.merge.lines import set_aside
 from ingest.rdf.terms import TYPE
 from ingest.state.runs import Run
 from ingest.tables import Tables
 
 
 def add_undo_lines(db: Tables, run: Run) -> None:
-    """Adds to `edits`, `line_triples` and `needs`, in place of other edits to the same entities."""
+    """Adds to `edits`, `line_triples` and `needs`, and sets aside other lines on the same entities."""
     db.make(
         "undoing",
         f"""
@@ -31,9 +32,8 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     _drop_lines_overtaken(db)
     while _keep_nodes_in_use(db) + _drop_lines_left_dangling(db):
         pass
-    db.make("displaced", "select line from edits where entity in (select entity from undoing) and unit <> 'suppress'")
-    for table in ("edits", "line_triples", "needs"):
-        db.run(f"delete from {table} where line in (from displaced)")
+    set_aside(db, "select entity from undoing", "select entity from undoing where unit = 'new' and undoes")
+    db.run("delete from line_triples where line in (from barred)")
     db.run("insert into edits by name from undoing")
     db.run("""
         insert into line_triples select line, s, p, o, adds, (s, p, o) in (select (s, p, o) from triples)

@@ -34,6 +34,7 @@ CARRIED = {
     "vetoes": (VETOES, "from vetoes"),
     "doubtful": (DOUBTFUL, "from doubtful"),
     "suppressed": (SUPPRESSED, "from suppressed"),
+    "moved_links": ("record bigint, former varchar", "from moved_links"),
     "restored": ("entity varchar", "from restored"),
     "ledger": (LEDGER, "from next_ledger"),
     "folded": (FOLDED, "from folded"),

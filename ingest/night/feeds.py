@@ -113,7 +113,7 @@ class Feeds:
     def _replayed(self, name: str) -> SourceReport:
         last = self.last.get(name)
         if not last or not last.day:
-            raise InputError("the last night has no copy of its files")
+            raise InputError((last and last.held) or "the last night has no copy of its files")
         return SourceReport(files=last.files, lookup_files=last.lookup_files, day=last.day)
 
     def _feed(self, name: str, report: SourceReport) -> Feed:

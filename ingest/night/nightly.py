@@ -135,7 +135,7 @@ class Tonight:
         """Everything is written beside the last night's files first, and one row in SQLite then switches over."""
         db, folders, step = self.db, self.folders, self.progress.step
         number, folder = folders.nights.prepare()
-        files, cache = PendingFiles(folders), Cache(folders)
+        files, cache = PendingFiles(folders, "night"), Cache(folders)
         with step("writing the pending files"):
             automatic = approve_by_rule(db, self.site.config.auto_approve)
             report: dict[str, Any] = {

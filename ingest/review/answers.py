@@ -42,14 +42,36 @@ def act_on_answers(db: Tables) -> None:
     db.make("restored", "from restored where entity not in (select entity from entities)")
     if db.has("from redirects") or db.has("from restored except from last_restored"):
         forget_entities(db, "select entity from redirects union (from restored except from last_restored)")
-    if db.has("from redirects"):
-        for table, column in (("last_links", "entity"), ("last_names", "entity"), ("last_author_links", "person")):
-            db.make(
-                f"redirected_{table}",
-                f"""
-                select l.* replace (coalesce(target, l.{column}) as {column})
-                from {table} l left join redirects r on r.entity = l.{column}""",
-            )
-            db.run(f"create or replace view {table} as from redirected_{table}")
+    _follow_merges(db)
     for source in db.column("select subject from answers where type = 'take-over' and recent"):
         take_over(db, source)
+
+
+def _follow_merges(db: Tables) -> None:
+    """Records follow a merged entity to its survivor, and back if the merge is undone. `moved_links` remembers the way."""
+    db.run("""
+        insert into redirects select subject, arg_max(target, id) from answers
+        where type = 'merge' and subject not in (select entity from entities union all select entity from ledger union all select entity from redirects)
+            and target in (select entity from entities) group by subject""")
+    db.make(
+        "moved_links",
+        """
+        select record, entity as former from last_links semi join redirects using (entity)
+        union from last_moved_links""",
+    )
+    if not db.has("from moved_links"):
+        return
+    db.make(
+        "redirected_links",
+        """
+        select l.* replace (coalesce(former, target, entity) as entity) from last_links l left join redirects using (entity)
+        left join (select record, min(former) as former from moved_links where former in (select entity from entities) group by record) using (record)""",
+    )
+    db.make(
+        "redirected_names",
+        "select n.* replace (coalesce(target, entity) as entity) from last_names n left join redirects using (entity)",
+    )
+    db.run(
+        "create or replace view last_links as from redirected_links; create or replace view last_names as from redirected_names"
+    )
+    db.run("delete from moved_links where former in (select entity from entities)")

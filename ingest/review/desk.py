@@ -39,6 +39,7 @@ class Answer:
     answer: str
     target: str | None = None
     note: str | None = None
+    always: bool = False  # for everything with the same identifier too, now and later
 
 
 @contextmanager
@@ -78,7 +79,7 @@ class Desk:
         with self.folders.locked("pending", wait=True):
             if self.folders.night().number == self.night.number:
                 self.refresh()
-                files = PendingFiles(self.folders)
+                files = PendingFiles(self.folders, "review")
                 files.prepare(self.db, self.counts())
                 files.switch()
 
@@ -165,11 +166,8 @@ class Desk:
             if question["type"] == "conflict":
                 conflicts.append(("approved" if answer == "source" else "rejected", given.note, question["line"]))
                 continue
-            about = (question["question"], question["name"], question["type"])
-            stored += [
-                (*about, *row, who, now(), given.note)
-                for row in verdicts.answer_rows(self.db, question, answer, given.target)
-            ]
+            rows = verdicts.answer_rows(self.db, question, answer, given.target, given.always)
+            stored += [(question["question"], question["name"], *row, who, now(), given.note) for row in rows]
         with self.folders.database.transaction() as connection:
             connection.executemany(RETIRE, {(now(), row[0]) for row in stored})
             connection.executemany(

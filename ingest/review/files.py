@@ -1,6 +1,5 @@
 """The files in `pending/`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +10,19 @@ from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.tables import Tables, named, quoted
 
 CELL_LIMIT = 32_000  # Excel's
+BYTE_ORDER_MARK = "\ufeff"
 
 
 class PendingFiles:
     """They are prepared out of sight, and then moved into place."""
 
-    def __init__(self, folders: Folders) -> None:
-        self.folders = folders
+    def __init__(self, folders: Folders, writer: str) -> None:
+        """One writer of each name works at a time."""
+        self.folders, self.staged = folders, folders.pending / f".{writer}"
 
     def prepare(self, db: Tables, counts: dict[str, Any]) -> None:
         """Needs the tables that `tally` makes."""
-        self.staged = folder = fresh_folder(self.folders.pending / f".next-{os.getpid()}")
+        folder = fresh_folder(self.staged)
         write_triples(db, "net", folder)
         write_sheet(
             db,
@@ -64,11 +65,12 @@ def write_triples(db: Tables, table: str, folder: Path) -> None:
         db.write_lines(f"select statement(s, p, o) as text from {table} where {condition} order by text", folder / name)
 
 
-def write_sheet(db: Tables, path: Path, query: str) -> None:
-    """Writes CSV in which no cell is a formula to a spreadsheet."""
+def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) -> None:
+    """Writes CSV in which no cell is a formula to a spreadsheet. Excel needs a byte order mark to see that it is UTF-8."""
     db.run(f"create or replace temp view sheet as {query}")
     cells = [
-        f"nullif(regexp_replace(left({column}::varchar, {CELL_LIMIT}), '^([=+@\\t\\r-])', '''\\1'), '') as {column}"
-        for column in map(named, db.columns("sheet"))
+        f"nullif(regexp_replace(left({named(column)}::varchar, {CELL_LIMIT}), '^([=+@\\t\\r-])', '''\\1'), '')"
+        f" as {named(BYTE_ORDER_MARK * (for_people and n == 0) + column)}"
+        for n, column in enumerate(db.columns("sheet"))
     ]
     db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true)")

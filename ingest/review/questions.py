@@ -7,7 +7,7 @@ from ingest.tables import Tables
 # `candidates` is JSON: a list of iri, name, probability and evidence.
 QUESTIONS = (
     "question varchar, type varchar, kind varchar, source varchar, field varchar, name varchar, text varchar, iri varchar,"
-    "candidates varchar, subjects varchar[], line bigint"
+    "candidates varchar, subjects varchar[], identifiers varchar[], line bigint"
 )
 
 
@@ -40,14 +40,15 @@ def _ask_about_records(db: Tables) -> None:
         with own as (
             select record, concat_ws(', ', min(value) filter (field = 'family_name'), min(value) filter (field = 'given_name'),
                     min(value) filter (field in ('name', 'title') and record not in (select record from staff))) as name,
-                string_agg(value, ', ' order by field, value) filter (field in ('email', 'orcid', 'doi', 'issn', 'date', 'start')) as details
+                string_agg(value, ', ' order by field, value) filter (field in ('email', 'orcid', 'doi', 'issn', 'date', 'start')) as details,
+                list(lower(value)) filter (field in ('email', 'orcid', 'doi', 'issn', 'eissn', 'ror')) as identifiers
             from subject_cells semi join doubts using (record) where detail = '' group by record),
         offered as (
             select record, type, list({'iri': candidate, 'name': coalesce(label, candidate), 'probability': probability,
                 'evidence': evidence::json} order by probability desc, candidate) as candidates
             from doubts left join labels on iri = candidate group by record, type)
         select question_id(concat(type, record, [c.iri for c in candidates]::varchar, if(type = 'reused', own.name, ''))) as question, type, kind, source,
-            own.name, to_json(candidates)::varchar as candidates, [record::varchar] as subjects,
+            own.name, to_json(candidates)::varchar as candidates, [record::varchar] as subjects, identifiers,
             concat(source, if(weak, ' mentions ', ' has the record ' || key || ', '), '"', own.name, '"', ' (' || details || ')', '. ',
                 case type
                     when 'reused' then 'That key used to name ' || candidates[1].name || '. Is this the same person?'
@@ -68,7 +69,8 @@ def _ask_about_authors(db: Tables) -> None:
         grouped as (
             select arg_min(concat_ws(', ', family, given), (-length(name), byline)) as name, arg_min(source, byline) as source,
                 arg_min(owner, byline) as iri, arg_min(work, byline) as work, arg_min(affiliation, (affiliation is null, byline)) as affiliation,
-                arg_min(candidates, byline) as candidates, list(byline::varchar order by byline) as subjects, people
+                arg_min(candidates, byline) as candidates, list(byline::varchar order by byline) as subjects, people,
+                list_distinct(flatten(list([lower(orcid), lower(email)]))) as identifiers
             from unsure group by apparent, people),
         shown as (
             select subjects, list({'iri': c ->> 'iri', 'name': label, 'probability': (c ->> 'probability')::double,
@@ -76,7 +78,7 @@ def _ask_about_authors(db: Tables) -> None:
             from (select subjects, unnest(candidates) as c from grouped) left join labels on iri = (c ->> 'iri')
             where (c ->> 'iri') not in (select entity from suppressed) group by subjects)
         select question_id(concat('author', subjects::varchar, people::varchar)) as question, 'author' as type, 'people' as kind, source, name, iri,
-            subjects, to_json(named)::varchar as candidates,
+            subjects, identifiers, to_json(named)::varchar as candidates,
             concat('"', name, '"', ' (' || affiliation || ')', ' is named on "', work, '"',
                 ' and ' || nullif(len(subjects) - 1, 0) || ' more', '. Is this one of our people?') as text
         from grouped join shown using (subjects)""")

@@ -16,12 +16,15 @@ HEADINGS = {
     "suppress": "Suppressed",
     "remove": "Removed",
     "leave": "Left",
+    "merge": "Merged",
     "undo": "Undone",
     "update": "Updated",
     "new": "New",
 }
 REASONS = {
     "suppress": "the whole profile goes",
+    "merge": "a curator asked for it",
+    "undo": "an applied run is reversed",
     "remove": "no longer in {}",
     "leave": "no longer in {}; the rest stays, since something still refers to it or we did not write it",
 }

@@ -115,13 +115,21 @@ def approve_by_rule(db: Tables, rules: Sequence[AutoApproval]) -> Verdicts:
     return picked_verdicts(db)
 
 
-def answer_rows(db: Tables, question: Row, answer: str, target: str | None) -> list[tuple[str, str, str | None]]:
-    """The (subject, answer, target) rows that an answer comes to. Its own row is the last."""
+def answer_rows(
+    db: Tables, question: Row, answer: str, target: str | None, always: bool
+) -> list[tuple[str | None, ...]]:
+    """The (type, subject, answer, target) rows that an answer comes to. Its own row is the last."""
+    if always and not (question["identifiers"] and question["type"] in ("match", "author")):
+        raise UsageError(
+            f"{question['question']} has no identifier, such as an ORCID iD or an e-mail address, for --always."
+        )
+    subjects = [("always", value) for value in question["identifiers"] or () if always]
+    subjects += [(question["type"], subject) for subject in question["subjects"]]
     candidates = [candidate["iri"] for candidate in json.loads(question["candidates"] or "[]")]
     rows: list[tuple[str, str | None]] = [("different", iri) for iri in candidates if answer in ("different", "new")]
     if answer != "different":
         rows.append((answer, _target(db, question, candidates, target) if answer in ("same", "merged") else None))
-    return [(subject, *row) for row in rows for subject in question["subjects"]]
+    return [(*subject, *row) for row in rows for subject in subjects]
 
 
 def _target(db: Tables, question: Row, candidates: list[str], target: str | None) -> str:

@@ -27,24 +27,34 @@ def describe_lines(db: Tables) -> None:
             from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
             join shape_fields using (kind, field) left join olds using (line, kind, entity, field)
             left join labels on iri = new and form = 'iri'
-            where unit not in ('suppress') and (unit not in ('new', 'remove') or field = 'type'))
+            where unit <> 'suppress' and unit <> 'merge' and (unit not in ('new', 'remove') or field = 'type'))
         select line, min(turn) as turn, count(*) as pieces,
             coalesce(min(went) filter (field = 'label'), string_agg(went, ', ' order by field <> 'family_name', turn)) as went,
             coalesce(min(came) filter (field = 'label'), string_agg(came, ', ' order by field <> 'family_name', turn)) as came,
             if(count(*) = 1 and unit = 'name' and min(field) not in ('label', 'person'), min(field), unit) as name
         from pieces group by line, unit""",
     )
+    db.run("""
+        insert into worded by name
+        with lost as (
+            select line, field_words(field) || ' ' || shown(type, value, label) as what
+            from (select line, kind, field, unnest(old) as value, keep from edits join merges using (line, kind) where entity = lose)
+            join shape_fields using (kind, field) left join labels on iri = value
+            where grp not in ('exists', 'name') and not exists (
+                from (select entity, value from facts union all select entity, new from edits) k(holder, held) where holder = keep and held = value))
+        select line, any_value(concat(label, ' <', keep, '>')) as came, 'loses ' || string_agg(what, '; ' order by what) as went
+        from merges left join labels on iri = keep left join lost using (line) group by line""")
     db.make(
         "lines",
         """
         with said as (
             select l.*, case
-                when unit = 'suppress' then 'whole profile'
+                when unit = 'suppress' then 'whole profile' when unit = 'merge' then 'merge'
                 when entity = owner then if(unit in ('new', 'remove'), noun, field_words(name))
                 when unit in ('new', 'remove') then noun || coalesce(' ' || rank, '')
                 when name = 'name' then noun || coalesce(' ' || rank, '')
                 else field_words(name) || ' of ' || noun || ' ' || coalesce(label, '') end as field,
-                case when unit in ('remove', 'suppress') then concat(label, ' (' || went || ')') when unit <> 'new' then went end as went,
+                case when unit in ('remove', 'suppress', 'merge') then concat(label, ' (' || went || ')') when unit <> 'new' then went end as went,
                 case when unit = 'new' then concat(label, ' (' || came || ')') when unit not in ('remove', 'suppress') then came end as came,
                 if(entity = owner, if(unit in ('new', 'remove'), 0, w.turn), 100 + 10000 * k.turn + coalesce(rank, 0)) as turn
             from lines l join shape_kinds k using (kind) left join worded w using (line) left join labels on iri = entity)
@@ -54,12 +64,12 @@ def describe_lines(db: Tables) -> None:
         "changes",
         """
         select change, owner as iri, owner_kind as kind, any_value(noun) as noun, any_value(coalesce(label, owner)) as name, case
-            when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo'
+            when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo' when bool_or(unit = 'merge') then 'merge'
             when bool_or(unit = 'new' and entity = owner) then 'new' when bool_or(unit = 'remove' and entity = owner) then 'remove'
             when owner in (select entity from unwanted) then 'leave'
             else 'update' end as type,
             coalesce(list_sort(list_distinct(list(source))), []) as sources, bool_and(weak) as weak,
-            case when bool_or(unit = 'suppress') then 0 when owner in (select entity from unwanted) then 1
+            case when bool_or(unit = 'suppress') then 0 when bool_or(unit = 'merge') or owner in (select entity from unwanted) then 1
                 when bool_or(rewrites) then 2 when not bool_or(unit = 'new' and entity = owner) then 3 else 4 end * 100
                 + any_value(k.turn) as turn
         from lines join shape_kinds k on k.kind = owner_kind left join labels on iri = owner group by change, owner, owner_kind""",
@@ -78,21 +88,20 @@ def _find_labels(db: Tables) -> None:
     db.make(
         "described",
         """
-        with mentioned as (
-            select unnest([entity, owner]) as entity from edits union select entity from slots where outcome = 'edited'
-            union select entity from gone union select candidate from doubts union select owner from credits
-                semi join (from author_links where candidates is not null) using (byline)),
+        with spoken_of as materialized (
+            select unnest([entity, owner, new] || old) as entity from edits
+            union select unnest([entity, w, b] || ps) from slots where outcome in ('conflict', 'edited', 'found') and not fits
+            union select entity from gone union select keep from merges union select candidate from doubts
+            union select owner from credits semi join (from author_links where candidates is not null) using (byline)
+            union select entity from entities where kind in ('people', 'organizations', 'courses')
+            union select entity from links where kind in ('people', 'organizations', 'courses')),
         known as (
-            select kind, entity, field, value, 0 as turn from facts where not abroad
+            select kind, entity, field, value, if(abroad, 4, 0) as turn from facts
             union all select kind, entity, field, value, 1 from wanted
             union all select kind, entity, field, value, 2 from ledger
-            union all select kind, entity, field, coalesce(new, old[1]), 3 from edits
-            union all select kind, entity, field, value, 4 from facts where abroad)
-        select kind, entity, field, arg_min(value, (known.turn, value)) as value
-        from known join shape_kinds k using (kind)
+            union all select kind, entity, field, coalesce(new, old[1]), 3 from edits)
+        select kind, entity, field, arg_min(value, (turn, value)) as value from known semi join spoken_of using (entity)
         where field in ('label', 'name', 'title', 'family_name', 'given_name', 'rank', 'person', 'organization', 'course')
-            and (kind in ('people', 'organizations', 'courses') or entity in (from mentioned)
-                or (part_of is null and entity in (select unnest(old || [new]) from edits union select unnest(ps || [w, b]) from slots where outcome in ('conflict', 'edited'))))
         group by all""",
     )
     db.make(

@@ -58,7 +58,7 @@ class Accumulators:
         else:
             columns = self.db.tuples(f"select column_name, ends_with(column_type, '[]') from (describe {query})")
             cells = [f"array_to_string({named(c)}, '|') as {named(c)}" if many else named(c) for c, many in columns]
-            write_sheet(self.db, path, f"select {', '.join(cells)} from ({query})")
+            write_sheet(self.db, path, f"select {', '.join(cells)} from ({query})", for_people=False)
 
 
 def first_comment(query: str) -> str:

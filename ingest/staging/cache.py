@@ -1,6 +1,7 @@
 """What `cache/` holds: the night's view of production, and the staging store. All of it can be made again."""
 
 import shutil
+import time
 from pathlib import Path
 
 from ingest.folders import Folders, fresh_folder
@@ -10,6 +11,7 @@ from ingest.staging.store import update_store
 from ingest.tables import Tables
 
 PRODUCTION_TABLES = ("triples", "facts", "term_names", "ancestry")
+DAY = 24 * 3600
 
 
 class Cache:
@@ -59,8 +61,17 @@ class Cache:
         productions = sorted(
             self.folders.cache.glob("production-[0-9]*"), key=lambda path: int(path.name.split("-")[1])
         )
-        for folder in productions[:-2] + self.stagings()[:-2]:
+        abandoned = [path for path in self.folders.cache.glob("spill-*") if _is_abandoned(path)]
+        for folder in productions[:-2] + self.stagings()[:-2] + abandoned:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_abandoned(spill: Path) -> bool:
+    """A command that was killed leaves its spilled work behind."""
+    try:
+        return any(spill.iterdir()) and time.time() - spill.stat().st_mtime > DAY
+    except FileNotFoundError:
+        return False
 
 
 def _edition(db: Tables, night: int) -> str:

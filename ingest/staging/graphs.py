@@ -8,8 +8,7 @@ from ingest.tables import Tables
 
 
 def pending_quads(db: Tables) -> str:
-    """A query for all quads. The default graph has what production has and keeps; queries see it joined with the adds."""
-    db.make("net", net_triples(f"select line from standing where {OPEN}"))
+    """A query for all quads, given `net`. The default graph has what production has and keeps; queries see it joined with the adds."""
     db.make("done", "from net limit 0")
     if db.has("from applied"):
         db.run("alter table applied rename to applied_since; create table applied (line bigint)")

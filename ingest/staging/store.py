@@ -11,17 +11,18 @@ from ingest.sql import parquet
 from ingest.tables import Tables
 
 REBUILD_SHARE = 0.1  # removing a quad costs about as much as bulk-loading ten
+# Oxigraph renames blank nodes as it loads them, and refuses some of the characters that production has in IRIs.
+STORABLE = rf"""
+    create or replace macro storable(term) as case
+        when starts_with(term, '_:') then '{INGEST}blank:' || term[3:]
+        when is_literal(term) or not regexp_matches(term, '[<>\\\x00-\x20]') then term
+        else array_to_string([if(regexp_matches(c, '[<>\\\x00-\x20]'), url_encode(c), c) for c in string_split(term, '')], '') end"""
 
 
 def update_store(db: Tables, quads: str, earlier: Path | None, folder: Path) -> None:
     """Fills the folder with `store` and `quads.parquet`. The earlier folder stays as it is, for those reading it."""
-    db.make(
-        "staged",
-        f"""
-        select g, if(starts_with(s, '_:'), '{INGEST}blank:' || s[3:], s) as s, p,
-            if(starts_with(o, '_:'), '{INGEST}blank:' || o[3:], o) as o
-        from ({quads})""",
-    )
+    db.run(STORABLE)
+    db.make("staged", f"select storable(g) as g, storable(s) as s, storable(p) as p, storable(o) as o from ({quads})")
     db.save("from staged", folder / "quads.parquet")
     coming = "staged"
     if earlier:

@@ -32,6 +32,7 @@ def current_store(desk: Desk) -> Path:
         return store
     attach_production(desk)
     desk.night.attach(desk.db, ["links"])
+    desk.counts()
     with desk.folders.locked("staging", wait=True):
         store = cache.update_staging(desk.db, desk.night.number)
         cache.drop_old()

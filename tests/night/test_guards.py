@@ -151,3 +151,17 @@ def test_inferences_mixed_into_a_dump_do_not_keep_an_entity_alive(tmp_path):
         dump.write(f"{botany} {kind} <{core}Department> .\n{botany} {kind} <http://www.w3.org/2002/07/owl#Thing> .\n")
     site.drop("units", 1).night()
     assert site.status["triples"] == {"add": 0, "retract": 3}
+
+
+def test_sloppy_iris_blank_nodes_and_empty_text_in_production_do_no_harm(tmp_path):
+    site = DumpSite(tmp_path, units="id,name,abbreviation\n1,Botany,BOT\n")
+    site.dump.write_text(
+        "<urn:x:a b> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://xmlns.com/foaf/0.1/Organization> .\n"
+        "<urn:x:b> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://xmlns.com/foaf/0.1/Organization> .\n"
+        '<urn:x:b> <http://www.w3.org/2000/01/rdf-schema#label> "Botany" .\n'
+        '<urn:x:b> <http://vivoweb.org/ontology/core#abbreviation> "" .\n'
+        "_:x <urn:x:see> <http://dx.doi.org/10.5555/(SICI)1<2::A>3> .\n"
+    )
+    assert site.night() == {"Botany | abbreviation: BOT"}
+    assert site.status["triples"] == {"add": 1, "retract": 1}
+    assert "urn:x:a%20b" in site.run("query", "SELECT ?s { ?s a foaf:Organization }")

@@ -27,7 +27,7 @@ EXPECTED = {
     "duplicate-works": ("count", [("2",)]),
     "entities-by-source": (
         "source entities",
-        [("grants", "1"), ("jobs", "2"), ("staff", "2"), ("units", "2"), ("works", "1")],
+        [("grants", "1"), ("jobs", "1"), ("staff", "1"), ("units", "2"), ("works", "1")],
     ),
     "grants-by-funder": ("funder grants total", [("Wetland Council", "1", "1200")]),
     "orphaned-nodes": ("node", [("n5",)]),

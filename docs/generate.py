@@ -1,0 +1,104 @@
+"""Writes the reference pages from the code. A test checks that they are current."""
+
+import json
+import types
+import typing
+from collections.abc import Iterator
+from pathlib import Path
+
+import typer
+from pydantic import BaseModel
+
+from ingest.cli import app
+from ingest.config.model import Config
+from ingest.shapes.compile import load_shapes
+from ingest.shapes.inputs import inputs_of
+
+NOTE = "<!-- Written by docs/generate.py. -->\n"
+
+
+def commands() -> Iterator[str]:
+    yield "# Commands\n\nCommands run in the workspace, or with `-C DIR`. [Operations](operations.md) lists the exit statuses."
+    yield from _command_sections(typer.main.get_command(app), [])
+
+
+def _command_sections(group: typing.Any, above: list[str]) -> Iterator[str]:
+    for name, command in sorted(group.commands.items()):
+        about, _, example = command.help.partition("Example: ")
+        arguments = [p.metavar or p.name.upper() for p in command.params if p.param_type_name == "argument"]
+        yield f"\n## {' '.join([*above, name, *arguments])}\n\n{' '.join(about.split())}"
+        if example:
+            yield f"\n```sh\n{example.strip()}\n```"
+        described = [p for p in command.params if p.help and p.opts != ["-C"]]
+        if described:
+            yield "\n| | |\n|---|---|"
+        for p in described:
+            yield f"| `{p.opts[0] if p.param_type_name == 'option' else p.metavar or p.name.upper()}` | {p.help} |"
+        if hasattr(command, "commands"):
+            yield from _command_sections(command, [*above, name])
+
+
+def configuration() -> Iterator[str]:
+    yield "# Configuration\n\nPaths in `ingest.toml` are relative to the workspace. `vivo-ingest check` reports all mistakes at once."
+    yield from _section(Config, "")
+
+
+def _section(model: type[BaseModel], path: str) -> Iterator[str]:
+    yield f"\n## {f'`[{path}]`' if path else 'Top level'}\n\n{' '.join((model.__doc__ or '').split())}\n"
+    yield "| Key | Default | Meaning |\n|---|---|---|"
+    below = []
+    for key, field in model.model_fields.items():
+        parts = list(_parts(field.annotation))
+        if inner := next((part for part in parts if isinstance(part, type) and issubclass(part, BaseModel)), None):
+            named = typing.get_origin(field.annotation) is dict
+            below.append((inner, ".".join(filter(None, [path, key, "NAME" * named]))))
+            continue
+        default = (
+            "required"
+            if field.is_required()
+            else f"`{json.dumps(field.default)}`"
+            if field.default not in (None, [], {})
+            else ""
+        )
+        choices = [
+            f"`{part}`" for part in parts if isinstance(part, str) and f"`{part}`" not in (field.description or "")
+        ]
+        meaning = (field.description or "") + (f" One of {', '.join(choices)}." if len(choices) > 1 else "")
+        yield f"| `{key}` | {default} | {meaning.replace('|', chr(92) + '|')} |"
+    for inner, inner_path in below:
+        yield from _section(inner, inner_path)
+
+
+def _parts(annotation: object) -> Iterator[object]:
+    if typing.get_origin(annotation) in (list, dict, typing.Literal, typing.Union, types.UnionType):
+        for argument in typing.get_args(annotation):
+            yield from _parts(argument)
+    else:
+        yield annotation
+
+
+def fields() -> Iterator[str]:
+    yield (
+        "# Fields\n\nA new entity needs the fields in bold, and those marked * take a list. Every kind also has `id` and `iri`. A field"
+        "\nthat points at another kind takes a name, or a key as `FIELD_id`, or any of that kind's fields as `FIELD.NAME`."
+        "\nAuthors and the like also take `.affiliation` and `.group`.\n\n| Kind | Fields | Other names |\n|---|---|---|"
+    )
+    shapes = load_shapes()
+    for kind in shapes.whole_kinds:
+        inputs, cells = inputs_of(shapes, kind), []
+        for name in (name for name, given in inputs.items() if given.field == name and name not in ("id", "iri")):
+            bold, target = "**" * (name in kind.fields and kind.fields[name].required), shapes.target(kind, name)
+            cells.append(f"{bold}`{name}`{bold}{' *' * inputs[name].many}{f' ({target.name})' if target else ''}")
+        yield f"| {kind.name} | {', '.join(cells)} | {', '.join(f'`{old}` for `{new}`' for old, new in kind.aliases.items())} |"
+
+
+def pages() -> dict[Path, str]:
+    return {
+        Path(__file__).with_name(f"{page.__name__}.md"): NOTE + "\n".join(page()) + "\n"
+        for page in (commands, configuration, fields)
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")

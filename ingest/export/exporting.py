@@ -1,0 +1,46 @@
+"""`export`: staging or production as RDF, CERIF or tables."""
+
+from pathlib import Path
+
+from ingest.accumulate import accumulate
+from ingest.errors import UsageError, suggestion
+from ingest.rdf.reader import read_shapes
+from ingest.review.desk import Desk
+from ingest.sql import parquet
+from ingest.staging.names import ADDS, RETRACTIONS
+from ingest.staging.views import attach_production, current_store
+from ingest.tables import Tables
+
+FORMATS = ("nt", "cerif", "csv", "parquet")
+
+
+def export(desk: Desk, format: str, out: Path, production: bool) -> None:
+    """`out` is a file for nt and cerif, and a folder for tables."""
+    if format not in FORMATS:
+        raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
+    site, db = desk.folders.site(), desk.db
+    quads = parquet(current_store(desk).parent, "quads")
+    attach_production(desk)
+    db.run("drop view triples; drop view facts; drop view entities")
+    _drop_accumulators(db)
+    db.make(
+        "triples",
+        f"select distinct '' as g, s, p, o from {quads} where g in ('', '{RETRACTIONS if production else ADDS}')",
+    )
+    if format == "nt":
+        return db.write_lines("select statement(s, p, o) as text from triples order by text", out)
+    read_shapes(db, site.config.language)
+    accumulate(db, site.shapes)
+    if format == "cerif":
+        from ingest.export.cerif import write_cerif
+
+        return write_cerif(db, out)
+    from ingest.export.tables import write_tables
+
+    write_tables(db, site.shapes, out, format)
+    return None
+
+
+def _drop_accumulators(db: Tables) -> None:
+    for view in db.column("select view_name from duckdb_views() where starts_with(view_name, 'known_')"):
+        db.run(f"drop view {view}")

@@ -1,0 +1,87 @@
+"""`train`: refits a kind's weights to the site's own verdicts and, for authors, to the links that people made in VIVO."""
+
+from typing import Any
+
+from ingest.accumulate import accumulate
+from ingest.errors import UsageError, suggestion
+from ingest.folders import Folders
+from ingest.identity import identify
+from ingest.identity.author_profiles import describe_bylines, describe_people
+from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
+from ingest.matching.job import KINDS
+from ingest.matching.refit import refit
+from ingest.night.carried import load_last_night
+from ingest.night.report import source_reports
+from ingest.production.snapshot import take_snapshot
+from ingest.rdf.reader import read_shapes
+from ingest.review.answers import load_answers
+from ingest.shapes.catalog import load_catalog
+from ingest.site import Site
+from ingest.sources.reading import start_reading
+from ingest.tables import Tables
+
+VERDICTS = """
+    select subject as id, target as match, answer = 'same' as same from answers where answer in ('same', 'different', 'new')"""
+
+
+def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
+    """Returns the figures before and after. Nothing changes unless `accept` is given."""
+    if kind not in KINDS:
+        raise UsageError(f'There is no model for "{kind}". {suggestion(kind, KINDS)}')
+    site = folders.site()
+    with folders.locked(), folders.tables() as db:
+        _identify_last_night(db, folders, site)
+        (_label_bylines if kind == "authors" else _label_records)(db, site, kind)
+        fitted = refit(db, kind, "incoming", "known", "labelled", models=site.models)
+        labelled = db.value("select count(distinct id) from labelled where id in (select id from incoming)")
+        if accept and site.models:
+            site.models.mkdir(exist_ok=True)
+            fitted.model.save(site.models / f"{kind}.json")
+    figures = {
+        name: found._asdict() | {"f1": found.f1} for name, found in (("before", fitted.before), ("after", fitted.after))
+    }
+    return {"kind": kind, "labelled": labelled, **figures, "defaults": fitted.defaults, "accepted": accept}
+
+
+def _identify_last_night(db: Tables, folders: Folders, site: Site) -> None:
+    night = folders.night()
+    load_catalog(db, site.shapes)
+    load_last_night(db, night)
+    load_answers(db, folders.database, night.report["last_answer"], night.report["began"])
+    take_snapshot(db, folders.root, site)
+    read_shapes(db, site.config.language)
+    accumulate(db, site.shapes)
+    start_reading(db, site.shapes, {name: source.origin for name, source in source_reports(night.report).items()})
+    for table in ("records", "cells", "ledger", "decided"):
+        db.make(table, f"from last_{table}")
+    identify(db, site)
+
+
+def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
+    """Links that we wrote teach nothing new. Half of the works with found links are hidden from the profiles, to be asked."""
+    db.make(
+        "labelled",
+        f"""
+        {VERDICTS}
+        union select byline::varchar, person, false from not_them
+        union select byline::varchar, agent, true from credits join ledger on entity = part and value = agent
+            where not written and family is not null and digest(credits.owner) % 2 = 0""",
+    )
+    db.make("unmatched", "from credits where byline::varchar in (select id from labelled)")
+    db.run("delete from rows_authorships where work in (select owner from unmatched)")
+    describe_bylines(db)
+    describe_people(db)
+    db.make("incoming", "from described")
+
+
+def _label_records(db: Tables, site: Site, name: str) -> None:
+    kind = site.shapes.kinds[name]
+    db.make("labelled", VERDICTS)
+    db.make(
+        "profiled",
+        "select record from subjects where kind = $kind and record::varchar in (select id from labelled)",
+        kind=name,
+    )
+    make_subject_rows(db, kind, "profiled")
+    db.make("incoming", f"select record::varchar as id, * exclude (record) from ({subject_profiles(kind)})")
+    db.make("known", production_profiles(kind))
