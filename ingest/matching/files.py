@@ -40,7 +40,7 @@ def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO) -> N
     For people, any other column that both files have is compared too.
     """
     matcher_of(kind)
-    if known is None and kind != "publications":
+    if known is None and kind not in ("publications", "journals"):
         raise UsageError(f"To match {kind}, name a table of those already known with --known.")
     with Tables() as db:
         _read(db, kind, incoming, "incoming")

@@ -47,3 +47,10 @@ def test_wrong_calls(tmp_path):
         matched(tmp_path, KNOWN, kind="robots")
     with pytest.raises(UsageError, match="--known"):
         match_files("people", tmp_path / "incoming.csv", None, io.StringIO())
+
+
+def test_journals_are_grouped_when_none_are_known(tmp_path):
+    (tmp_path / "titles.csv").write_text("id,title\na,Journal of Peat Research\nb,J. Peat Res.\nc,Fen Letters\n")
+    out = io.StringIO()
+    match_files("journals", tmp_path / "titles.csv", None, out)
+    assert [row["match"] for row in csv.DictReader(io.StringIO(out.getvalue()))] == ["a", "a", "c"]
