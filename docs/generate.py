@@ -18,7 +18,10 @@ NOTE = "<!-- Written by docs/generate.py. -->\n"
 
 
 def commands() -> Iterator[str]:
-    yield "# Commands\n\nCommands run in the workspace, or with `-C DIR`. [Operations](operations.md) lists the exit statuses."
+    yield (
+        "# Commands\n\nCommands run in the workspace, or with `-C DIR`. [Operations](operations.md) lists the exit "
+        "statuses."
+    )
     yield from _command_sections(typer.main.get_command(app), [])
 
 
@@ -39,7 +42,10 @@ def _command_sections(group: typing.Any, above: list[str]) -> Iterator[str]:
 
 
 def configuration() -> Iterator[str]:
-    yield "# Configuration\n\nPaths in `ingest.toml` are relative to the workspace. `vivo-ingest check` reports all mistakes at once."
+    yield (
+        "# Configuration\n\nPaths in `ingest.toml` are relative to the workspace. `vivo-ingest check` reports all "
+        "mistakes at once."
+    )
     yield from _section(Config, "")
 
 
@@ -79,9 +85,12 @@ def _parts(annotation: object) -> Iterator[object]:
 
 def fields() -> Iterator[str]:
     yield (
-        "# Fields\n\nA new entity needs the fields in bold, and those marked * take a list. Every kind also has `id` and `iri`. A field"
-        "\nthat points at another kind takes a name, or a key as `FIELD_id`, or any of that kind's fields as `FIELD.NAME`."
-        "\nAuthors and the like also take `.affiliation` and `.group`.\n\n| Kind | Fields | Other names |\n|---|---|---|"
+        "# Fields\n\nA new entity needs the fields in bold, and those marked * take a list. Every kind also has `id` "
+        "and `iri`. A field"
+        "\nthat points at another kind takes a name, or a key as `FIELD_id`, or any of that kind's fields as "
+        "`FIELD.NAME`."
+        "\nAuthors and the like also take `.affiliation` and `.group`.\n\n| Kind | Fields | Other names "
+        "|\n|---|---|---|"
     )
     shapes = load_shapes()
     for kind in shapes.whole_kinds:
@@ -89,7 +98,10 @@ def fields() -> Iterator[str]:
         for name in (name for name, given in inputs.items() if given.field == name and name not in ("id", "iri")):
             bold, target = "**" * (name in kind.fields and kind.fields[name].required), shapes.target(kind, name)
             cells.append(f"{bold}`{name}`{bold}{' *' * inputs[name].many}{f' ({target.name})' if target else ''}")
-        yield f"| {kind.name} | {', '.join(cells)} | {', '.join(f'`{old}` for `{new}`' for old, new in kind.aliases.items())} |"
+        yield (
+            f"| {kind.name} | {', '.join(cells)} | "
+            f"{', '.join(f'`{old}` for `{new}`' for old, new in kind.aliases.items())} |"
+        )
 
 
 def pages() -> dict[Path, str]:

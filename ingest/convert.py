@@ -116,7 +116,8 @@ def _assume_referred_entities(db: Tables, site: Site) -> None:
             f"""
             insert into no_links by name
             select distinct record, source, kind, key, {new_iri(db, site, site.shapes.kinds[kind], kind)} as entity
-            from (select target as record, kind as source, kind, key from pointers where kind = $kind) anti join subjects using (record)""",
+            from (select target as record, kind as source, kind, key from pointers where kind = $kind)
+            anti join subjects using (record)""",
             kind=kind,
         )
     db.run("insert into entities select kind, entity from no_links")

@@ -10,7 +10,8 @@ Row = dict[str, Any]
 def runs(database: Database) -> list[Row]:
     return database.rows("""
         select run, night, runs.at, who, count(*) filter (where status in ('written', 'exported')) as written,
-            count(*) filter (where status = 'sending') as unfinished, count(*) filter (where status in ('held', 'refused')) as held,
+            count(*) filter (where status = 'sending') as unfinished,
+                count(*) filter (where status in ('held', 'refused')) as held,
             count(*) filter (where status = 'lost') as lost, undo_asked
         from runs left join journal using (run) group by run order by run desc""")
 
@@ -33,7 +34,8 @@ def decisions(database: Database, limit: int) -> list[Row]:
         """
         select change as id, about, verdict as decision, who, at, note from verdicts
         union all
-        select question, about, answer || coalesce(' ' || target, '') || iif(retired is null, '', ' (taken back)'), who, at, note
+        select question, about, answer || coalesce(' ' || target, '') || iif(retired is null, '', ' (taken back)'),
+            who, at, note
         from answers where id in (select max(id) from answers group by question, retired)
         order by at desc limit ?""",
         limit,

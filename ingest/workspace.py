@@ -102,7 +102,10 @@ class Workspace:
     def decide(
         self, question: str, answer: str, target: str | None = None, *, note: str | None = None, always: bool = False
     ) -> None:
-        """Answers a question. `target` is a candidate's number or an IRI. `always` covers all with the same identifier."""
+        """Answers a question.
+
+        `target` is a candidate's number or an IRI. `always` covers all with the same identifier.
+        """
         self.decide_all([(question, answer, target, note)], always=always)
 
     def decide_all(self, answers: Sequence[tuple[str, str, str | None, str | None]], *, always: bool = False) -> None:
@@ -190,7 +193,10 @@ class Workspace:
             export(desk, format, Path(out), production)
 
     def take_over(self, source: str, *, confirm: bool = False, note: str | None = None) -> list[Row]:
-        """Counts by kind and field the values that a source agrees with but we did not write. `confirm` makes them its own."""
+        """Counts by kind and field the values that a source agrees with but we did not write.
+
+        `confirm` makes them its own.
+        """
         from ingest.review.take_over import take_over
 
         with self._desk() as desk:
@@ -230,7 +236,8 @@ class Workspace:
         """Changes whenever the status may have."""
         return list(
             self.folders.database.tuples("""
-            select (select max(night) from nights), (select max(id) from verdicts), (select max(id) || max(coalesce(retired, '')) from answers),
+            select (select max(night) from nights), (select max(id) from verdicts),
+                (select max(id) || max(coalesce(retired, '')) from answers),
                 (select max(at) from journal where run in (select run from runs order by run desc limit 20))""")[0]
         )
 

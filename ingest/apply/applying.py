@@ -114,7 +114,8 @@ class Applier:
         )
         self.progress.expect(
             db.value(
-                f"select coalesce(sum(length(s) + length(p) + length(o)), 0) * 1.4 // {self.limit} + 1 from {run.table('triples')}"
+                f"select coalesce(sum(length(s) + length(p) + length(o)), 0) * 1.4 // {self.limit} + 1 "
+                f"from {run.table('triples')}"
             )
         )
         try:
@@ -129,7 +130,8 @@ class Applier:
     def _sent_since_night(self, run: Run) -> str:
         """A query for our own triples under the run's watches: those that are no sign of someone else's edit."""
         sent = " union all ".join(
-            f"select s, p, o from {other.table('triples')} where change in (select change from journal where run = {other.number} and {TAKEN})"
+            f"select s, p, o from {other.table('triples')} "
+            f"where change in (select change from journal where run = {other.number} and {TAKEN})"
             for other in self.runs.all()
             if other.night == run.night
         )

@@ -37,7 +37,8 @@ def print_status(status: Row) -> None:
 
 def print_change(change: Row, with_triples: bool) -> None:
     print(
-        f"{change['change']}  {change['type']} {change['noun']}: {cell(change['name'])}  [{change['status']}]\n{change['iri']}\n"
+        f"{change['change']}  {change['type']} {change['noun']}: {cell(change['name'])}  "
+        f"[{change['status']}]\n{change['iri']}\n"
     )
     rows = [
         line | {"status": line["status"] + (f" by {line['decided_by']}" if line["decided_by"] else "")}
@@ -48,7 +49,8 @@ def print_change(change: Row, with_triples: bool) -> None:
         print(f"Needs {needed['id']} ({cell(needed['name'])}), which is {needed['status']}.")
     if not with_triples:
         print(
-            f"\n{counted(len(change['add']), 'triple')} to add and {len(change['retract']):,} to retract; --triples shows them."
+            f"\n{counted(len(change['add']), 'triple')} to add and {len(change['retract']):,} to retract; --triples "
+            f"shows them."
         )
     for sign, side in (("-", "retract"), ("+", "add")) if with_triples else ():
         for triple in change[side]:

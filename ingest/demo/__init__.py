@@ -36,7 +36,9 @@ def run_demo(folder: Path) -> Iterator[str]:
     yield f"  The {counted(status['feedback'], 'edit')} stand, and are listed for the owners of the feeds.\n"
 
     shutil.copytree(HERE / "night-3", folder, dirs_exist_ok=True)
-    yield "The feeds bring a new hire, a corrected phone number, a departure, another title for Pia Halloway and a paper."
+    yield (
+        "The feeds bring a new hire, a corrected phone number, a departure, another title for Pia Halloway and a paper."
+    )
     yield f"Night 3: {headline(site.nightly())}"
     changes, questions = site.changes(), site.questions()
     yield from (f"  {change['id']}  {change['type']:<7}{change['name']}" for change in changes)
@@ -46,4 +48,6 @@ def run_demo(folder: Path) -> Iterator[str]:
     yield f"  vivo-ingest show {changes[0]['id']}"
     for question in questions:
         yield f"  vivo-ingest show {question['id']}"
-    yield "  vivo-ingest why n200\n  vivo-ingest query pending-changes\n  vivo-ingest approve --all && vivo-ingest apply"
+    yield (
+        "  vivo-ingest why n200\n  vivo-ingest query pending-changes\n  vivo-ingest approve --all && vivo-ingest apply"
+    )

@@ -11,7 +11,10 @@ DOUBTFUL = "record bigint, field varchar, target bigint"
 
 
 def identify(db: Tables, site: Site, rematch: bool = False) -> None:
-    """Reads `records`, `cells`, the accumulators, `ledger`, `answers` and last night's links. See the modules for its tables."""
+    """Reads `records`, `cells`, the accumulators, `ledger`, `answers` and last night's links.
+
+    See the modules for its tables.
+    """
     _follow_deletions(db)
     db.make("names", "from last_names where entity not in (select target from answers where type = 'split' and recent)")
     gather_subjects(db, site)
@@ -22,7 +25,8 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
         from all_answers where not retired
         union all
         select a.* replace (record::varchar as subject, 'match' as type)
-        from all_answers a join subject_cells on lower(value) = subject and detail = '' where type = 'always' and not retired""",
+        from all_answers a join subject_cells on lower(value) = subject and detail = '' where type = 'always'
+            and not retired""",
     )
     link_subjects(db, site, rematch)
     db.make("referred_now", "from referred")
@@ -45,7 +49,8 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
         "family_names",
         """
         select * from (
-            select iri as entity, coalesce(family_name, label) as family_name, concat_ws('|', given_name, orcid) as rest from rows_people
+            select iri as entity, coalesce(family_name, label) as family_name,
+                concat_ws('|', given_name, orcid) as rest from rows_people
             union
             select entity, family_name, concat_ws('|', given_name, orcid) from links join staff using (record))
         semi join local_people using (entity)""",
@@ -58,7 +63,8 @@ def _follow_deletions(db: Tables) -> None:
     db.make(
         "gone",
         """
-        select kind, entity, owner, source, run from ledger anti join entities using (kind, entity) where field = 'exists'""",
+        select kind, entity, owner, source, run from ledger anti join entities using (kind, entity)
+        where field = 'exists'""",
     )
 
 
@@ -78,16 +84,19 @@ def _report_unresolved(db: Tables) -> None:
                 else 'no such ' || noun || ' is known' end as problem
         from unresolved u join subjects s using (record) join shape_kinds k on k.kind = u.kind
         where target not in (select record from links) and (record, field, n) not in (
-            select (record, field, n) from cells semi join unresolved using (record) where detail in ('family_name', 'group'))""",
+            select (record, field, n) from cells semi join unresolved using (record)
+            where detail in ('family_name', 'group'))""",
     )
     db.make(
         "doubtful",
         """
         select distinct record, field, target from unresolved u
-        where (record, field) in (select (record, field) from unresolved join records using (record) join shape_fields f using (field)
+        where (record, field) in (select (record, field) from unresolved join records using (record)
+            join shape_fields f using (field)
                 where f.kind = records.kind and not many)
             or target in (select record from last_links union all select record from doubts)
             or (record, field, target) in (select (record, field, target) from last_doubtful)
             or (record in (select record from last_records)
-                and (record, field, key) not in (select (record, field, value) from last_cells where value is not null))""",
+                and (record, field, key) not in (select (record, field, value) from last_cells
+                    where value is not null))""",
     )

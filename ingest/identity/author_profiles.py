@@ -10,20 +10,25 @@ def describe_bylines(db: Tables) -> None:
         """
         with wanted as (select distinct record from unmatched),
         works as (
-            select record, min(value) filter (field = 'title') as title, left(min(value) filter (field in ('date', 'start')), 4) as year,
+            select record, min(value) filter (field = 'title') as title,
+                left(min(value) filter (field in ('date', 'start')), 4) as year,
                 min(value) filter (field = 'venue' and detail = 'title') as venue
-            from cells semi join wanted using (record) where field in ('title', 'date', 'start', 'venue') group by record),
+            from cells semi join wanted using (record) where field in ('title', 'date', 'start', 'venue')
+            group by record),
         teams as (
             select record, list(concat_ws(', ', family, given) order by rank) filter (rank <= 50) as team
             from credits semi join wanted using (record) group by record)
-        select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name, orcid, email,
-            affiliation, title, venue, year, [name for name in team if name <> concat_ws(', ', family, given)] as coauthors
+        select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name,
+            orcid, email,
+            affiliation, title, venue, year, [name for name in team if name <> concat_ws(', ', family, given)]
+                as coauthors
         from unmatched left join works using (record) left join teams using (record)""",
     )
 
 
 def describe_people(db: Tables) -> None:
-    """Makes `known`: a row for each name of each person, with their units and all units above those, and a row for each of their works."""
+    """Makes `known`: a row for each name of each person, with their units and all units above those, and a row for
+    each of their works."""
     db.make(
         "known",
         """
@@ -31,12 +36,14 @@ def describe_people(db: Tables) -> None:
             select iri as unit, name, parent from rows_organizations
             union
             select l.entity, value, r.entity from active_links l join subject_cells c using (record)
-            left join referred r on r.record = l.record and r.field = 'parent' where l.kind = 'organizations' and c.field = 'name'),
+            left join referred r on r.record = l.record and r.field = 'parent' where l.kind = 'organizations'
+                and c.field = 'name'),
         posts(id, unit, level) as (
             select person, organization, 0 from rows_positions
             union
             select p.entity, o.entity, 0 from referred p join referred o using (record)
-            where p.field = 'person' and o.field = 'organization' and record in (select record from records where kind = 'positions')
+            where p.field = 'person' and o.field = 'organization' and record in (select record from records
+                where kind = 'positions')
             union
             select id, parent, level + 1 from posts join units using (unit) where parent is not null and level < 8),
         places as (

@@ -20,11 +20,13 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         from answers a join (select byline, lower(unnest([orcid, email])) as subject from bylines) using (subject)
         where type = 'always'""")
     db.run(
-        "update bylines set agent = null where (owner, agent) in (select (subject, target) from answers where type = 'not-theirs')"
+        "update bylines set agent = null where (owner, agent) in (select (subject, target) from answers "
+        "where type = 'not-theirs')"
     )
     db.run("""
         update bylines set agent = target from (
-            select subject, arg_max(target, id) as target from answers where type = 'author' and answer = 'same' group by subject)
+            select subject, arg_max(target, id) as target from answers where type = 'author' and answer = 'same'
+            group by subject)
         where subject = byline::varchar and target in (from local_people)""")
     align_bylines(db)
     db.make(
@@ -38,10 +40,12 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         "credits",
         """
         select b.* replace (coalesce(b.agent, p.agent) as agent),
-            digest(concat_ws('|', orcid, email, affiliation)) as fingerprint, b.agent is null and p.agent is null as open
+            digest(concat_ws('|', orcid, email, affiliation)) as fingerprint, b.agent is null
+                and p.agent is null as open
         from bylines b left join (
             select a as byline, agent from aligned join parts on part = b
-            where present and agent is not null and (a, agent) not in (select (byline, person) from not_them)) p using (byline)""",
+            where present and agent is not null and (a, agent) not in (select (byline, person) from not_them)) p
+                using (byline)""",
     )
     _keep_links(db, rematch)
     _match_the_rest(db, site)
@@ -89,7 +93,8 @@ def _match_the_rest(db: Tables, site: Site) -> None:
         """
         select byline::varchar as id, person as match from not_them
         union all
-        select u.byline::varchar, c.agent from unmatched u join credits c using (owner, kind) where c.agent is not null""",
+        select u.byline::varchar, c.agent from unmatched u join credits c using (owner, kind)
+        where c.agent is not null""",
     )
     strict = [name for name, source in site.config.sources.items() if source.match == "identifiers"]
     for identifiers_only in (False, True):
@@ -111,8 +116,10 @@ def _match_the_rest(db: Tables, site: Site) -> None:
         )
         db.run("""
             insert into author_links
-            select byline, any_value(fingerprint), min(match) filter (decision = 'match'), min(evidence) filter (decision = 'match'),
-                to_json(list({'iri': match, 'probability': probability, 'evidence': evidence::json} order by probability desc, match)
+            select byline, any_value(fingerprint), min(match) filter (decision = 'match'),
+                min(evidence) filter (decision = 'match'),
+                to_json(list({'iri': match, 'probability': probability, 'evidence': evidence::json}
+                    order by probability desc, match)
                     filter (decision = 'review'))::varchar, min(apparent)
             from answered join unmatched on id = byline::varchar group by byline""")
     db.drop("described", "incoming", "known", "answered")

@@ -17,7 +17,8 @@ def gather_bylines(db: Tables, site: Site) -> None:
         """
         select record, field, n, part as kind, turn, any_value(mention_type) as mention_type,
             coalesce(min(value) filter (detail = 'family_name'), min(value) filter (detail = 'group')) as family,
-            nullif(concat_ws(' ', min(value) filter (detail = 'given_name'), min(value) filter (detail = 'middle_name')), '') as given,
+            nullif(concat_ws(' ', min(value) filter (detail = 'given_name'),
+                min(value) filter (detail = 'middle_name')), '') as given,
             min(value) filter (detail = 'suffix') as suffix, bool_or(detail = 'group') as collective,
             min(value) filter (detail = 'orcid') as orcid, min(value) filter (detail = 'email') as email,
             min(value) filter (detail = 'affiliation') as affiliation
@@ -36,7 +37,8 @@ def gather_bylines(db: Tables, site: Site) -> None:
     db.make(
         "chosen_lists",
         """
-        select owner, kind, arg_min(record, (is_claim, precedence, source, key)) as record, bool_and(is_claim) as only_claims
+        select owner, kind, arg_min(record, (is_claim, precedence, source, key)) as record,
+            bool_and(is_claim) as only_claims
         from (
             select owner, kind, record, precedence, source, key,
                 count(*) = 1 and bool_and(coalesce(agent, orcid) is not null and family is not null) as is_claim
@@ -51,8 +53,10 @@ def gather_bylines(db: Tables, site: Site) -> None:
             select items.*, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
             from items join chosen_lists c using (owner, kind)
             where items.record = c.record or only_claims
-            qualify not only_claims or row_number() over (partition by owner, kind, fold(family), left(fold(given), 1) order by precedence, source, key) = 1)
-        select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name order by turn, n))) as byline,
+            qualify not only_claims or row_number() over (partition by owner, kind, fold(family), left(fold(given), 1)
+                order by precedence, source, key) = 1)
+        select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name
+            order by turn, n))) as byline,
             row_number() over (partition by owner, kind order by turn, n, name) as rank, * exclude (turn, key)
         from listed""",
     )
@@ -65,15 +69,18 @@ def _carry_claims_over(db: Tables) -> None:
     db.make(
         "identified",
         """
-        from items anti join chosen_lists using (record, kind) where coalesce(agent, orcid) is not null and family is not null""",
+        from items anti join chosen_lists using (record, kind) where coalesce(agent, orcid) is not null
+            and family is not null""",
     )
     if db.has("from identified"):
         db.run("""
             update items set agent = coalesce(items.agent, fit.agent), orcid = coalesce(items.orcid, fit.orcid) from (
                 select record, field, n, min(agent) as agent, min(orcid) as orcid from (
                     select i.record, i.field, i.n, o.agent, o.orcid
-                    from (from items semi join chosen_lists using (record, kind)) i join identified o using (owner, kind)
-                    where fold(i.family) = fold(o.family) and (i.given is null or o.given is null or names_agree(i.given, o.given))
+                    from (from items semi join chosen_lists using (record, kind)) i
+                    join identified o using (owner, kind)
+                    where fold(i.family) = fold(o.family)
+                        and (i.given is null or o.given is null or names_agree(i.given, o.given))
                     qualify count(*) over (partition by o.record, o.field, o.n) = 1)
                 group by all having count(distinct agent) < 2 and count(distinct orcid) < 2) fit
             where fit.record = items.record and fit.field = items.field and fit.n = items.n""")
@@ -94,7 +101,8 @@ def _gather_parts(db: Tables, site: Site) -> None:
         select * from (
             select kind, entity as part, present, min(value) filter (field = part_of) as owner,
                 min(value) filter (field = agent_field) as agent, min(value) filter (field = 'family_name') as family,
-                nullif(concat_ws(' ', min(value) filter (field = 'given_name'), min(value) filter (field = 'middle_name')), '') as given,
+                nullif(concat_ws(' ', min(value) filter (field = 'given_name'),
+                    min(value) filter (field = 'middle_name')), '') as given,
                 try_cast(min(value) filter (field = 'rank') as integer) as rank
             from seen join shape_kinds using (kind) join part_agents using (kind) group by kind, entity, present)
         where owner is not null""",
@@ -113,7 +121,8 @@ def _gather_parts(db: Tables, site: Site) -> None:
 
 
 def align_bylines(db: Tables) -> None:
-    """Makes `aligned(a, b)`, which pairs bylines with the parts that stand for them: by who, then by name, then by rank."""
+    """Makes `aligned(a, b)`, which pairs bylines with the parts that stand for them: by who, then by name, then by
+    rank."""
     db.load("aligned", "a bigint, b varchar")
     db.make(
         "named_parts",
@@ -144,7 +153,8 @@ def align_bylines(db: Tables) -> None:
     pair_off(
         db,
         f"""
-        select byline as a, part as b, [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}] as cost
+        select byline as a, part as b, [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}]
+            as cost
         {unpaired} on b.kind = p.kind and b.owner = p.owner and fold(b.family) = fold(p.family)
         where b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given)""",
         "aligned",
@@ -153,8 +163,10 @@ def align_bylines(db: Tables) -> None:
         db,
         f"""
         select byline as a, part as b, [deleted::int, {distance}] as cost
-        {unpaired} on b.kind = p.kind and b.owner = p.owner and left(fold(b.given), 1) is not distinct from left(fold(p.given), 1)
-        where names_alike(b.family, p.family) and (b.given is null or names_alike(b.given, p.given) or p.agent is null)""",
+        {unpaired} on b.kind = p.kind and b.owner = p.owner
+            and left(fold(b.given), 1) is not distinct from left(fold(p.given), 1)
+        where names_alike(b.family, p.family) and (b.given is null or names_alike(b.given, p.given)
+            or p.agent is null)""",
         "aligned",
     )
 
@@ -175,7 +187,8 @@ def finish_alignment(db: Tables) -> None:
     db.make(
         "credits",
         """
-        select c.*, coalesce(b, owner || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10)) as part,
+        select c.*, coalesce(b, owner || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10))
+            as part,
             b is null as fresh
         from credits c left join aligned on a = byline""",
     )

@@ -7,7 +7,7 @@ from ingest.tables import Tables, named
 ANSWERS = "id varchar, match varchar, decision varchar, probability double, evidence varchar"
 
 
-def match_joins(db: Tables, kind: Kind) -> None:
+def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
     """A position is identified by person and unit, then by start and title; other such kinds likewise.
 
     Where only the title agrees, the periods must overlap, unless the entity's own record has just gone: then the key
@@ -19,14 +19,23 @@ def match_joins(db: Tables, kind: Kind) -> None:
         start = next((named(name) for name in ("date", "start") if name in kind.fields), "null")
         title = next((named(name) for name in ("title", "degree") if name in kind.fields), "null::varchar")
         end = '"end"' if "end" in kind.fields else "null"
-        return f"select id, {first}, {second}, {start}::varchar as start, {end}::varchar as finish, {title} as title from {table}"
+        return (
+            f"select id, {first}, {second}, {start}::varchar as start, {end}::varchar as finish, "
+            f"{title} as title from {table}"
+        )
 
+    db.make(
+        "vacated",
+        "select entity from last_links anti join subjects using (record) where source = $source",
+        source=source,
+    )
     db.load("joined", "a varchar, b varchar")
     pair_off(
         db,
         f"""
         with compared as (
-            select i.id as a, k.id as b, i.start is null or k.start is null as undated, i.title is null or k.title is null as untitled,
+            select i.id as a, k.id as b, i.start is null or k.start is null as undated, i.title is null
+                or k.title is null as untitled,
                 not undated and agree('date', i.start, k.start) as same_start,
                 not untitled and agree('text', i.title, k.title) as same_title,
                 coalesce(i.start < k.finish, true) and coalesce(k.start < i.finish, true) as overlap,
@@ -51,7 +60,10 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
         numbers = [
             f"[replace(fold({named(name)}), ' ', '')]" for name in kind.identifiers if not kind.fields[name].many
         ]
-        return f"select id, fold({label}) as name, list_filter({' || '.join(numbers) or '[]::varchar[]'}, lambda v: v is not null) as numbers from {table}"
+        return (
+            f"select id, fold({label}) as name, list_filter({' || '.join(numbers) or '[]::varchar[]'}, "
+            f"lambda v: v is not null) as numbers from {table}"
+        )
 
     _answer(
         db,
@@ -59,9 +71,11 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
         with i as ({keys("incoming")}), k as ({keys("known")})
         select distinct id, match from (
             select i.id, k.id as match, 0 as cost
-            from (select id, unnest(numbers) as number from i) i join (select id, unnest(numbers) as number from k) k using (number)
+            from (select id, unnest(numbers) as number from i) i
+            join (select id, unnest(numbers) as number from k) k using (number)
             union all
-            select i.id, k.id, 1 from i join k using (name) where not {identifiers_only} and (i.numbers = [] or k.numbers = [])
+            select i.id, k.id, 1 from i join k using (name) where not {identifiers_only}
+                and (i.numbers = [] or k.numbers = [])
         ) anti join forbidden using (id, match)
         qualify cost = min(cost) over (partition by id)""",
         "same number or name",

@@ -24,7 +24,8 @@ def check_people(db: Tables) -> None:
         "names",
         """
         select entity, given_name, middle_name, family_name from links join staff using (record)
-        where not waiting and family_name is not null and entity in (from anchored union all select entity from suppressed)
+        where not waiting and family_name is not null and entity in (from anchored union all select entity
+            from suppressed)
         union
         select iri, given_name, middle_name, family_name from rows_people where family_name is not null
         union
@@ -33,7 +34,8 @@ def check_people(db: Tables) -> None:
 
 
 def _question_reused_keys(db: Tables) -> None:
-    """A key names a clearly different person when neither name fits any that its entity has had, nor does an ORCID iD."""
+    """A key names a clearly different person when neither name fits any that its entity has had, nor does an ORCID
+    iD."""
     db.make(
         "renamed",
         """
@@ -96,15 +98,18 @@ def _question_shared_orcids(db: Tables) -> None:
         "second_claims",
         """
         with claimed as (
-            select record, entity, orcid, precedence, subjects.key from links join staff using (record) join subjects using (record)
+            select record, entity, orcid, precedence, subjects.key from links join staff using (record)
+            join subjects using (record)
             where orcid is not null and not waiting and record not in (from silenced)),
         holders as (
             select orcid, arg_min(entity, (precedence, key)) as holder from (
-                from claimed union all by name select iri as entity, orcid, -1 as precedence, iri as key from rows_people)
+                from claimed union all by name select iri as entity, orcid, -1 as precedence, iri as key
+                from rows_people)
             group by orcid)
         select record, entity, holder, (record::varchar, holder) in (select (id, match) from forbidden) as settled
         from claimed join holders using (orcid)
-        where entity <> holder and (entity, orcid) not in (select (iri, orcid) from rows_people where orcid is not null)""",
+        where entity <> holder and (entity, orcid) not in (select (iri, orcid) from rows_people
+            where orcid is not null)""",
     )
     db.run("insert into withheld select record, 'orcid' from second_claims")
     db.run("insert into doubts select record, 'identifier', holder, null, null from second_claims where not settled")

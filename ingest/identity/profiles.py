@@ -13,10 +13,12 @@ SUBJECTS = {
         select * exclude (scopus_id, researcher_id, era_commons_id), {PERSON_IDENTIFIERS} from subject_rows left join (
             select p.target as record, list(distinct entity order by entity) as units
             from pointers p join pointers o using (record) join links l on l.record = o.target
-            where p.field = 'person' and o.field = 'organization' and record in (select record from records where kind = 'positions')
+            where p.field = 'person' and o.field = 'organization' and record in (select record from records
+                where kind = 'positions')
             group by p.target) using (record)""",
     "organizations": """
-        select s.* exclude (parent), [abbreviation] as acronyms, 'true' as whole, c.value as parent, s.parent as parent_id
+        select s.* exclude (parent), [abbreviation] as acronyms, 'true' as whole, c.value as parent,
+            s.parent as parent_id
         from subject_rows s left join pointers p on p.record = s.record and p.field = 'parent'
         left join subject_cells c on c.record = p.target and c.field = 'name'""",
     "journals": "select record, title, issn || eissn as issn, [abbreviation] as abbreviations from subject_rows",
@@ -25,18 +27,22 @@ SUBJECTS = {
             left(date, 4) as year, volume, issue, nullif(concat_ws('-', first_page, last_page), '') as pages, doi, pmid
         from subject_rows join subjects using (record) left join (
             select record, list(name order by n) as authors from (
-                select record, n, string_agg(value, ', ' order by detail) as name from cells semi join subject_rows using (record)
+                select record, n, string_agg(value, ', ' order by detail) as name from cells
+                semi join subject_rows using (record)
                 where field = 'authors' and detail in ('family_name', 'given_name', 'group') group by all)
             group by record) using (record)
-        left join (select record, value as venue_title from cells where field = 'venue' and detail = 'title') using (record)""",
+        left join (select record, value as venue_title from cells where field = 'venue' and detail = 'title')
+            using (record)""",
     "grants": """
-        select record, title, funder as funder_id, funder_name as funder, award_number, local_number as local_id, start, "end",
+        select record, title, funder as funder_id, funder_name as funder, award_number, local_number as local_id,
+            start, "end",
             investigators
         from subject_rows left join (
             select p.record, min(value) as funder_name from pointers p join subject_cells c on c.record = target
             where p.field = 'funder' and c.field = 'name' group by all) using (record)
         left join (
-            select p.record, list(entity order by entity) as investigators from pointers p join links l on l.record = target
+            select p.record, list(entity order by entity) as investigators from pointers p
+            join links l on l.record = target
             where p.kind = 'people' group by all) using (record)""",
 }
 PRODUCTION = {
@@ -46,9 +52,13 @@ PRODUCTION = {
         from known_people
         union all by name
         select entity as id, * exclude (entity) from names""",
-    "organizations": "select iri as id, name, [abbreviation] as acronyms, ror, parent, parent_id from known_organizations",
+    "organizations": (
+        "select iri as id, name, [abbreviation] as acronyms, ror, parent, parent_id from known_organizations"
+    ),
     "journals": "select iri as id, title, issn || eissn as issn, [abbreviation] as abbreviations from rows_journals",
-    "publications": "select iri as id, * exclude (iri) replace (regexp_extract(type, '[^#/]*$') as type) from known_publications",
+    "publications": (
+        "select iri as id, * exclude (iri) replace (regexp_extract(type, '[^#/]*$') as type) from known_publications"
+    ),
     "grants": "select iri as id, local_number as local_id, * exclude (iri, local_number) from known_grants",
 }
 

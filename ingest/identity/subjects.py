@@ -36,7 +36,8 @@ def check_references(db: Tables, site: Site, source: str) -> None:
     for _, kind, field in _key_columns(db, source):
         if len(fitting := referred_sources(db, site, source, kind, field)) > 1:
             raise InputError(
-                f'its {field} keys could be those of {" or ".join(fitting)}. Say which: refers = {{ {field} = "{fitting[0]}" }}'
+                f"its {field} keys could be those of {' or '.join(fitting)}. Say which: refers = "
+                f'{{ {field} = "{fitting[0]}" }}'
             )
 
 
@@ -57,7 +58,8 @@ def gather_subjects(db: Tables, site: Site) -> None:
         """
         select record, field, n, target_kind as kind, record_id(keys_of, target_kind, value) as target,
             value as key
-        from cells join records using (record) join key_columns using (source, kind, field) join pointing using (kind, field)
+        from cells join records using (record) join key_columns using (source, kind, field)
+        join pointing using (kind, field)
         where detail = 'id' and value is not null""",
     )
     _find_mentions(db)
@@ -77,7 +79,7 @@ def gather_subjects(db: Tables, site: Site) -> None:
 
 
 def _load_pointing_fields(db: Tables, site: Site) -> None:
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for kind in site.shapes.whole_kinds:
         for name in [*kind.fields, *kind.listings]:
             if target := site.shapes.target(kind, name):

@@ -41,7 +41,8 @@ def _claim_for_parts(db: Tables) -> None:
         insert into claims
         with named as (
             select kind, part, owner, source, precedence,
-                unnest(['exists', part_of, agent_field, 'family_name', 'given_name', 'suffix', 'rank', 'type']) as field,
+                unnest(['exists', part_of, agent_field, 'family_name', 'given_name', 'suffix', 'rank', 'type'])
+                    as field,
                 unnest(['yes', owner, agent, if(agent is null, family, null), if(agent is null, given, null),
                     if(agent is null, suffix, null), rank::varchar, mention_type]) as value
             from credits join shape_kinds using (kind) join part_agents using (kind)
@@ -64,7 +65,8 @@ def _keep_unknown_values(db: Tables) -> None:
         insert into claims
         with speakers as (
             select record, entity as owner, l.source, l.key, l.kind as owner_kind, precedence, mapped, waiting
-            from links l join subjects using (record) where not l.weak and entity not in (select entity from suppressed)),
+            from links l join subjects using (record) where not l.weak and entity not in (select entity
+                from suppressed)),
         silent as (
             select owner, source, key, precedence, kind, field from speakers join shape_fields on kind = owner_kind
             where derive is null and (waiting or (field <> 'exists' and not list_contains(mapped, field))
@@ -103,11 +105,13 @@ def _choose(db: Tables) -> None:
         with ranked as (
             select c.*, item_of(many, type, value) as item,
                 case when weak then (kind, entity, field, value) not in (
-                    select (kind, entity, field, value) from ledger where entity in (select entity from claims where weak)) else false end as novel
+                    select (kind, entity, field, value) from ledger
+                    where entity in (select entity from claims where weak)) else false end as novel
             from claims c join shape_fields using (kind, field)),
         best as (
             select kind, entity, owner, field, item,
-                min((weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source)) as top
+                min((weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source))
+                    as top
             from ranked group by all)
         select kind, entity, owner, field, item, top[7] as value, top[8] as source, top[1] as weak from best""",
     )

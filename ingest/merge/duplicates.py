@@ -10,14 +10,16 @@ def add_merge_edits(db: Tables) -> None:
         "merges",
         """
         with asked as (
-            select id, digest('merge|' || id) as line, arg_min(a.kind, a.kind = 'journals') as kind, target as keep, subject as lose
+            select id, digest('merge|' || id) as line, arg_min(a.kind, a.kind = 'journals') as kind, target as keep,
+                subject as lose
             from answers join entities a on a.entity = subject join entities b on b.entity = target and b.kind = a.kind
             where type = 'merge' group by all),
         open as (
             from asked where line not in (select line from decided where verdict = 'rejected')
                 and not list_has_any([keep, lose], (select coalesce(list(entity), []) from suppressed)))
         -- Merges that touch each other take turns, a night each.
-        from open where not exists (from open earlier where id < open.id and list_has_any([keep, lose], [open.keep, open.lose]))""",
+        from open where not exists (from open earlier where id < open.id
+            and list_has_any([keep, lose], [open.keep, open.lose]))""",
     )
     if not db.has("from merges"):
         return
@@ -25,15 +27,20 @@ def add_merge_edits(db: Tables) -> None:
     db.make(
         "moving",
         """
-        with own as (from merges join facts on entity = lose and facts.kind = merges.kind where value is not null and not abroad),
-        kept as (select keep, field, value from merges join facts on entity = keep where value is not null and not abroad),
+        with own as (from merges join facts on entity = lose and facts.kind = merges.kind where value is not null
+            and not abroad),
+        kept as (select keep, field, value from merges join facts on entity = keep where value is not null
+            and not abroad),
         copied as (
             select line, f.kind, keep, value, case
                 when many or (keep, field) not in (select (keep, field) from kept) then field else also_in end as field
             from own join shape_fields f using (kind, field)
-            where field <> 'exists' and value <> keep and (grp <> 'name' or (keep, 'family_name') not in (select (keep, field) from kept))
-                and not exists (from kept k where k.keep = own.keep and k.field in (f.field, also_in) and normal(type, k.value) = normal(type, own.value)))
-        select line, kind, lose as entity, lose as owner, field, list(distinct value) as old, null::varchar as new from own group by all
+            where field <> 'exists' and value <> keep
+                and (grp <> 'name' or (keep, 'family_name') not in (select (keep, field) from kept))
+                and not exists (from kept k where k.keep = own.keep and k.field in (f.field, also_in)
+                    and normal(type, k.value) = normal(type, own.value)))
+        select line, kind, lose as entity, lose as owner, field, list(distinct value) as old, null::varchar as new
+        from own group by all
         union all
         select line, kind, keep, keep, field, [], min(value) from copied join shape_fields using (kind, field)
         group by line, kind, keep, field, item_of(many, type, value)
@@ -48,7 +55,8 @@ def add_merge_edits(db: Tables) -> None:
     db.run("""
         insert into edits by name
         select m.* replace (coalesce(l.owner, m.owner) as owner), line as plain, 'merge' as unit, l.value as base,
-            coalesce(written, false) as base_written, source as base_source, false as asks, false as weak, false as undoes
+            coalesce(written, false) as base_written, source as base_source, false as asks, false as weak,
+                false as undoes
         from moving m left join ledger l on l.kind = m.kind and l.entity = m.entity and l.field = m.field
             and (list_contains(old, l.value) or new is null and m.entity in (select lose from merges))""")
 
@@ -59,11 +67,13 @@ def _find_doubled_parts(db: Tables) -> None:
         "doubled",
         """
         with listed as (
-            select kind, entity, min(value) filter (field = part_of) as owner, min(value) filter (field = agent_field) as agent,
+            select kind, entity, min(value) filter (field = part_of) as owner, min(value) filter (field = agent_field)
+                as agent,
                 min(value) filter (field = 'family_name') as family, min(value) filter (field = 'given_name') as given
             from facts join shape_kinds using (kind) join part_agents using (kind) group by all),
         named as (
-            select l.* exclude (family, given), fold(coalesce(family_name, family)) as family, left(fold(coalesce(given_name, given)), 1) as initial
+            select l.* exclude (family, given), fold(coalesce(family_name, family)) as family,
+                left(fold(coalesce(given_name, given)), 1) as initial
             from listed l left join rows_people on iri = agent)
         select line, a.entity, a.owner from merges join named a on a.agent = lose join named b on b.agent = keep
         where a.owner = b.owner and a.kind = b.kind

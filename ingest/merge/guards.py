@@ -15,7 +15,8 @@ class Excess:
 
     def __str__(self) -> str:
         return (
-            f"it would remove or rewrite {self.rewritten:,} of its {self.before:,} records (tonight it has {self.tonight:,}). "
+            f"it would remove or rewrite {self.rewritten:,} of its {self.before:,} records (tonight it has "
+            f"{self.tonight:,}). "
             f"If that is meant, run: vivo-ingest nightly --accept {self.source}"
         )
 

@@ -3,16 +3,23 @@
 from ingest.tables import Tables
 
 # `run` is the apply that wrote the value.
-LEDGER = "kind varchar, entity varchar, owner varchar, field varchar, value varchar, source varchar, written boolean, run integer"
+LEDGER = (
+    "kind varchar, entity varchar, owner varchar, field varchar, value varchar, source varchar, written boolean, "
+    "run integer"
+)
 
 
 def record_agreements(db: Tables) -> None:
-    """Makes `next_ledger`. Without a write, the base moves only to a value that production has, or a curator has waived."""
+    """Makes `next_ledger`.
+
+    Without a write, the base moves only to a value that production has, or a curator has waived.
+    """
     db.make(
         "moves",
         """
         from slots where outcome in ('found', 'forget')
-            or (outcome in ('keep', 'edited') and w is not null and b is not null and source is distinct from base_source)""",
+            or (outcome in ('keep', 'edited') and w is not null and b is not null
+                and source is distinct from base_source)""",
     )
     db.make(
         "next_ledger",
@@ -37,7 +44,8 @@ def record_writes(db: Tables, edits: str) -> None:
         """
         select l.* from ledger l
         anti join (
-            select kind, entity, field, unnest([base, new]) as value from taken join shape_fields using (kind, field) where many
+            select kind, entity, field, unnest([base, new]) as value from taken join shape_fields using (kind, field)
+            where many
         ) using (kind, entity, field, value)
         anti join (from taken join shape_fields using (kind, field) where not many) using (kind, entity, field)
         anti join (from taken where field = 'exists' and new is null) using (kind, entity)
@@ -57,12 +65,15 @@ def forget_writes(db: Tables, edits: str) -> None:
     db.make(
         "ledger",
         """
-        with rest as (from ledger anti join (select kind, entity, field, new as value from taken) using (kind, entity, field, value))
+        with rest as (from ledger anti join (select kind, entity, field, new as value from taken) using (kind, entity,
+            field, value))
         from rest
         union all
-        select kind, entity, owner, field, base, base_source, base_written, null from taken join shape_fields using (kind, field)
+        select kind, entity, owner, field, base, base_source, base_written, null from taken
+        join shape_fields using (kind, field)
         where base is not null and not exists (
-            from rest r where r.entity = taken.entity and r.kind = taken.kind and r.field = taken.field and (not many or r.value = base))""",
+            from rest r where r.entity = taken.entity and r.kind = taken.kind and r.field = taken.field
+                and (not many or r.value = base))""",
     )
 
 

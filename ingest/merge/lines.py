@@ -5,9 +5,9 @@ from ingest.tables import Tables
 # `old` lists the values that go. `base`, `base_written` and `base_source` are the ledger's row before the edit.
 # `plain` is the id that the line has when it is an ordinary proposal. An edit that `undoes` is read backwards.
 EDITS = (
-    "line bigint, plain bigint, kind varchar, entity varchar, owner varchar, field varchar, unit varchar, old varchar[],"
-    "new varchar, source varchar, base varchar, base_written boolean, base_source varchar, asks boolean, weak boolean,"
-    "undoes boolean"
+    "line bigint, plain bigint, kind varchar, entity varchar, owner varchar, field varchar, unit varchar, "
+    "old varchar[], new varchar, source varchar, base varchar, base_written boolean, base_source varchar, "
+    "asks boolean, weak boolean, undoes boolean"
 )
 
 
@@ -36,17 +36,20 @@ def make_edits(db: Tables) -> None:
             where outcome in ('add', 'replace', 'remove') or (outcome in ('conflict', 'edited') and not fits
                 and (coalesce(w, b) is not null or stands_in))),
         numbered as (
-            select *, bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) over line as plain,
+            select *, bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) over line
+                as plain,
                 bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) over line as doubt
             from proposed window line as (partition by kind, entity, unit, if(unit = grp, item, ''), asks))
         select xor(plain, doubt) as line, plain, kind, entity, owner, field, unit, old, w as new,
-            coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, weak, false as undoes
+            coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, weak,
+                false as undoes
         from numbered where outcome <> 'edited' or line in (select line from decided)""",
     )
 
 
 def set_aside(db: Tables, entities: str, going: str) -> None:
-    """Bars, while a merge or an undo is pending, the other lines on its entities and those that point at what it removes."""
+    """Bars, while a merge or an undo is pending, the other lines on its entities and those that point at what it
+    removes."""
     db.run(f"""
         insert into barred select distinct line from edits
         where unit <> 'suppress' and (entity in ({entities}) or owner in ({going}) or new in ({going}))""")
@@ -64,7 +67,8 @@ def find_needs(db: Tables) -> None:
             select e.line, b.line as needed from edits e join births b using (entity)
             union select e.line, b.line from pointing e join births b on b.entity = e.new
             union select d.line, e.line from edits e join deaths d using (entity) where not asks
-            union select d.line, e.line from (select line, unnest(old) as entity from pointing) e join deaths d using (entity)
+            union select d.line, e.line from (select line, unnest(old) as entity from pointing) e
+            join deaths d using (entity)
             union select e.line, d.line from edits e join deaths d on d.entity = e.owner where e.unit = 'remove'
             union from tied_lines)
         where line <> needed""",
@@ -80,18 +84,23 @@ def make_lines(db: Tables) -> None:
         "lines",
         """
         with owners as (
-            select entity as owner, arg_min(kind, (kind = 'journals', kind)) as owner_kind, min(source) as owner_source from (
+            select entity as owner, arg_min(kind, (kind = 'journals', kind)) as owner_kind, min(source) as owner_source
+            from (
                 select kind, entity, source from wanted where field = 'exists'
                 union all select kind, entity, source from ledger where field = 'exists'
                 union all select kind, entity, source from edits where field = 'exists')
             where entity in (select owner from edits) group by entity),
         grouped as (
             select line, min(plain) as plain, arg_min(kind, aside) as kind, arg_min(entity, aside) as entity,
-                arg_min(owner, aside) as owner, min(unit) as unit, min(source) as source, min(base_source) as base_source,
-                bool_or(asks) as asks, bool_and(weak) as weak, bool_and(new is null) as removes, bool_or(undoes) as undoes,
+                arg_min(owner, aside) as owner, min(unit) as unit, min(source) as source,
+                    min(base_source) as base_source,
+                bool_or(asks) as asks, bool_and(weak) as weak, bool_and(new is null) as removes,
+                    bool_or(undoes) as undoes,
                 bool_or(old <> [] or (field = 'end' and entity in (select entity from entities))) as rewrites
             from (select *, [field <> 'exists', entity <> owner, kind <> 'people'] as aside from edits) group by line)
-        select * exclude (owner_source) replace (coalesce(source, owner_source) as source, coalesce(owner_kind, kind) as owner_kind),
-            'c' || left(md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10) as change
+        select * exclude (owner_source) replace (coalesce(source, owner_source) as source,
+            coalesce(owner_kind, kind) as owner_kind),
+            'c' || left(md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10)
+                as change
         from grouped left join owners using (owner)""",
     )

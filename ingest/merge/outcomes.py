@@ -28,13 +28,15 @@ OUTCOME = """case
 
 
 def compare(db: Tables, site: Site) -> None:
-    """Makes `slots`: a row with B, W, P and an `outcome` for each field, or item of a field, of every unsettled entity."""
+    """Makes `slots`: a row with B, W, P and an `outcome` for each field, or item of a field, of every unsettled
+    entity."""
     _find_unsettled(db)
     _fill_slots(db)
     _switch_between_card_and_profile(db)
     _let_labels_follow(db)
     db.run(
-        "update slots set outcome = 'keep' where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))"
+        "update slots set outcome = 'keep' "
+        "where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))"
     )
     _apply_authority(db, site)
     _treat_groups_as_one(db)
@@ -58,11 +60,13 @@ def _fill_slots(db: Tables) -> None:
         "slots",
         f"""
         with b as (
-            select kind, entity, owner, field, item_of(many, type, value) as item, value as b, written, source as base_source
+            select kind, entity, owner, field, item_of(many, type, value) as item, value as b, written,
+                source as base_source
             from ledger semi join unsettled using (kind, entity) join shape_fields using (kind, field)),
         seen as (from facts semi join unsettled using (kind, entity) where not abroad and value is not null),
         w as (
-            select kind, entity, owner, field, item, value as w, source, weak from wanted semi join unsettled using (kind, entity)),
+            select kind, entity, owner, field, item, value as w, source, weak from wanted
+            semi join unsettled using (kind, entity)),
         p as (
             select kind, entity, field, item_of(many, type, value) as item, list(distinct value order by value) as ps
             from seen join shape_fields using (kind, field) group by all),
@@ -70,11 +74,14 @@ def _fill_slots(db: Tables) -> None:
             select w.kind, w.entity, w.field, item, [w] as twin from w join shape_fields f using (kind, field)
             join seen on seen.entity = w.entity and seen.field = also_in and normal(type, value) = normal(type, w)),
         joined as (
-            select kind, entity, coalesce(w.owner, b.owner) as owner, field, item, w, b, coalesce(written, false) as written,
-                source, base_source, coalesce(weak, false) as weak, type, many, grp, stands_in, lasting, required, derive,
+            select kind, entity, coalesce(w.owner, b.owner) as owner, field, item, w, b,
+                coalesce(written, false) as written,
+                source, base_source, coalesce(weak, false) as weak, type, many, grp, stands_in, lasting, required,
+                    derive,
                 coalesce(if(twin is not null and not coalesce(written, false), twin, null), ps, []) as ps
             from w full join b using (kind, entity, field, item) full join p using (kind, entity, field, item)
-            left join (select distinct * from elsewhere) using (kind, entity, field, item) join shape_fields using (kind, field)
+            left join (select distinct * from elsewhere) using (kind, entity, field, item)
+            join shape_fields using (kind, field)
             where w is not null or b is not null or grp <> field),
         picked as (
             select *, case when len(ps) < 2 then ps[1] when list_contains(ps, w) then w when list_contains(ps, b) then b
@@ -103,7 +110,8 @@ def _let_labels_follow(db: Tables) -> None:
     db.run("""
         update slots set outcome = if(outcome = 'conflict' and b is null, 'found', 'keep')
         where type = 'label' and outcome in ('replace', 'conflict') and entity not in (
-            select entity from slots where grp = 'name' and type <> 'label' and outcome in ('add', 'replace', 'remove', 'conflict'))""")
+            select entity from slots where grp = 'name' and type <> 'label'
+                and outcome in ('add', 'replace', 'remove', 'conflict'))""")
 
 
 def _apply_authority(db: Tables, site: Site) -> None:
@@ -124,6 +132,7 @@ def _treat_groups_as_one(db: Tables) -> None:
     """If one part of a name changed in the source and another in VIVO, the whole name is in question."""
     db.run("""
         update slots set outcome = 'conflict' where (kind, entity, grp) in (
-            select (kind, entity, grp) from slots where grp <> field and entity in (select entity from entities) group by kind, entity, grp
+            select (kind, entity, grp) from slots where grp <> field and entity in (select entity from entities)
+            group by kind, entity, grp
             having bool_or(outcome = 'conflict')
                 or (bool_or(outcome = 'edited') and bool_or(outcome in ('add', 'replace', 'remove'))))""")

@@ -11,7 +11,8 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.make(
         "undoing",
         f"""
-        select * exclude (change) replace (digest(concat('undo', $asked, line)) as line, line as plain, not undoes as undoes, false as asks, false as weak)
+        select * exclude (change) replace (digest(concat('undo', $asked, line)) as line, line as plain,
+            not undoes as undoes, false as asks, false as weak)
         from {run.table("edits")} where unit <> 'suppress' and change in (
             select change from journal where run = {run.number} and status in ('written', 'exported'))""",
         asked=run.undo_asked,
@@ -20,7 +21,8 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.make(
         "reversed",
         f"""
-        select distinct u.line, s, p, o, not adds as adds from {run.table("line_triples")} t join undoing u on plain = t.line""",
+        select distinct u.line, s, p, o, not adds as adds from {run.table("line_triples")} t
+        join undoing u on plain = t.line""",
     )
     db.make(
         "undo_needs",
@@ -54,14 +56,17 @@ def _drop_lines_overtaken(db: Tables) -> None:
                 if(undoes, old, [new]) as went
             from undoing join shape_fields using (kind, field) left join now using (kind, entity, field))
         delete from undoing where line in (
-            select line from left_there where not list_has_all(ps, came) or if(many, list_has_any(ps, went), len(ps) > len(came)))""")
+            select line from left_there where not list_has_all(ps, came)
+                or if(many, list_has_any(ps, went), len(ps) > len(came)))""")
     db.run("""
         delete from undoing where line in (
-            select line from reversed where adds and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
+            select line from reversed where adds
+                and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
     # Production may spell a term otherwise than we sent it, as xsd:integer for xsd:int.
     db.run("""
         update reversed set o = term from undoing u join facts f using (kind, entity, field)
-        where u.line = reversed.line and not adds and is_literal(o) and node = s and lexical(term) = lexical(o) and not abroad""")
+        where u.line = reversed.line and not adds and is_literal(o) and node = s and lexical(term) = lexical(o)
+            and not abroad""")
 
 
 def _keep_nodes_in_use(db: Tables) -> int:
@@ -72,9 +77,11 @@ def _keep_nodes_in_use(db: Tables) -> int:
         with going as (from reversed semi join undoing using (line) where not adds),
         made as (
             select s as node from going where p = '{TYPE}'
-            except select entity from undoing where unit <> 'new' and entity not in (select entity from undoing where unit = 'new')),
+            except select entity from undoing where unit <> 'new' and entity not in (select entity from undoing
+                where unit = 'new')),
         staying as (
-            from (from triples where s in (from made) union from triples where o in (from made)) anti join going using (s, p, o))
+            from (from triples where s in (from made) union from triples where o in (from made))
+            anti join going using (s, p, o))
         select node from made where node in (select unnest([s, o]) from staying)""",
     )
     frames: int = db.value(f"""

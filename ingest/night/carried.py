@@ -6,7 +6,7 @@ from ingest.findings import FINDINGS
 from ingest.identity import DOUBTFUL
 from ingest.identity.authors import AUTHOR_LINKS
 from ingest.identity.bylines import VETOES
-from ingest.identity.links import LINKS, links_to_keep
+from ingest.identity.links import LINKS, LINKS_TO_KEEP
 from ingest.identity.people import NAMES, SUPPRESSED
 from ingest.merge.ledger import LEDGER
 from ingest.merge.lines import EDITS
@@ -16,14 +16,17 @@ from ingest.sources.reading import CELLS, RECORDS
 from ingest.state.nights import Night
 from ingest.tables import Tables
 
-LINES = "line bigint, entity varchar, owner varchar, unit varchar, removes boolean, asks boolean, undoes boolean, offered boolean"
+LINES = (
+    "line bigint, entity varchar, owner varchar, unit varchar, removes boolean, asks boolean, undoes boolean, "
+    "offered boolean"
+)
 
 # Each table's columns before the first night, and the query that tonight saves under its name.
 CARRIED = {
     "records": (RECORDS, "from records"),
     "cells": (CELLS, "from cells"),
     "findings": (FINDINGS, "from findings"),
-    "links": (LINKS, links_to_keep()),
+    "links": (LINKS, LINKS_TO_KEEP),
     "author_links": (AUTHOR_LINKS, "from author_links"),
     "names": (NAMES, "from names"),
     "family_names": ("entity varchar, family_name varchar, rest varchar", "from family_names"),

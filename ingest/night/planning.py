@@ -55,7 +55,8 @@ def _hold(reports: dict[str, SourceReport], excess: Excess) -> None:
 
 def _has_changed(db: Tables, source: str) -> bool:
     now, before = (
-        f"(select record, field, detail, n, value from {cells} semi join (from {records} where source = $source) using (record))"
+        f"(select record, field, detail, n, value from {cells} semi join (from {records} where source = $source) "
+        f"using (record))"
         for records, cells in (("records", "cells"), ("last_records", "last_cells"))
     )
     return db.has(f"({now} except {before}) union all ({before} except {now})", source=source)

@@ -1,4 +1,5 @@
-"""`train`: refits a kind's weights to the site's own verdicts and, for authors, to the links that people made in VIVO."""
+"""`train`: refits a kind's weights to the site's own verdicts and, for authors, to the links that people made in
+VIVO."""
 
 from typing import Any
 
@@ -21,7 +22,8 @@ from ingest.sources.reading import start_reading
 from ingest.tables import Tables
 
 VERDICTS = """
-    select subject as id, target as match, answer = 'same' as same from answers where answer in ('same', 'different', 'new')"""
+    select subject as id, target as match, answer = 'same' as same from answers
+    where answer in ('same', 'different', 'new')"""
 
 
 def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
@@ -58,7 +60,10 @@ def _identify_last_night(db: Tables, folders: Folders, site: Site) -> None:
 
 
 def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
-    """Links that we wrote teach nothing new. Half of the works with found links are hidden from the profiles, to be asked."""
+    """Links that we wrote teach nothing new.
+
+    Half of the works with found links are hidden from the profiles, to be asked.
+    """
     db.make(
         "labelled",
         f"""

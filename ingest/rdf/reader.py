@@ -19,7 +19,8 @@ def read_shapes(db: Tables, language: str, untyped: str | None = None) -> None:
     db.make(
         "entities",
         """
-        select distinct kind, node as entity from typed join kind_classes using (class) where not starts_with(node, '_:')
+        select distinct kind, node as entity from typed join kind_classes using (class)
+        where not starts_with(node, '_:')
         except
         select kind, node from typed join ancestry using (class) join shape_kinds on above = excluded""",
     )
@@ -48,10 +49,12 @@ def _find_nodes(db: Tables, roots: str) -> None:
                 select kind, entity, slot, s, parent from steps join triples on o = parent and p = inverse),
             classed as (
                 select node, list(class) as has from typed
-                where class in (select unnest(classes || [excluded]) from shape_nodes where told_by_class) group by node)
+                where class in (select unnest(classes || [excluded]) from shape_nodes where told_by_class)
+                group by node)
             select kind, entity, slot, depth, node, parent
             from reached join shape_nodes using (kind, slot) left join classed using (node)
-            where not told_by_class or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false))""")
+            where not told_by_class or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded),
+                false))""")
 
 
 def _find_values(db: Tables) -> None:
@@ -67,7 +70,8 @@ def _find_values(db: Tables) -> None:
             select n.kind, entity, field, node, s as term
             from triples join nodes n on o = node
             join shape_fields f on f.kind = n.kind and f.slot = n.slot and inverse = p
-            where (node, predicate, s) not in (select (s, p, o) from triples where p in (select predicate from shape_fields where inverse is not null)))
+            where (node, predicate, s) not in (select (s, p, o) from triples
+                where p in (select predicate from shape_fields where inverse is not null)))
         from forward union all from backward""",
     )
     db.run("""
@@ -75,7 +79,8 @@ def _find_values(db: Tables) -> None:
         where f.kind = found.kind and f.field = found.field and told_by_class and type = 'choice'
             and term in (select entity from entities)""")
     db.run("""
-        delete from found where (kind, field) in (select (kind, field) from shape_fields where told_by_class and type = 'reference')
+        delete from found where (kind, field) in (select (kind, field) from shape_fields where told_by_class
+            and type = 'reference')
             and not exists (
                 from shape_targets t join entities e on e.kind = t.target
                 where t.kind = found.kind and t.field = found.field and e.entity = found.term)""")
@@ -85,7 +90,8 @@ def _find_values(db: Tables) -> None:
             (kind, term) not in (select (kind, class) from kind_classes)
             or (kind, term) in (select (kind, base) from shape_kinds where base is not null)
             or exists (
-                from typed t join ancestry a using (class) where t.node = found.node and above = term and class <> above))""")
+                from typed t join ancestry a using (class) where t.node = found.node and above = term
+                    and class <> above))""")
 
 
 def _make_facts(db: Tables, language: str) -> None:
@@ -99,7 +105,8 @@ def _make_facts(db: Tables, language: str) -> None:
                     when '{VIVO}yearPrecision' then 4 when '{VIVO}yearMonthPrecision' then 7 else 10 end), '')
                 else tidy(lexical(term)) end as text,
             form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
-                and lower(literal_suffix(term)) not in ('@' || $language, '@' || split_part($language, '-', 1)) as abroad
+                and lower(literal_suffix(term)) not in ('@' || $language, '@' || split_part($language, '-', 1))
+                    as abroad
         from found join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
     )

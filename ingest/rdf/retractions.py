@@ -30,7 +30,8 @@ def find_retractions(db: Tables, edits: str) -> None:
             select kind, entity, node, node, parent, depth from edited_nodes where depth > 0
             union
             select up.kind, up.entity, up.node, n.node, n.parent, n.depth
-            from up join edited_nodes n on n.kind = up.kind and n.entity = up.entity and n.node = up.parent and n.depth > 0)
+            from up join edited_nodes n on n.kind = up.kind and n.entity = up.entity and n.node = up.parent
+                and n.depth > 0)
         from up""",
     )
     db.make(
@@ -71,7 +72,8 @@ def _retract_values(db: Tables) -> None:
         "retracted",
         f"""
         with old as materialized (
-            from (from old_facts anti join left_behind using (kind, entity, node)) join shape_fields using (kind, field)),
+            from (from old_facts anti join left_behind using (kind, entity, node))
+            join shape_fields using (kind, field)),
         unlinked as (
             from detached join edited_nodes using (kind, entity, node) join shape_nodes using (kind, slot)
             where (kind, entity, parent) not in (select (kind, entity, node) from left_behind))
@@ -134,7 +136,8 @@ def _retract_shortcuts(db: Tables, edits: str) -> None:
         with staying as (from shortcut_ends anti join ends_going using (kind, entity, field, value))
         select distinct line, s, p, o
         from ({shortcuts_of("shortcut_ends")}) x
-        join ends_going e on e.kind = x.kind and e.entity = x.entity and e.field in (start, finish) and e.value in (s, o)
+        join ends_going e on e.kind = x.kind and e.entity = x.entity and e.field in (start, finish)
+            and e.value in (s, o)
         anti join ({shortcuts_of("staying")}) using (s, p, o)
         semi join triples using (s, p, o)""")
 
@@ -148,7 +151,8 @@ def _retract_emptied_nodes(db: Tables) -> None:
             select line, kind, entity, above as node from old_facts join lineage using (kind, entity, node)
             union
             select line, kind, entity, n.node from old_facts join edited_nodes n using (kind, entity)
-            where field = '{EXISTS}' and depth > 0 and n.node not in (select above from old_facts join lineage using (node))
+            where field = '{EXISTS}' and depth > 0 and n.node not in (select above from old_facts
+                join lineage using (node))
             union
             select line, kind, entity, above from detached join lineage using (kind, entity, node)
         ) anti join left_behind using (kind, entity, node)""",

@@ -54,7 +54,8 @@ def _gather_new_values(db: Tables, edits: str) -> None:
 
 
 def _find_homes(db: Tables) -> None:
-    """Chooses the node for each new value: the one that held the old value, else another in its slot, else a new one."""
+    """Chooses the node for each new value: the one that held the old value, else another in its slot, else a new
+    one."""
     db.make(
         "placed",
         """
@@ -103,7 +104,8 @@ def _values() -> str:
         select line, node as s, predicate as p, case
             when form = 'iri' then value
             when type = 'date' then literal(value || '-01-01T00:00:00'[length(value) - 3:]) || '^^<' || datatype || '>'
-            when datatype is not null and not ends_with(datatype, '#string') then literal(value) || '^^<' || datatype || '>'
+            when datatype is not null and not ends_with(datatype, '#string')
+                then literal(value) || '^^<' || datatype || '>'
             when form = 'tagged' and datatype is null then literal(value) || '@' || $language
             else literal(value) end as o
         from v where predicate is not null
@@ -137,7 +139,8 @@ def _add_frames(db: Tables) -> None:
         select line, parent, predicate, node from frames where fresh
         union all select line, node, inverse, parent from frames where fresh and inverse is not null
         union all select line, node, '{TYPE}', unnest(classes) from frames where fresh
-        union all select line, s, p, o from frames join around on s = node where not fresh and (p = '{TYPE}' or o = parent)
+        union all select line, s, p, o from frames join around on s = node
+        where not fresh and (p = '{TYPE}' or o = parent)
         union all select line, s, p, o from frames join around on s = parent and o = node where not fresh""")
 
 

@@ -9,7 +9,10 @@ ANSWER_ROWS = (
 )
 SUPPRESSIONS = "id bigint, type varchar, value varchar"
 # An answer's own row is the last of those that it stored.
-ANSWERED = "select question, answer from answers where id in (select max(id) from answers where retired is null group by question)"
+ANSWERED = (
+    "select question, answer from answers "
+    "where id in (select max(id) from answers where retired is null group by question)"
+)
 
 
 def load_answers(db: Tables, database: Database, last_id: int, since: str) -> None:
@@ -29,7 +32,10 @@ def load_answers(db: Tables, database: Database, last_id: int, since: str) -> No
 
 
 def answered_deletions(answer: str) -> str:
-    """A query for the (entity, target) of deletions with this answer. An answer is for one deletion, not for later ones."""
+    """A query for the (entity, target) of deletions with this answer.
+
+    An answer is for one deletion, not for later ones.
+    """
     return f"""
         select entity, target from last_ledger join answers on subject = concat_ws(' ', entity, run)
         where field = 'exists' and type = 'deleted' and answer = '{answer}'"""
@@ -48,10 +54,14 @@ def act_on_answers(db: Tables) -> None:
 
 
 def _follow_merges(db: Tables) -> None:
-    """Records follow a merged entity to its survivor, and back if the merge is undone. `moved_links` remembers the way."""
+    """Records follow a merged entity to its survivor, and back if the merge is undone.
+
+    `moved_links` remembers the way.
+    """
     db.run("""
         insert into redirects select subject, arg_max(target, id) from answers
-        where type = 'merge' and subject not in (select entity from entities union all select entity from ledger union all select entity from redirects)
+        where type = 'merge' and subject not in (select entity from entities union all select entity from ledger
+            union all select entity from redirects)
             and target in (select entity from entities) group by subject""")
     db.make(
         "moved_links",
@@ -64,14 +74,17 @@ def _follow_merges(db: Tables) -> None:
     db.make(
         "redirected_links",
         """
-        select l.* replace (coalesce(former, target, entity) as entity) from last_links l left join redirects using (entity)
-        left join (select record, min(former) as former from moved_links where former in (select entity from entities) group by record) using (record)""",
+        select l.* replace (coalesce(former, target, entity) as entity) from last_links l
+        left join redirects using (entity)
+        left join (select record, min(former) as former from moved_links where former in (select entity from entities)
+            group by record) using (record)""",
     )
     db.make(
         "redirected_names",
         "select n.* replace (coalesce(target, entity) as entity) from last_names n left join redirects using (entity)",
     )
     db.run(
-        "create or replace view last_links as from redirected_links; create or replace view last_names as from redirected_names"
+        "create or replace view last_links as from redirected_links; create or replace view last_names as "
+        "from redirected_names"
     )
     db.run("delete from moved_links where former in (select entity from entities)")

@@ -113,7 +113,8 @@ class Desk:
             left join (select line, who from decided) using (line) order by n""")
         needs = db.rows(
             """
-            select distinct c.change as id, name, c.status from needs join lines l on l.line = needed join change_states c using (change)
+            select distinct c.change as id, name, c.status from needs join lines l on l.line = needed
+            join change_states c using (change)
             where needs.line in (select line from shown) and change <> $id and c.status <> 'applied' order by name""",
             id=change,
         )
@@ -150,7 +151,8 @@ class Desk:
         """The pending changes that approved ones cannot be applied without."""
         return self.db.rows("""
             select distinct change as id, name from lines join standing using (line) join changes using (change)
-            where status = 'pending' and line in (select needed from needs join standing using (line) where status = 'approved')
+            where status = 'pending' and line in (select needed from needs join standing using (line)
+                where status = 'approved')
             order by name""")
 
     def answer(self, answers: Sequence[Answer], who: str) -> None:
@@ -171,7 +173,8 @@ class Desk:
         with self.folders.database.transaction() as connection:
             connection.executemany(RETIRE, {(now(), row[0]) for row in stored})
             connection.executemany(
-                "insert into answers (question, about, type, subject, answer, target, who, at, note) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into answers (question, about, type, subject, answer, target, who, at, note) values (?, ?, ?, "
+                "?, ?, ?, ?, ?, ?)",
                 stored,
             )
         for verdict, note in {conflict[:2] for conflict in conflicts}:

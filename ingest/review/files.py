@@ -28,7 +28,8 @@ class PendingFiles:
             db,
             folder / "changes.csv",
             f"""
-            select change as id, '' as decision, '' as note, c.status, type, kind, name, array_to_string(sources, ', ') as source, what, iri
+            select change as id, '' as decision, '' as note, c.status, type, kind, name,
+                array_to_string(sources, ', ') as source, what, iri
             from change_states c join ({OPEN_CHANGES_IN_WORDS}) using (change)
             order by turn, name, iri""",
         )
@@ -40,7 +41,8 @@ class PendingFiles:
             folder / "questions.csv",
             f"""
             select question as id, '' as answer, '' as note, type, kind, source, field, name, text as question,
-                array_to_string(list_transform(candidates::json[], lambda c, n: n || '. ' || (c ->> 'name') || ' <' || (c ->> 'iri') || '>'), chr(10))
+                array_to_string(list_transform(candidates::json[], lambda c,
+                    n: n || '. ' || (c ->> 'name') || ' <' || (c ->> 'iri') || '>'), chr(10))
                     as candidates, case type {choices} end as answers, iri
             from question_states where question_states.answer is null order by type, source, field, name, id""",
         )
@@ -66,7 +68,10 @@ def write_triples(db: Tables, table: str, folder: Path) -> None:
 
 
 def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) -> None:
-    """Writes CSV in which no cell is a formula to a spreadsheet. Excel needs a byte order mark to see that it is UTF-8."""
+    """Writes CSV in which no cell is a formula to a spreadsheet.
+
+    Excel needs a byte order mark to see that it is UTF-8.
+    """
     db.run(f"create or replace temp view sheet as {query}")
     cells = [
         f"nullif(regexp_replace(left({named(column)}::varchar, {CELL_LIMIT}), '^([=+@\\t\\r-])', '''\\1'), '')"

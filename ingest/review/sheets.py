@@ -29,9 +29,8 @@ def take_sheet(desk: Desk, path: Path, who: str) -> int:
         if row[1]
     ]
     if entries == "answer":
-        desk.answer(
-            [Answer(question, *[*entry.split(maxsplit=1), None][:2], note) for question, entry, note in rows], who
-        )
+        split = [(question, *entry.partition(" ")[::2], note) for question, entry, note in rows]
+        desk.answer([Answer(question, answer, target or None, note) for question, answer, target, note in split], who)
         return len(rows)
     decided: dict[tuple[str, str | None], list[str]] = {}
     for change, entry, note in rows:

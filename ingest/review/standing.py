@@ -4,7 +4,10 @@ from ingest.state.database import Database
 from ingest.tables import Tables
 
 # A night carries forward the verdicts that still matter, with what it knew of their lines.
-DECIDED = 'line bigint, verdict varchar, who varchar, "at" varchar, entity varchar, owner varchar, unit varchar, lapses boolean'
+DECIDED = (
+    'line bigint, verdict varchar, who varchar, "at" varchar, entity varchar, owner varchar, unit varchar, '
+    "lapses boolean"
+)
 OPEN = "status in ('pending', 'approved')"
 
 
@@ -27,7 +30,10 @@ def load_verdicts(db: Tables, database: Database, after: int) -> int:
 
 
 def spend_verdicts(db: Tables) -> None:
-    """An approval is used up once its line is applied. What has been undone counts as rejected, so that it stays away."""
+    """An approval is used up once its line is applied.
+
+    What has been undone counts as rejected, so that it stays away.
+    """
     db.run("delete from decided where line in (select line from spent)")
     db.run("""
         insert into decided by name
@@ -43,9 +49,11 @@ def carry_verdicts(db: Tables) -> None:
     comes back under another name, all its values are open again.
     """
     db.run("""
-        delete from decided where (lapses and line not in (select line from lines)) or (verdict = 'rejected' and owner in (
+        delete from decided where (lapses and line not in (select line from lines))
+            or (verdict = 'rejected' and owner in (
             select entity from decided where unit = 'new' and entity = owner and line not in (select line from lines)
-                and entity in (select entity from lines anti join decided using (line) where unit = 'new' and not undoes)))""")
+                and entity in (select entity from lines anti join decided using (line) where unit = 'new'
+                    and not undoes)))""")
 
 
 def find_standing(db: Tables) -> None:
@@ -65,15 +73,18 @@ def find_standing(db: Tables) -> None:
     )
     while db.value(f"""
             update standing set status = 'blocked' where {OPEN} and line in (
-                select n.line from needs n join standing s on s.line = needed where status in ('rejected', 'blocked', 'asked'))"""):
+                select n.line from needs n join standing s on s.line = needed
+                where status in ('rejected', 'blocked', 'asked'))"""):
         pass
     while db.value(f"""
             update standing set status = 'idle' where {OPEN} and line in (
                 select line from lines where entity in (
-                    select entity from lines where weak and unit = 'new' and not undoes and line not in (from applied) and line not in (
+                    select entity from lines where weak and unit = 'new' and not undoes and line not in (from applied)
+                        and line not in (
                         select needed from needs join lines l using (line) join standing using (line)
                         where ({OPEN} or status = 'applied')
-                            and (needed, l.entity) not in (select (line, entity) from lines where weak and unit = 'new'))))"""):
+                            and (needed, l.entity) not in (select (line, entity) from lines
+                                where weak and unit = 'new'))))"""):
         pass
 
 
@@ -85,8 +96,10 @@ def net_triples(chosen: str) -> str:
         contested as (
             select s, p, o, bool_or(present) as present, min(line) filter (chosen and not adds) as remover,
                 min(line) filter (chosen and adds) as adder,
-                coalesce(bool_or(adds and applied), false) or (bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
+                coalesce(bool_or(adds and applied), false)
+                    or (bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
                 coalesce(bool_or(adds and (applied or chosen)), false)
-                    or (bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false)) as will_be
+                    or (bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false))
+                        as will_be
             from marked group by s, p, o)
         select s, p, o, will_be as adds, if(will_be, adder, remover) as line from contested where was <> will_be"""

@@ -22,7 +22,10 @@ def warnings(counts: dict[str, Any]) -> Iterator[str]:
         elif not source["proves_absence"]:
             yield f"{name} has a row that cannot be read or has no key, so nothing that it lacks is taken to have gone."
     if counts["out_of_reach"]:
-        yield f"{counted(counts['out_of_reach'], 'value')} due for retraction cannot be reached. See pending/problems.csv."
+        yield (
+            f"{counted(counts['out_of_reach'], 'value')} due for retraction cannot be reached. See "
+            f"pending/problems.csv."
+        )
     for run in counts["unfinished"]:
         yield f"Run {run} was interrupted. Finish it: vivo-ingest apply"
 

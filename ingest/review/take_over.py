@@ -10,7 +10,10 @@ from ingest.tables import Row
 
 
 def take_over(desk: Desk, source: str, confirmed_by: str | None, note: str | None) -> list[Row]:
-    """Lists the values in pending/take-over.csv. Once confirmed, the next night counts them as written by the source."""
+    """Lists the values in pending/take-over.csv.
+
+    Once confirmed, the next night counts them as written by the source.
+    """
     db, sources = desk.db, desk.night.report["sources"]
     if source not in sources:
         raise UsageError(f'The last night read no source "{source}". {suggestion(source, sources)}')
@@ -21,12 +24,14 @@ def take_over(desk: Desk, source: str, confirmed_by: str | None, note: str | Non
         db,
         desk.folders.pending / "take-over.csv",
         """
-        select kind, entity as iri, if(field = 'exists', '(the entity itself)', field) as field, shown as value from matching order by all""",
+        select kind, entity as iri, if(field = 'exists', '(the entity itself)', field) as field, shown as value
+        from matching order by all""",
     )
     if confirmed_by:
         with desk.folders.database.transaction() as connection:
             connection.execute(
-                "insert into answers (question, about, type, subject, answer, who, at, note) values (?, ?, 'take-over', ?, 'take over', ?, ?, ?)",
+                "insert into answers (question, about, type, subject, answer, who, at, note) values (?, ?, "
+                "'take-over', ?, 'take over', ?, ?, ?)",
                 (f"take-over-{desk.night.number}-{source}", f"source {source}", source, confirmed_by, now(), note),
             )
     return db.rows("""

@@ -16,7 +16,8 @@ def find_states(db: Tables) -> None:
         select c.*, status from changes c join (
             select change, case
                 when bool_or(status = 'pending') then 'pending' when bool_or(status = 'approved') then 'approved'
-                when bool_or(status = 'applied') then 'applied' when bool_or(status = 'rejected' and not asks) then 'rejected'
+                when bool_or(status = 'applied') then 'applied'
+                when bool_or(status = 'rejected' and not asks) then 'rejected'
                 when bool_or(status = 'blocked' and not asks) then 'blocked' end as status
             from lines join standing using (line) group by change) using (change)
         where status is not null""",
@@ -24,7 +25,8 @@ def find_states(db: Tables) -> None:
     db.make(
         "question_states",
         """
-        select q.*, coalesce(answer, case status when 'rejected' then 'vivo' when 'approved' then 'source' when 'applied' then 'source' end) as answer
+        select q.*, coalesce(answer, case status when 'rejected' then 'vivo' when 'approved' then 'source'
+            when 'applied' then 'source' end) as answer
         from questions q left join answered_questions using (question) left join standing using (line)
         where status is distinct from 'blocked'""",
     )
@@ -43,7 +45,8 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
             status: states.get(status, 0) for status in ("pending", "approved", "rejected", "blocked", "applied")
         },
         "open_changes": db.rows(f"""
-            select kind, type, count(*) as changes from change_states where {OPEN} group by all order by min(turn) % 100, type"""),
+            select kind, type, count(*) as changes from change_states where {OPEN} group by all
+            order by min(turn) % 100, type"""),
         "questions": db.rows("""
             select count(*) filter (answer is null) as open, count(answer) as answered from question_states""")[0],
         "triples": {"add": adds, "retract": retractions},

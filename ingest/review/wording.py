@@ -20,17 +20,21 @@ def describe_lines(db: Tables) -> None:
         """
         with olds as (
             select line, kind, entity, field, string_agg(shown(type, value, label), '; ' order by value) as went
-            from (select line, kind, entity, field, unnest(old) as value from edits) join shape_fields using (kind, field)
+            from (select line, kind, entity, field, unnest(old) as value from edits)
+            join shape_fields using (kind, field)
             left join labels on iri = value and form = 'iri' group by all),
         pieces as (
-            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes, went || mark as went, shown(type, new, label) || mark as came
+            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes, went || mark as went,
+                shown(type, new, label) || mark as came
             from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
             join shape_fields using (kind, field) left join olds using (line, kind, entity, field)
             left join labels on iri = new and form = 'iri'
             where unit <> 'suppress' and unit <> 'merge' and (unit not in ('new', 'remove') or field = 'type'))
         select line, min(turn) as turn, count(*) as pieces,
-            coalesce(min(went) filter (field = 'label'), string_agg(went, ', ' order by field <> 'family_name', turn)) as went,
-            coalesce(min(came) filter (field = 'label'), string_agg(came, ', ' order by field <> 'family_name', turn)) as came,
+            coalesce(min(went) filter (field = 'label'), string_agg(went, ', ' order by field <> 'family_name', turn))
+                as went,
+            coalesce(min(came) filter (field = 'label'), string_agg(came, ', ' order by field <> 'family_name', turn))
+                as came,
             if(count(*) = 1 and unit = 'name' and min(field) not in ('label', 'person'), min(field), unit) as name
         from pieces group by line, unit""",
     )
@@ -38,11 +42,14 @@ def describe_lines(db: Tables) -> None:
         insert into worded by name
         with lost as (
             select line, field_words(field) || ' ' || shown(type, value, label) as what
-            from (select line, kind, field, unnest(old) as value, keep from edits join merges using (line, kind) where entity = lose)
+            from (select line, kind, field, unnest(old) as value, keep from edits join merges using (line, kind)
+                where entity = lose)
             join shape_fields using (kind, field) left join labels on iri = value
             where grp not in ('exists', 'name') and not exists (
-                from (select entity, value from facts union all select entity, new from edits) k(holder, held) where holder = keep and held = value))
-        select line, any_value(concat(label, ' <', keep, '>')) as came, 'loses ' || string_agg(what, '; ' order by what) as went
+                from (select entity, value from facts union all select entity, new from edits) k(holder, held)
+                where holder = keep and held = value))
+        select line, any_value(concat(label, ' <', keep, '>')) as came, 'loses ' || string_agg(what, '; '
+            order by what) as went
         from merges left join labels on iri = keep left join lost using (line) group by line""")
     db.make(
         "lines",
@@ -54,25 +61,34 @@ def describe_lines(db: Tables) -> None:
                 when unit in ('new', 'remove') then noun || coalesce(' ' || rank, '')
                 when name = 'name' then noun || coalesce(' ' || rank, '')
                 else field_words(name) || ' of ' || noun || ' ' || coalesce(label, '') end as field,
-                case when unit in ('remove', 'suppress', 'merge') then concat(label, ' (' || went || ')') when unit <> 'new' then went end as went,
-                case when unit = 'new' then concat(label, ' (' || came || ')') when unit not in ('remove', 'suppress') then came end as came,
-                if(entity = owner, if(unit in ('new', 'remove'), 0, w.turn), 100 + 10000 * k.turn + coalesce(rank, 0)) as turn
-            from lines l join shape_kinds k using (kind) left join worded w using (line) left join labels on iri = entity)
+                case when unit in ('remove', 'suppress', 'merge') then concat(label, ' (' || went || ')')
+                when unit <> 'new' then went end as went,
+                case when unit = 'new' then concat(label, ' (' || came || ')')
+                when unit not in ('remove', 'suppress') then came end as came,
+                if(entity = owner, if(unit in ('new', 'remove'), 0, w.turn), 100 + 10000 * k.turn + coalesce(rank, 0))
+                    as turn
+            from lines l join shape_kinds k using (kind) left join worded w using (line)
+            left join labels on iri = entity)
         select * exclude (went, came), if(undoes, came, went) as before, if(undoes, went, came) as after from said""",
     )
     db.make(
         "changes",
         """
-        select change, owner as iri, owner_kind as kind, any_value(noun) as noun, any_value(coalesce(label, owner)) as name, case
-            when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo' when bool_or(unit = 'merge') then 'merge'
-            when bool_or(unit = 'new' and entity = owner) then 'new' when bool_or(unit = 'remove' and entity = owner) then 'remove'
+        select change, owner as iri, owner_kind as kind, any_value(noun) as noun,
+            any_value(coalesce(label, owner)) as name, case
+            when bool_or(unit = 'suppress') then 'suppress' when bool_or(undoes) then 'undo'
+            when bool_or(unit = 'merge') then 'merge'
+            when bool_or(unit = 'new' and entity = owner) then 'new'
+            when bool_or(unit = 'remove' and entity = owner) then 'remove'
             when owner in (select entity from unwanted) then 'leave'
             else 'update' end as type,
             coalesce(list_sort(list_distinct(list(source))), []) as sources, bool_and(weak) as weak,
-            case when bool_or(unit = 'suppress') then 0 when bool_or(unit = 'merge') or owner in (select entity from unwanted) then 1
+            case when bool_or(unit = 'suppress') then 0 when bool_or(unit = 'merge')
+                or owner in (select entity from unwanted) then 1
                 when bool_or(rewrites) then 2 when not bool_or(unit = 'new' and entity = owner) then 3 else 4 end * 100
                 + any_value(k.turn) as turn
-        from lines join shape_kinds k on k.kind = owner_kind left join labels on iri = owner group by change, owner, owner_kind""",
+        from lines join shape_kinds k on k.kind = owner_kind left join labels on iri = owner group by change, owner,
+            owner_kind""",
     )
 
 
@@ -90,7 +106,8 @@ def _find_labels(db: Tables) -> None:
         """
         with spoken_of as materialized (
             select unnest([entity, owner, new] || old) as entity from edits
-            union select unnest([entity, w, b] || ps) from slots where outcome in ('conflict', 'edited', 'found') and not fits
+            union select unnest([entity, w, b] || ps) from slots where outcome in ('conflict', 'edited', 'found')
+                and not fits
             union select entity from gone union select keep from merges union select candidate from doubts
             union select owner from credits semi join (from author_links where candidates is not null) using (byline)
             union select entity from entities where kind in ('people', 'organizations', 'courses')
@@ -101,22 +118,28 @@ def _find_labels(db: Tables) -> None:
             union all select kind, entity, field, value, 2 from ledger
             union all select kind, entity, field, coalesce(new, old[1]), 3 from edits)
         select kind, entity, field, arg_min(value, (turn, value)) as value from known semi join spoken_of using (entity)
-        where field in ('label', 'name', 'title', 'family_name', 'given_name', 'rank', 'person', 'organization', 'course')
+        where field in ('label', 'name', 'title', 'family_name', 'given_name', 'rank', 'person', 'organization',
+            'course')
         group by all""",
     )
     db.make(
         "labels",
         """
         with rows as (
-            select entity as iri, any_value(kind) as kind, min(value) filter (field = 'label') as label, min(value) filter (field = 'name') as name,
-                min(value) filter (field = 'title') as title, try_cast(min(value) filter (field = 'rank') as integer) as rank,
-                nullif(concat_ws(', ', min(value) filter (field = 'family_name'), min(value) filter (field = 'given_name')), '') as card,
-                min(value) filter (field = 'person') as person, min(value) filter (field in ('organization', 'course')) as place
+            select entity as iri, any_value(kind) as kind, min(value) filter (field = 'label') as label,
+                min(value) filter (field = 'name') as name,
+                min(value) filter (field = 'title') as title, try_cast(min(value) filter (field = 'rank') as integer)
+                    as rank,
+                nullif(concat_ws(', ', min(value) filter (field = 'family_name'),
+                    min(value) filter (field = 'given_name')), '') as card,
+                min(value) filter (field = 'person') as person, min(value) filter (field in ('organization', 'course'))
+                    as place
             from described group by entity),
         plain as (select iri, coalesce(label, name, card, title) as label from rows)
         select r.iri, rank, case
             when part_of is not null then coalesce(who.label || ' [profile]', card, place.label)
-            when person is not null and kind <> 'awards' then concat_ws(': ', who.label, nullif(concat_ws(', ', title, place.label), ''))
+            when person is not null and kind <> 'awards' then concat_ws(': ', who.label,
+                nullif(concat_ws(', ', title, place.label), ''))
             else own.label end as label
         from rows r join shape_kinds using (kind) join plain own on own.iri = r.iri
         left join plain who on who.iri = person left join plain place on place.iri = r.place

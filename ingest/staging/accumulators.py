@@ -67,7 +67,7 @@ def first_comment(query: str) -> str:
 
 
 def _write_xml(db: Tables, query: str, name: str, path: Path) -> None:
-    with etree.xmlfile(str(path), encoding="utf-8") as file:  # type: ignore[attr-defined]
+    with etree.xmlfile(str(path), encoding="utf-8") as file:
         file.write_declaration()
         with file.element("accumulator", name=name):
             for row in db.stream(query):

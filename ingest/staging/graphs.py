@@ -8,7 +8,10 @@ from ingest.tables import Tables
 
 
 def pending_quads(db: Tables) -> str:
-    """A query for all quads, given `net`. The default graph has what production has and keeps; queries see it joined with the adds."""
+    """A query for all quads, given `net`.
+
+    The default graph has what production has and keeps; queries see it joined with the adds.
+    """
     db.make("done", "from net limit 0")
     if db.has("from applied"):
         db.run("alter table applied rename to applied_since; create table applied (line bigint)")
@@ -36,10 +39,12 @@ PROVENANCE_TRIPLES = f"""
     select node, '{INGEST}says', literal(what) from open_changes join ({OPEN_CHANGES_IN_WORDS}) using (change)
     union all
     select distinct node, '{INGEST}concerns', person from (
-        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits where field = 'person' or kind = 'people'
+        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits where field = 'person'
+            or kind = 'people'
         union all
         select line, value from lines join facts using (kind, entity) where facts.field = 'person')
     join lines using (line) join open_changes using (change) where person is not null
     union all
-    select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression')) from net join lines using (line)
+    select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression')) from net
+    join lines using (line)
     join open_changes using (change) where not adds"""

@@ -16,7 +16,8 @@ STORABLE = rf"""
     create or replace macro storable(term) as case
         when starts_with(term, '_:') then '{INGEST}blank:' || term[3:]
         when is_literal(term) or not regexp_matches(term, '[<>\\\x00-\x20]') then term
-        else array_to_string([if(regexp_matches(c, '[<>\\\x00-\x20]'), url_encode(c), c) for c in string_split(term, '')], '') end"""
+        else array_to_string([if(regexp_matches(c, '[<>\\\x00-\x20]'), url_encode(c), c) for c in string_split(term,
+            '')], '') end"""
 
 
 def update_store(db: Tables, quads: str, earlier: Path | None, folder: Path) -> None:

@@ -1,4 +1,7 @@
-"""Production and staging for commands between nights. If `cache/` was deleted, they are made again from a new snapshot."""
+"""Production and staging for commands between nights.
+
+If `cache/` was deleted, they are made again from a new snapshot.
+"""
 
 from pathlib import Path
 

@@ -21,7 +21,7 @@ def test_every_command_has_an_example_in_its_help():
 
 def test_help_and_status_load_no_heavy_library(site):
     site.run("status")
-    check = "import sys; from ingest.cli import run; run(sys.argv[1:]); assert not {'duckdb', 'pyarrow', 'pydantic', 'rdflib'} & set(sys.modules)"
+    check = "import sys; from ingest.cli import run; run(sys.argv[1:]); assert not {'duckdb', 'pyarrow', 'splink', 'rdflib'} & set(sys.modules)"
     for arguments in (["--help"], ["status", "-C", site.folder]):
         subprocess.run([sys.executable, "-c", check, *arguments], check=True, capture_output=True)
 

@@ -218,3 +218,24 @@ def test_row_order_hash_seed_time_zone_and_locale_change_nothing(tmp_path):
         )
         results.append([site.pending(name) for name in ("add.nt", "changes.csv", "questions.csv")])
     assert results[0] == results[1] and results[0][0].splitlines() == sorted(results[0][0].splitlines())
+
+
+def test_a_person_named_ambiguously_in_another_record_is_a_question(new_site):
+    site = new_site(
+        staff=TAOS.replace("Jianmei", "Jianhui"), awards='id,person,award,year\n1,"Tao, Jianhui",Moss Medal,2001\n'
+    )
+    site.night()
+    assert "waits for the answer" in site.sheet("problems")[0]["problem"]
+    site.run("decide", site.questions[0]["id"], "same", 2)
+    assert len(site.settle().select("?x a vivo:AwardReceipt")) == 1
+
+
+def test_funders_of_one_name_are_one_unless_their_identifiers_differ(new_site):
+    rows = [
+        "1,Fens,Ministry of Health,02y3ad647",
+        "2,Bogs,Ministry of Health,01cwqze88",
+        "3,Reeds,Moss Trust,",
+        "4,Sedges,MOSS TRUST,",
+    ]
+    site = new_site(grants="id,title,funder,funder_ror\n" + "\n".join(rows)).settle()
+    assert len(site.select("?x a vivo:FundingOrganization")) == 3
