@@ -2,12 +2,15 @@
 
 from ingest.tables import Tables
 
-# level: rejected and skipped concern whole records, and `records` says how many input records; refused, cleaned
-# and unresolved concern one value; edited is a correction made in VIVO; unreachable is a change that cannot be made.
-FINDINGS = (
-    "level varchar, source varchar, kind varchar, key varchar, place varchar, field varchar, value varchar,"
+# level: rejected and skipped concern whole records, and `records` says how many input records; refused, cleaned,
+# filled, overridden and unresolved concern one value; flagged breaks a rule and goes on; stopped holds its source;
+# edited is a correction made in VIVO; unreachable is a change that cannot be made.
+NOTED = (
+    "level varchar, source varchar, kind varchar, key varchar, place varchar, field varchar, value varchar, "
     "problem varchar, records bigint"
 )
+# `rule` is the check that found it, and `rule_name` what the site calls that.
+FINDINGS = NOTED + ", rule varchar, rule_name varchar, steward varchar, fix varchar"
 
 
 def report(db: Tables, query: str, **parameters: object) -> None:

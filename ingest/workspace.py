@@ -41,9 +41,11 @@ class Workspace:
     ) -> Row:
         """Runs a night, and returns the status."""
         from ingest.night.nightly import Options, run_night
+        from ingest.quality.alerts import watched_night
 
         revision = self._revision()
-        counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
+        with watched_night(self.folders, self.query):
+            counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
         if self._revision()[1:] == revision[1:]:
             self._remember(counts, [counts["night"], *revision[1:]])
         return counts
@@ -201,6 +203,24 @@ class Workspace:
 
         with self._desk() as desk:
             return take_over(desk, source, self.who if confirm else None, note)
+
+    def quality(self) -> Row:
+        """The metrics over the nights, and the last night's audit, findings by cause, units and feedback sheets."""
+        from ingest.quality.overview import overview
+
+        return overview(self.folders)
+
+    def validate(self, source: str, record: Mapping[str, object]) -> Row:
+        """Cleans and checks one record, given by the source's columns, changing nothing."""
+        from ingest.quality.stewarding import validate
+
+        return validate(self.folders, source, record)
+
+    def override(self, source: str, key: str, field: str, value: str, *, note: str | None = None) -> Row:
+        """From the next night on, corrects one field for as long as the source sends what it sent last night."""
+        from ingest.quality.stewarding import override
+
+        return override(self.folders, source, key, field, value, self.who, note)
 
     def accumulators(self) -> list[Row]:
         from ingest.staging.accumulators import Accumulators

@@ -12,6 +12,8 @@ from pydantic_core import ErrorDetails
 from ingest.config.harvest import Harvest
 from ingest.config.mapping import Mapping, RecordSet
 from ingest.config.model import AutoApproval, Config, Lookup, Production, Source
+from ingest.config.quality import Alerts, Rule, StagingCheck, Thresholds
+from ingest.config.quality_mistakes import choice_mistakes, source_mistakes
 from ingest.config.section import Section
 from ingest.errors import UsageError, suggestion
 from ingest.shapes.inputs import Input, inputs_of
@@ -35,6 +37,10 @@ SECTIONS: dict[str, type[Section]] = {
     "harvest": Harvest,
     "mapping": Mapping,
     "records": RecordSet,
+    "rules": Rule,
+    "thresholds": Thresholds,
+    "checks": StagingCheck,
+    "alerts": Alerts,
 }
 SECRETS = {"password", "email", "token", "user", "username"}
 
@@ -65,7 +71,7 @@ def _explained(error: ErrorDetails) -> str:
     key, last = ".".join(place), place[-1]
     example = f" For example: {last} = {EXAMPLES[last]}" if last in EXAMPLES else ""
     if error["type"] == "extra_forbidden":
-        if last in SECRETS:
+        if last in SECRETS and place[0] != "alerts":
             return f"{key}: credentials do not belong in this file. Set VIVO_EMAIL and VIVO_PASSWORD instead."
         section = next((SECTIONS[name] for name in (place[-2:-1] + place[-3:-2]) if name in SECTIONS), Config)
         return f"{key}: no such setting. {suggestion(last, section.model_fields)}"
@@ -81,6 +87,7 @@ def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shap
     for name, source in sources.items():
         yield from (f"sources.{name}.{mistake}" for mistake in _source_mistakes(name, source, sources, shapes))
     if config:
+        yield from choice_mistakes(config, shapes)
         needed = {"dump": "path", "vivo": "url", "sparql": "url"}.get(config.production.kind)
         if needed and not getattr(config.production, needed):
             yield f'production.{needed}: is missing, and kind = "{config.production.kind}" needs it.'
@@ -113,6 +120,7 @@ def _source_mistakes(name: str, source: Source, sources: dict[str, Source], shap
         return
     if kind in kinds:
         yield from _field_mistakes(source, shapes.kinds[kind], inputs_of(shapes, shapes.kinds[kind]))
+        yield from source_mistakes(name, sources, shapes)
     else:
         yield "kind: " + (f'"{kind}" is unknown. ' if kind else "is missing. ") + suggestion(kind, kinds)
     yield from _origin_mistakes(source, sources)
@@ -148,7 +156,17 @@ def _origin_mistakes(source: Source, sources: dict[str, Source]) -> Iterator[str
 
 
 def _field_mistakes(source: Source, kind: Kind, inputs: dict[str, Input]) -> Iterator[str]:
-    for setting in ("columns", "compute", "constants", "lookups", "split", "refers", "authoritative"):
+    for setting in (
+        "columns",
+        "compute",
+        "constants",
+        "lookups",
+        "split",
+        "refers",
+        "authoritative",
+        "normalize",
+        "decline",
+    ):
         for field in getattr(source, setting):
             if field not in inputs:
                 yield f"{setting}.{field}: {kind.name} have no such field. {suggestion(field, inputs)}"

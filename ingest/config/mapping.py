@@ -17,6 +17,9 @@ def _dotted(table: Any) -> Any:
     return flat
 
 
+Dotted = BeforeValidator(_dotted)
+
+
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return base | {
         key: _merged(base[key], value) if isinstance(value, dict) and key in base else value
@@ -33,7 +36,7 @@ class RecordSet(Section):
         description="The path to the records, such as `person`. In a list of paths, each starts where the last ends.",
     )
     where: str | None = Field(default=None, description="A condition on a record. Other records are skipped.")
-    fields: Annotated[dict[str, str], BeforeValidator(_dotted)] = Field(
+    fields: Annotated[dict[str, str], Dotted] = Field(
         default={},
         description='`field = "path"` from the record; `id` is its key. An empty path leaves a preset\'s field out.',
     )

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ingest.config.harvest import Harvest
-from ingest.config.mapping import Mapping
+from ingest.config.mapping import Dotted, Mapping
+from ingest.config.quality import Alerts, Choice, Normalizer, Rule, StagingCheck, Thresholds
 from ingest.config.section import Section, Texts
 from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
@@ -72,6 +73,20 @@ class Source(Section):
     renamed_from: str | None = Field(None, description="The source's former name, whose IRIs and values it takes over.")
     limit_share: float = Field(0.2, ge=0, le=1, description="The source is held if it rewrites more than this share...")
     limit_records: int = Field(10, ge=0, description="...and more than this many records.")
+    steward: str | None = Field(None, description="Who looks after its quality.")
+    rules: list[Rule] = Field([], description="Checks of its records. See [Data quality](quality.md).")
+    normalize: Annotated[dict[str, Normalizer], Dotted] = Field({}, description='`field = "title"`: how to respell it.')
+    country: str | None = Field(
+        None, pattern="^[A-Z]{2}$", description="Of phone numbers that name none, such as `US`."
+    )
+    fill: dict[str, Literal["mean", "median", "most-frequent"]] = Field(
+        {}, description='`field = "median"`: what stands in for a missing value.'
+    )
+    fill_with: dict[str, str] = Field({}, description='`field = "value"`: a constant that stands in for a missing one.')
+    decline: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {}, description="`field = 0.5`: the rate a year at which its values go out of date. Default: 0.2."
+    )
+    thresholds: Thresholds = Field(Thresholds(), description="When its quality raises an alert.")
 
 
 class Production(Section):
@@ -121,3 +136,8 @@ class Config(Section):
     production: Production = Production()
     sources: dict[Annotated[str, Field(pattern=r"^[A-Za-z][\w-]*$")], Source] = {}
     auto_approve: list[AutoApproval] = []
+    disagree: Annotated[dict[str, Choice | list[str]], Dotted] = Field(
+        {}, description='`KIND.field = "recent"`, or a list of sources by trust: what wins where sources disagree.'
+    )
+    checks: list[StagingCheck] = []
+    alerts: Alerts | None = None

@@ -1,6 +1,7 @@
 """What each source says of each entity, and which of it is wanted tonight."""
 
 from ingest.merge.derived import derive_values
+from ingest.quality.choosing import settle_disagreements
 from ingest.tables import Tables
 
 DERIVED = 9000  # the precedence of values that no source gives
@@ -16,6 +17,7 @@ def find_wanted(db: Tables) -> None:
     _claim_for_parts(db)
     _keep_unknown_values(db)
     db.run("delete from claims where owner in (select entity from gone) or entity in (select entity from gone)")
+    settle_disagreements(db)
     _add_defaults(db)
     _choose(db)
     derive_values(db)

@@ -1,5 +1,6 @@
 """The three-way comparison of B (the ledger's base), W (wanted tonight) and P (production now)."""
 
+from ingest.quality.choosing import ask_about_disagreements
 from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.site import Site
 from ingest.sources.feed import kind_of
@@ -39,6 +40,7 @@ def compare(db: Tables, site: Site) -> None:
         "where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))"
     )
     _apply_authority(db, site)
+    ask_about_disagreements(db)
     _treat_groups_as_one(db)
 
 

@@ -16,6 +16,7 @@ from ingest.night.planning import plan
 from ingest.night.report import SourceReport, source_reports
 from ingest.production.snapshot import take_snapshot
 from ingest.progress import Progress
+from ingest.quality import history
 from ingest.rdf.reader import read_shapes
 from ingest.review import answers, standing
 from ingest.review.files import PendingFiles
@@ -86,6 +87,7 @@ class Tonight:
             db.load("applied", "line bigint")
             standing.find_standing(db)
         counts = self._publish(sources, snapshot, last_verdict)
+        history.keep(db, self.folders, self.site, counts["night"], sources)
         if not options.replay:
             feeds.mark_consumed(sources)
         self._tidy_up()
@@ -95,6 +97,7 @@ class Tonight:
         """Loads the shapes and all that `state/` holds. Returns the id of the last verdict that tonight knows."""
         load_catalog(self.db, self.site.shapes)
         load_last_night(self.db, self.last)
+        history.recall(self.db, self.folders.database, self.site.config)
         self.folders.runs.load_journal(self.db)
         answers.load_answers(
             self.db, self.folders.database, self.last_report.get("last_answer", 0), self.last_report.get("began", "")

@@ -60,7 +60,9 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
             }
             for name, source in report["sources"].items()
         },
-        "problems": db.value("select count(*) from findings where level in ('rejected', 'refused', 'unresolved')"),
+        "problems": db.value(
+            "select count(*) from findings where level in ('rejected', 'refused', 'unresolved', 'flagged')"
+        ),
         "feedback": db.value("select count(*) from findings where level = 'edited'"),
         "unfinished": report["unfinished"],
     }

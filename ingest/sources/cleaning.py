@@ -9,6 +9,7 @@ from ingest.shapes.model import Shapes
 from ingest.sources.composites import split_composites
 from ingest.sources.feed import Feed
 from ingest.sources.lookups import add_constants, apply_lookups
+from ingest.sources.respelling import normalize, repair_encodings
 from ingest.tables import Tables
 from ingest.values import dates
 from ingest.values.cleaning import CLEANERS, clean_distinct
@@ -35,6 +36,7 @@ def load_inputs(db: Tables, shapes: Shapes) -> None:
 
 def clean_cells(db: Tables, feed: Feed) -> None:
     add_constants(db, feed)
+    repair_encodings(db, feed)
     _report(
         db,
         feed,
@@ -53,6 +55,7 @@ def clean_cells(db: Tables, feed: Feed) -> None:
     )
     apply_lookups(db, feed)
     split_composites(db)
+    normalize(db, feed)
     _clean_typed_values(db, feed)
     _find_terms(db)
     _report(
@@ -76,7 +79,8 @@ def _report(db: Tables, feed: Feed, level: str, query: str) -> None:
     report(
         db,
         f"""
-        select '{level}' as level, $source as source, kind, key, place, field, value, problem
+        select '{level}' as level, $source as source, kind, key, place, field, value, problem,
+            if(level = 'refused', 'type', null) as rule
         from ({query}) join raw_rows using (row)""",
         source=feed.name,
     )

@@ -65,7 +65,7 @@ def _combine_single_values(db: Tables) -> None:
         db,
         """
         select 'refused' as level, source, kind, key, place, field, offered as value,
-            'rows with this key disagree' as problem
+            'rows with this key disagree' as problem, 'conflict' as rule
         from agreed join new_records using (record) where disputed""",
     )
     db.run("""

@@ -30,6 +30,7 @@ class Feed:
     lookup_files: dict[str, InputFile] = field(default_factory=dict)
     cache: Path | None = None  # where to keep what was parsed, if the files are raw copies
     keyless: bool = False  # rows need no key, since no later night will look for them
+    headers: list[str] = field(default_factory=list)  # if given, a table with other columns is not read
 
     @property
     def kind(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from ingest.findings import FINDINGS
+from ingest.findings import NOTED
 from ingest.sources.feed import RAW_CELLS, RAW_ROWS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.record import Deleted, Item, Record, Rejected, Value
 from ingest.tables import Tables
@@ -32,7 +32,7 @@ def add_items(db: Tables, feed: Feed, file: InputFile, number: int, items: Itera
                 findings.append(("skipped", feed.name, feed.kind, None, place, None, None, item.reason, 1))
         db.append("raw_rows", RAW_ROWS, rows)
         db.append("raw_cells", RAW_CELLS, cells)
-        db.append("findings", FINDINGS, findings)
+        db.append("findings", NOTED, findings)
 
 
 def _cells(value: Value) -> Iterator[tuple[str, int, str]]:

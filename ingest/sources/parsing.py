@@ -24,6 +24,8 @@ class Reading:
     read: int = 0
     unread_columns: list[str] = field(default_factory=list)
     proves_absence: bool = True
+    headers: list[str] = field(default_factory=list)
+    discards: bool = False  # a rule may have discarded records, which are then in the table `discarded`
 
 
 def parse_source(db: Tables, feed: Feed) -> Reading:
@@ -53,7 +55,8 @@ def _read_files(db: Tables, feed: Feed) -> Reading:
     for number, file in enumerate(feed.files):
         try:
             if source.format == "table":
-                reading.unread_columns = add_table(db, feed, file, number)
+                columns = add_table(db, feed, file, number)
+                reading.unread_columns, reading.headers = columns.unread(), columns.headers
             else:
                 items = find_format(source.format).read(file.path, source.kind, source.mapping, feed.shapes)
                 add_items(db, feed, file, number, items)
@@ -76,7 +79,8 @@ def _fingerprint(db: Tables, feed: Feed) -> str:
     classes = db.value(
         "select bit_xor(digest(kind || class))::varchar || record_id($name, '', '') from kind_classes", name=feed.name
     )
-    facts = (feed.source.model_dump_json(), feed.files, feed.lookup_files, feed.shapes, classes, code_fingerprint())
+    settings = feed.source.model_dump_json(exclude={"rules", "thresholds", "steward", "decline"})
+    facts = (settings, feed.headers, feed.files, feed.lookup_files, feed.shapes, classes, code_fingerprint())
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 

@@ -1,10 +1,15 @@
 """Reads one source into `records` and `cells`, given what it held last night in `last_records` and `last_cells`."""
 
+import datetime
+
 from ingest.findings import FINDINGS, report
+from ingest.quality.gate import admit
+from ingest.quality.rules import spare_near_keys
+from ingest.quality.tables import start_quality
 from ingest.shapes.model import Shapes
 from ingest.sources.cleaning import load_inputs
 from ingest.sources.feed import Feed
-from ingest.sources.parsing import Reading, parse_source
+from ingest.sources.parsing import Reading
 from ingest.tables import Tables, quoted
 
 # `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
@@ -16,6 +21,7 @@ CELLS = "record bigint, field varchar, detail varchar, n integer, value varchar"
 def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
     """Makes the empty tables. A record's id holds its source's first name, its `origin`, and so outlives a renaming."""
     load_inputs(db, shapes)
+    start_quality(db)
     for table, schema in (("records", RECORDS), ("cells", CELLS), ("findings", FINDINGS)):
         db.load(table, schema)
     cases = "".join(f"when {quoted(name)} then {quoted(origin)} " for name, origin in origins.items())
@@ -25,12 +31,14 @@ def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
 
 
 def read_source(db: Tables, feed: Feed, today: str) -> Reading:
-    """Raises InputError, having added no record, if the source cannot be read."""
-    reading = parse_source(db, feed)
+    """Raises InputError, having added no record, if the source cannot be read or a rule stops it."""
+    reading = admit(
+        db, feed, datetime.date.fromisoformat(today) if today else datetime.datetime.now(datetime.UTC).date()
+    )
     _keep_last_good_values(db)
     db.run("insert into records by name select * exclude (rows), $today as seen from new_records", today=today)
     db.run("insert into cells by name from new_cells")
-    _keep_absent_records(db, feed, reading.proves_absence)
+    _keep_absent_records(db, feed, reading)
     db.drop("new_records", "new_cells")
     return reading
 
@@ -39,7 +47,7 @@ def hold_source(db: Tables, name: str) -> None:
     """Puts a source back to its last good state."""
     db.run("delete from cells where record in (select record from records where source = $name)", name=name)
     db.run("delete from records where source = $name", name=name)
-    db.run("delete from findings where source = $name", name=name)
+    db.run("delete from findings where source = $name and level <> 'stopped'", name=name)
     db.make("kept", "from last_records where source = $name", name=name)
     _keep(db)
 
@@ -55,8 +63,10 @@ def _keep_last_good_values(db: Tables) -> None:
     report(
         db,
         """
-        select 'refused' as level, source, kind, key, place, field, 'the value is missing' as problem
-        from blank semi join last_cells using (record, field)""",
+        select 'refused' as level, source, kind, key, place, field, 'the value is missing' as problem,
+            'required' as rule
+        from blank semi join last_cells using (record, field)
+        anti join (from findings where rule = 'required') using (source, kind, key, field)""",
     )
     db.run("insert into new_cells select record, field, '', 1, null from blank")
     db.make(
@@ -71,7 +81,7 @@ def _keep_last_good_values(db: Tables) -> None:
     db.run("insert into new_cells by name from last_good")
 
 
-def _keep_absent_records(db: Tables, feed: Feed, proves_absence: bool) -> None:
+def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
     db.make(
         "kept",
         """
@@ -80,8 +90,10 @@ def _keep_absent_records(db: Tables, feed: Feed, proves_absence: bool) -> None:
         from last_records anti join new_records using (record) anti join deleted_keys using (kind, key)
         where source = $name""",
         name=feed.name,
-        proven=proves_absence,
+        proven=reading.proves_absence,
     )
+    if reading.discards and len(feed.source.key) > 1:
+        spare_near_keys(db)
     if feed.absent == "retract":
         db.run("delete from kept where absent")
     _keep(db)

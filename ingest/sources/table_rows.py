@@ -1,9 +1,11 @@
 """Maps a table's columns to fields, as `ingest.toml` says."""
 
+import re
+
 import duckdb
 
 from ingest.errors import InputError, suggestion
-from ingest.findings import FINDINGS, report
+from ingest.findings import NOTED, report
 from ingest.shapes.inputs import KEY, Input, inputs_of
 from ingest.sources.feed import ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.formats.table import header_key, read_table
@@ -12,8 +14,8 @@ from ingest.tables import Tables, named, quoted
 PRIVATE = "extra_"  # fields that only help matching
 
 
-def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> list[str]:
-    """Adds a file to `raw_rows` and `raw_cells`, and returns the headers that it left unread."""
+def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> "Columns":
+    """Adds a file to `raw_rows` and `raw_cells`."""
     source, inputs = feed.source, inputs_of(feed.shapes, feed.shapes.kinds[feed.kind])
     expected = [*source.columns.values(), *source.key] if source.columns else [*inputs, *source.key]
     layout = read_table(
@@ -25,6 +27,9 @@ def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> list[str]
         encoding=source.encoding,
         sheet=source.sheet,
     )
+    if feed.headers and (changes := header_changes(feed.headers, layout.headers)):
+        words = ", ".join(f'"{header}" {change}' for header, change in changes)
+        raise InputError(f"the columns of {file.name} have changed: {words}. If that is meant, update its rule.")
     columns = Columns(file.name, layout.headers)
     expressions = _expressions(feed, columns, inputs)
     key = _key(feed, columns, expressions.pop(KEY, None))
@@ -36,7 +41,7 @@ def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> list[str]
         )
     db.append(
         "findings",
-        FINDINGS,
+        NOTED,
         [
             ("rejected", feed.name, feed.kind, None, f"{file.name} row {n}", None, None, why, 1)
             for n, why in layout.broken
@@ -44,8 +49,20 @@ def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> list[str]
     )
     _select_rows(db, feed, columns, key, [sql for sql, _ in cells.values()], [line for line, _ in layout.broken])
     _add_rows(db, feed, file, number, cells)
+    if source.null:
+        _report_null_markers(db, feed, file, cells)
     db.drop("grid", "picked")
-    return columns.unread()
+    return columns
+
+
+def header_changes(before: list[str], now: list[str]) -> list[tuple[str, str]]:
+    """The order of columns is of no account, nor are letter case and spacing."""
+    return [
+        (header, change)
+        for one, other, change in ((before, now, "has gone"), (now, before, "is new"))
+        for header in one
+        if header and header_key(header) not in map(header_key, other)
+    ]
 
 
 class Columns:
@@ -125,6 +142,24 @@ def _select_rows(db: Tables, feed: Feed, columns: Columns, key: str, cells: list
         )
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
         raise InputError(f"`where` or `compute` fails on {columns.file}: {str(error).splitlines()[0]}") from error
+
+
+def _report_null_markers(db: Tables, feed: Feed, file: InputFile, cells: dict[Input, tuple[str, str]]) -> None:
+    for given, (sql, _) in cells.items():
+        if re.fullmatch(r"_\d+", sql):
+            report(
+                db,
+                f"""
+                select 'cleaned' as level, $source as source, $kind as kind, key, $file || ' row ' || line as place,
+                    $field as field, trim(c{sql[1:]}) as value, 'it stands for no value' as problem, 'null marker' as rule
+                from grid join picked on line = _line where list_contains($markers, lower(value)) and value <> ''
+                """,
+                source=feed.name,
+                kind=feed.kind,
+                file=file.name,
+                field=given.field,
+                markers=[marker.strip().lower() for marker in feed.source.null],
+            )
 
 
 def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: dict[Input, tuple[str, str]]) -> None:

@@ -30,3 +30,26 @@ create table if not exists runs (
 create table if not exists journal (
     run integer not null, change text not null, status text not null, at text not null, reason text,
     primary key (run, change)) without rowid;
+
+-- A steward's corrections. `wrong` is what the source sent. `cells` (JSON) replace the `fields` (JSON) of the record.
+create table if not exists overrides (
+    id integer primary key, source text not null, key text not null, field text not null, wrong text not null,
+    value text not null, record integer not null, fields text not null, detail text, cells text not null,
+    who text not null, at text not null, note text, retired text);
+
+-- Of `records` whose source speaks of the field, how many have it `given`, and how many of those are at fault.
+create table if not exists measures (
+    night integer not null, stage text not null, source text not null, field text not null, records integer not null,
+    given integer not null, incorrect integer not null, inconsistent integer not null, timeliness real not null,
+    primary key (night, stage, source, field)) without rowid;
+
+-- What became of each source's records. `delivery` (JSON) has its last good headers, and when its files changed.
+create table if not exists audits (
+    night integer not null, source text not null, read integer not null, loaded integer not null,
+    merged integer not null, skipped integer not null, discarded integer not null, waiting integer not null,
+    delivery text not null, primary key (night, source));
+
+create table if not exists staging_checks (night integer not null, result text not null);
+
+-- The alerts that have been sent and still stand.
+create table if not exists alerts (name text primary key);

@@ -1,0 +1,113 @@
+"""The quality stage's part in a night: what it recalls beforehand, and what it keeps afterwards."""
+
+import datetime
+import json
+import math
+from hashlib import sha256
+from typing import Any
+
+from ingest.config.model import Config, Source
+from ingest.folders import Folders
+from ingest.night.report import SourceReport
+from ingest.quality.choosing import load_choices
+from ingest.quality.feedback import write_feedback
+from ingest.quality.metrics import DEFAULT_DECLINE, measure_load
+from ingest.quality.overrides import load_overrides
+from ingest.quality.tables import HEADERS
+from ingest.shapes.inputs import inputs_of
+from ingest.site import Site
+from ingest.sources.feed import kind_of
+from ingest.state.database import Database, now
+from ingest.tables import Row, Tables
+
+Ages = list[tuple[int, int]]  # days, and how many records are that old
+
+
+def recall(db: Tables, database: Database, config: Config) -> None:
+    load_overrides(db, database)
+    load_choices(db, config)
+    db.load("last_headers", HEADERS, [(name, last["headers"]) for name, last in _last_deliveries(database).items()])
+
+
+def _last_deliveries(database: Database) -> dict[str, Row]:
+    rows = database.tuples("select source, delivery from audits where night = (select max(night) from audits)")
+    return {source: json.loads(delivery) for source, delivery in rows}
+
+
+def keep(db: Tables, folders: Folders, site: Site, night: int, reports: dict[str, SourceReport]) -> None:
+    """Measures the load, stores the night's figures, retires overrides and writes the feedback sheets."""
+    measure_load(db)
+    today = datetime.datetime.now(datetime.UTC).date()
+    deliveries = _deliveries(db, _last_deliveries(folders.database), reports, today)
+    audits = [(night, name, *counts, json.dumps(deliveries[name])) for name, counts in _audit(db, reports).items()]
+    measures = _with_timeliness(db, site, deliveries, today)
+    spent = [(now(), number) for number, name in db.tuples("from spent_overrides") if not reports[name].held]
+    with folders.database.transaction() as connection:
+        connection.executemany("insert into audits values (?, ?, ?, ?, ?, ?, ?, ?, ?)", audits)
+        connection.executemany(
+            "insert into measures values (?, ?, ?, ?, ?, ?, ?, ?, ?)", [(night, *row) for row in measures]
+        )
+        connection.executemany("update overrides set retired = ? where id = ?", spent)
+    write_feedback(db, site.config, folders.pending)
+
+
+def _deliveries(
+    db: Tables, last: dict[str, Row], reports: dict[str, SourceReport], today: datetime.date
+) -> dict[str, Row]:
+    """Each source's last good `headers` and `files`, and the day on which those files `changed`."""
+    headers = dict(db.tuples("from headers"))
+    deliveries = {}
+    for name, report in reports.items():
+        before = last.get(name, {"headers": [], "files": "", "changed": today.isoformat()})
+        files = sha256(repr([copy.partition("/")[0] for _, copy in report.files]).encode()).hexdigest()[:24]
+        is_new = report.files and not report.held and files != before["files"]
+        deliveries[name] = (
+            {"headers": headers.get(name, []), "files": files, "changed": report.day} if is_new else before
+        )
+    return deliveries
+
+
+def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int, ...]]:
+    """Read, loaded, merged, skipped, discarded and waiting. Each is counted by itself, so their sum is a check."""
+    counted = db.tuples("""
+        with fresh as (
+            select source, inputs, if(record in (select record from loaded), entity, null) as entity
+            from records left join (select record, entity from links) using (record)
+            anti join (from findings where records > 0 and (level = 'rejected' and field is not null
+                or problem = 'the person is suppressed')) using (source, kind, key)
+            where inputs > 0)
+        select source, count(distinct entity), coalesce(sum(inputs) filter (entity is not null), 0) - count(distinct entity),
+            coalesce(sum(inputs) filter (entity is null), 0)
+        from fresh group by source""")
+    fates = {source: rest for source, *rest in counted}
+    audit = {}
+    for name, report in reports.items():
+        loaded, merged, waiting = fates.get(name, (0, 0, 0))
+        audit[name] = (report.read, loaded, merged, report.skipped, report.rejected, waiting)
+    return audit
+
+
+def _with_timeliness(db: Tables, site: Site, deliveries: dict[str, Row], today: datetime.date) -> list[tuple[Any, ...]]:
+    """A value is as old as the last change in its source's files, or as its record's last sighting if that is earlier."""
+    seen: dict[str, list[tuple[str, int]]] = {}
+    for name, day, count in db.tuples("select source, seen, count(*) from loaded group by all order by all"):
+        seen.setdefault(name, []).append((day, count))
+    declines = {name: _declines(site, source) for name, source in site.config.sources.items()}
+    rows = []
+    for stage, name, field, *counts in db.tuples("from measures order by all"):
+        changed = deliveries[name]["changed"]
+        days = (
+            [(min(day or changed, changed), count) for day, count in seen[name]] if stage == "load" else [(changed, 1)]
+        )
+        ages = [((today - datetime.date.fromisoformat(day)).days, count) for day, count in days]
+        rows.append((stage, name, field, *counts, timeliness(declines.get(name, {}).get(field, DEFAULT_DECLINE), ages)))
+    return rows
+
+
+def _declines(site: Site, source: Source) -> dict[str, float]:
+    inputs = inputs_of(site.shapes, site.shapes.kinds[kind_of(source)]) if source.decline else {}
+    return {inputs[name].field: decline for name, decline in source.decline.items()}
+
+
+def timeliness(decline: float, ages: Ages) -> float:
+    return sum(math.exp(-decline * max(days, 0) / 365) * count for days, count in ages) / sum(n for _, n in ages)

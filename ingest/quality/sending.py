@@ -1,0 +1,61 @@
+"""Delivers a message by e-mail and by webhook."""
+
+import os
+
+from ingest.config.quality import Alerts
+from ingest.errors import IngestError
+
+TIMEOUT = 20
+
+
+def send(settings: Alerts, subject: str, lines: list[str]) -> list[str]:
+    """Tries each way that is set up, and returns why any failed."""
+    failures = []
+    for is_wanted, deliver in ((settings.to, _mail), (settings.webhook or settings.webhook_env, _post)):
+        try:
+            if is_wanted:
+                deliver(settings, f"vivo-ingest: {subject}", lines)
+        except IngestError as error:
+            failures.append(str(error))
+    return failures
+
+
+def _variable(name: str) -> str:
+    if not os.environ.get(name):
+        raise IngestError(f"the environment variable {name} is not set")
+    return os.environ[name]
+
+
+def _mail(settings: Alerts, subject: str, lines: list[str]) -> None:
+    import smtplib
+    import ssl
+    from email.message import EmailMessage
+    from email.utils import formatdate
+
+    try:
+        message = EmailMessage()
+        message["Subject"], message["Date"] = subject, formatdate()
+        message["From"], message["To"] = settings.sender, ", ".join(settings.to)
+        message.set_content("\n\n".join(lines), cte="quoted-printable")
+        with smtplib.SMTP(settings.smtp_host or "", settings.smtp_port, "localhost", TIMEOUT) as server:
+            if settings.starttls:
+                server.starttls(context=ssl.create_default_context())
+            if settings.user_env and settings.password_env:
+                server.login(_variable(settings.user_env), _variable(settings.password_env))
+            server.send_message(message)
+    except (OSError, ValueError) as error:
+        raise IngestError(f"the mail server {settings.smtp_host} did not take it: {error}") from error
+
+
+def _post(settings: Alerts, subject: str, lines: list[str]) -> None:
+    """The address may be a secret, so no message repeats it. `text` is what chat services show."""
+    import requests
+
+    address = settings.webhook or _variable(settings.webhook_env or "")
+    body = {"subject": subject, "lines": lines, "text": "\n".join([subject, *lines])}
+    try:
+        status = requests.post(address, json=body, timeout=TIMEOUT, allow_redirects=False).status_code
+    except requests.RequestException as error:
+        raise IngestError(f"the webhook cannot be reached ({type(error).__name__})") from None
+    if not 200 <= status < 300:
+        raise IngestError(f"the webhook answered with status {status}")
