@@ -5,7 +5,7 @@ import os
 import sqlite3
 import sys
 
-from ingest.cli import asking, identities, operating, reviewing, serving, tools  # noqa: F401  each adds its commands
+from ingest.cli import asking, identities, operating, quality, reviewing, serving, tools  # noqa: F401  each adds its commands
 from ingest.cli.app import app
 from ingest.errors import IngestError
 

@@ -154,7 +154,8 @@ def condition(scope: Scope) -> str:
             columns.append(f", {gathered} filter (value is not null and ({scope.cells(name)})) as {named(name)}")
     field = scope.rule.field
     return f"""
-        select record, {quoted(scope.field(field)) if field else "null"}, shown, {quoted(f"it breaks the condition {text}")}
+        select record, {quoted(scope.field(field)) if field else "null"}, shown,
+            {quoted(f"it breaks the condition {text}")}
         from (
             select record, key as id, min(value) filter ({scope.cells(*scope.fields())}) as shown {"".join(columns)}
             from {scope.records} left join new_cells using (record) group by record, key)
@@ -163,7 +164,9 @@ def condition(scope: Scope) -> str:
 
 
 def placeholder(scope: Scope) -> str:
-    cells = scope.cells(scope.rule.field) if scope.rule.field else f"not ({scope.cells(*scope.spared)})"
+    """Budgets often stop just short of a limit, so 99999 is a likely amount."""
+    amounts = [name for name, field in scope.kind.fields.items() if field.value_type == "amount"]
+    cells = scope.cells(scope.rule.field) if scope.rule.field else f"not ({scope.cells(*scope.spared, *amounts)})"
     return f"""
         select record, field, value, 'the value is a placeholder' from new_cells
         where ({cells}) and detail = '' and is_placeholder(value)
@@ -190,7 +193,8 @@ def order(scope: Scope) -> str:
         f"""
         select record, b.field, b.value || ' ({first} ' || a.value || ')', 'it is before the {first} date'
         from new_cells a join new_cells b using (record)
-        where a.field = '{first}' and b.field = '{second}' and left(b.value, length(a.value)) < left(a.value, length(b.value))"""
+        where a.field = '{first}' and b.field = '{second}'
+            and left(b.value, length(a.value)) < left(a.value, length(b.value))"""
         for first, second in ORDERED
         if second in scope.kind.fields and second in scope.fields(second)
     ]
@@ -208,7 +212,8 @@ def duplicate(scope: Scope) -> str:
     return f"""
         select record, field, value, 'it is listed twice, under different keys'
         from {scope.values("name")} semi join {scope.records} using (record)
-        left join (select record, min(value) as parent from new_cells where field = 'parent' group by record) using (record)
+        left join (select record, min(value) as parent from new_cells where field = 'parent'
+            group by record) using (record)
         qualify count(*) over (partition by lower(value), parent) > 1"""
 
 

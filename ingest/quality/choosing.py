@@ -56,7 +56,8 @@ def _claim_filled_values(db: Tables) -> None:
     """Being weak, they give way to any value that a source or VIVO has."""
     db.run(f"""
         insert into claims by name
-        select kind, entity, entity as owner, c.field[{len(FILLED) + 1}:] as field, value, source, precedence, true as weak, key
+        select kind, entity, entity as owner, c.field[{len(FILLED) + 1}:] as field, value, source, precedence,
+            true as weak, key
         from cells c join active_links using (record)
         where starts_with(c.field, '{FILLED}') and entity in (select entity from claims where field = 'exists')""")
 
@@ -82,11 +83,15 @@ def _find_rivals(db: Tables) -> None:
             where a.said <> b.said and (len(a.said) + len(b.said) > 2 or not agree(a.type, a.value, b.value))),
         ranked as (
             select a.*, if(way = 'recent', changed, 0) as changed, way = 'ask' and exists (
-                from facts f where f.entity = a.entity and f.field = a.field and agree(a.type, f.value, a.value)) as shown
-            from accounts a semi join disputed using (kind, entity, field) left join changes using (entity, source, field))
-        select kind, entity, field, source, way, said, row_number() over rivalry as turn, first(said) over rivalry as best
+                from facts f where f.entity = a.entity and f.field = a.field
+                    and agree(a.type, f.value, a.value)) as shown
+            from accounts a semi join disputed using (kind, entity, field)
+            left join changes using (entity, source, field))
+        select kind, entity, field, source, way, said, row_number() over rivalry as turn,
+            first(said) over rivalry as best
         from ranked window rivalry as (
-            partition by kind, entity, field order by shown, changed desc nulls last, trust nulls last, precedence, source)""",
+            partition by kind, entity, field order by shown, changed desc nulls last, trust nulls last, precedence,
+                source)""",
     )
 
 

@@ -38,10 +38,13 @@ def described_findings(config: Config) -> str:
         for name, source in config.sources.items()
         if source.steward
     )
+    refused = "(source, key, field) in (select (source, key, field) from findings where rule in ('type', 'conflict'))"
     return f"""
         select * exclude (rule_name) replace (
-            coalesce(rule_name, rule) as rule, coalesce(steward, case source when '' then null {stewards} end) as steward,
-            coalesce(fix, case rule {fixes} end) as fix)
+            coalesce(rule_name, rule) as rule,
+                coalesce(steward, case source when '' then null {stewards} end) as steward,
+            coalesce(fix, if(rule = 'required' and {refused}, 'Mend the value that was refused.', null),
+                case rule {fixes} end) as fix)
         from (select * replace (check_of(rule, level, field, value, problem) as rule) from findings)
         anti join (from findings where problem = 'the person is suppressed') using (source, kind, key)
         where level not in ('skipped', 'unreachable')"""
@@ -71,7 +74,8 @@ def write_feedback(db: Tables, config: Config, pending: Path) -> None:
             select if(is_new, 'new', '') as new, key, place, field, value, problem, fix as suggested_fix,
                 level as outcome, rule, steward
             from feedback where source = {quoted(source)}
-            order by is_new desc, count(*) over (partition by rule, field), rule, field, length(place), place, key, value, problem""",
+            order by is_new desc, count(*) over (partition by rule, field), rule, field, length(place), place, key,
+                value, problem""",
         )
         partial.replace(sheet_path(pending, source))
     for stale in set(pending.glob(sheet_path(pending, "*").name)) - {sheet_path(pending, name) for name in sources}:

@@ -76,11 +76,12 @@ def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int,
             anti join (from findings where records > 0 and (level = 'rejected' and field is not null
                 or problem = 'the person is suppressed')) using (source, kind, key)
             where inputs > 0)
-        select source, count(distinct entity), coalesce(sum(inputs) filter (entity is not null), 0) - count(distinct entity),
+        select source, count(distinct entity),
+            coalesce(sum(inputs) filter (entity is not null), 0) - count(distinct entity),
             coalesce(sum(inputs) filter (entity is null), 0)
         from fresh group by source""")
     fates = {source: rest for source, *rest in counted}
-    audit = {}
+    audit: dict[str, tuple[int, ...]] = {}
     for name, report in reports.items():
         loaded, merged, waiting = fates.get(name, (0, 0, 0))
         audit[name] = (report.read, loaded, merged, report.skipped, report.rejected, waiting)
@@ -88,7 +89,7 @@ def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int,
 
 
 def _with_timeliness(db: Tables, site: Site, deliveries: dict[str, Row], today: datetime.date) -> list[tuple[Any, ...]]:
-    """A value is as old as the last change in its source's files, or as its record's last sighting if that is earlier."""
+    """A value dates from the last change in its source's files, or from its record's last sighting if earlier."""
     seen: dict[str, list[tuple[str, int]]] = {}
     for name, day, count in db.tuples("select source, seen, count(*) from loaded group by all order by all"):
         seen.setdefault(name, []).append((day, count))

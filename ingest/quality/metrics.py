@@ -17,7 +17,8 @@ def measure_load(db: Tables) -> None:
         "loaded",
         """
         from records semi join (from links where not waiting) using (record)
-        where (source, kind, key) not in (select (source, kind, key) from findings where level = 'skipped' and rule is null
+        where (source, kind, key) not in (select (source, kind, key) from findings where level = 'skipped'
+            and rule is null
             and problem = 'the person is suppressed')""",
     )
     cells = "(from cells where value is not null)"
@@ -32,7 +33,8 @@ def _measure(db: Tables, stage: str, records: str, cells: str, findings: str) ->
             select source, unnest(mapped || ['{KEY}']) as field, records
             from (select source, mapped, count(*) as records from {records} group by all)),
         given as (
-            select source, field, count(distinct record) as given from {cells} join {records} using (record) group by all),
+            select source, field, count(distinct record) as given from {cells} join {records} using (record)
+            group by all),
         faults as (
             select source, coalesce(replace(split_part(field, '.', 1), ' ', '_'), '{KEY}') as field, kind, key,
                 metric_of(check_of(rule, level, field, value, problem)) as metric

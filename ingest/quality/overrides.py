@@ -2,11 +2,12 @@
 
 import json
 
+from ingest.errors import UsageError
 from ingest.findings import report
 from ingest.quality.tables import OVERRIDES
 from ingest.sources.feed import Feed
-from ingest.state.database import Database
-from ingest.tables import Tables
+from ingest.state.database import Database, now
+from ingest.tables import Row, Tables
 
 # The cells and findings that a row of `overrides` stands for.
 ITS_CELL = "c.record = o.record and c.field = o.field and coalesce(o.detail = c.detail, true)"
@@ -35,7 +36,8 @@ def find_sent(db: Tables) -> None:
             select id, c.n, c.field, c.detail, c.value from own o join new_cells c on {ITS_CELL}
             union all select id, 0, f.field, '', f.value from own o join findings f on {ITS_FINDING})
         select own.*, coalesce(sent, '') as sent from own left join (
-            select id, string_agg(value, ' | ' order by n, field, detail, value) as sent from texts group by id) using (id)""",
+            select id, string_agg(value, ' | ' order by n, field, detail, value) as sent from texts
+            group by id) using (id)""",
     )
 
 
@@ -53,7 +55,8 @@ def apply_overrides(db: Tables, feed: Feed) -> None:
         select record, cell ->> 0, cell ->> 1, (cell ->> 2)::integer, cell ->> 3
         from (select record, unnest(cells::json[]) as cell from (select distinct id, record, cells from overriding));
         update new_records set mapped = list_sort(list_distinct(new_records.mapped || fields))
-        from (select record, list(field) as fields from overriding group by record) o where o.record = new_records.record""")
+        from (select record, list(field) as fields from overriding group by record) o
+        where o.record = new_records.record""")
     report(
         db,
         """
@@ -61,3 +64,19 @@ def apply_overrides(db: Tables, feed: Feed) -> None:
             'a steward has corrected it' as problem, coalesce(nullif(overriding.value, ''), 'Leave it empty.') as fix
         from overriding group by id, source, kind, key, place, wrong, overriding.value""",
     )
+
+
+def in_force(database: Database) -> list[Row]:
+    return database.rows(
+        "select id, source, key, field, wrong, value, who, at, note from overrides where retired is null order by id"
+    )
+
+
+def withdraw(database: Database, name: str, key: str, field: str) -> None:
+    with database.transaction() as connection:
+        ended = connection.execute(
+            "update overrides set retired = ? where retired is null and (source, key, field) = (?, ?, ?)",
+            (now(), name, key, field),
+        )
+    if not ended.rowcount:
+        raise UsageError(f'No override is in force for {field} of {name} "{key}". `vivo-ingest override` lists them.')

@@ -1,7 +1,7 @@
 """All that `quality` shows."""
 
 from ingest.folders import Folders
-from ingest.quality import figures
+from ingest.quality import figures, overrides
 from ingest.quality.alerts import standing_alerts
 from ingest.quality.feedback import described_findings, sheet_path
 from ingest.quality.staging_checks import stored_results
@@ -30,9 +30,7 @@ def overview(folders: Folders) -> Row:
         **found,
         "checks": stored_results(database, night.number),
         "alerts": list(standing_alerts(database, config, night).values()),
-        "overrides": database.rows(
-            "select id, source, key, field, wrong, value, who, at, note from overrides where retired is null order by id"
-        ),
+        "overrides": overrides.in_force(database),
         "feedback": {name: str(path) for name, path in sheets.items() if path.exists()},
     }
 
@@ -82,8 +80,9 @@ def _worst_records(db: Tables) -> list[Row]:
 
 
 def record_scores(records: str, findings: str) -> str:
-    """A query for the records with a fault. The score is the share of a record's fields, with its key, that have none."""
+    """A query for the records with a fault, scored by the share of their fields, with the key, that have none."""
     return f"""
         select source, key, r.place, list(distinct coalesce(field, 'id') order by coalesce(field, 'id')) as fields,
             greatest(0, 1 - len(fields) / (len(mapped) + 1)) as score
-        from {records} r join {findings} using (source, kind, key) where is_fault(level) group by source, kind, key, r.place, mapped"""
+        from {records} r join {findings} using (source, kind, key) where is_fault(level)
+        group by source, kind, key, r.place, mapped"""

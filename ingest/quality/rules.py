@@ -51,7 +51,8 @@ def _findings(scope: Scope) -> str:
     return (
         breaches
         and f"""
-        select '{LEVELS[rule.action]}' as level, source, kind, key, place, field, value, problem, '{rule.check}' as rule,
+        select '{LEVELS[rule.action]}' as level, source, kind, key, place, field, value, problem,
+            '{rule.check}' as rule,
             {_text(rule.name)} as rule_name, {_text(rule.steward)} as steward
         from ({breaches}) breaches(record, field, value, problem) join new_records using (record)"""
     )
@@ -85,9 +86,8 @@ def stop_if_asked(db: Tables, feed: Feed) -> None:
         name=feed.name,
     )
     for stop in stops:
-        raise InputError(
-            f'the rule "{stop["name"]}" stops it, with {counted(stop["total"], "finding")}. The first: {stop["example"]}'
-        )
+        total = counted(stop["total"], "finding")
+        raise InputError(f'the rule "{stop["name"]}" stops it, with {total}. The first: {stop["example"]}')
 
 
 def discard(db: Tables, feed: Feed) -> bool:
@@ -109,7 +109,8 @@ def discard(db: Tables, feed: Feed) -> bool:
 def spare_near_keys(db: Tables) -> None:
     """In `kept`. Where the wrong value is one column of the key, the record's last good state has another key."""
     near = """
-        select record, unnest([list_concat(parts[:n - 1], [''], parts[n + 1:]) for n in range(1, len(parts) + 1)]) as rest
+        select record, unnest([list_concat(parts[:n - 1], [''], parts[n + 1:])
+            for n in range(1, len(parts) + 1)]) as rest
         from (select record, string_split(key, '|') as parts from {})"""
     db.run(f"""
         update kept set absent = false where record in (

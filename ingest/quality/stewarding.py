@@ -84,7 +84,7 @@ def _verdict(db: Tables, site: Site) -> Row:
         from new_records join shape_fields using (kind) anti join new_cells using (record, field)
         where required and derive is null and field <> 'exists' and record not in (select record from last_records)""")
     findings = db.rows(f"""
-        select level, rule, field, value, problem, fix, is_fault(level) as is_fault
+        select level, rule, field, value, problem, fix
         from ({described_findings(site.config)}) order by all""")
     values = db.tuples("""
         select concat_ws('.', field, nullif(detail, '')), list(value order by n, value), bool_or(many or many_details)
@@ -94,7 +94,7 @@ def _verdict(db: Tables, site: Site) -> Row:
     outcome = next((level for level in ("stopped", "rejected", "skipped") if level in levels), "accepted")
     score = db.value(f"select score from ({record_scores('new_records', 'findings')})")
     return {
-        "ok": not any([finding.pop("is_fault") for finding in findings]),
+        "ok": not db.has("from findings where is_fault(level)"),
         "outcome": outcome,
         "key": db.value("select key from new_records"),
         "score": score if score is not None else float(db.has("from new_records")),
@@ -151,13 +151,3 @@ def _replaced(feed: Feed, name: str) -> tuple[list[str], str | None]:
     if not given.detail and given.field not in kind.fields:
         return list(COMPOSITES.get(given.field, [given.field])), None
     return [given.field], None if given.detail in ("", KEY) or given == inputs.get(given.field) else given.detail
-
-
-def withdraw(folders: Folders, name: str, key: str, field: str) -> None:
-    with folders.database.transaction() as connection:
-        ended = connection.execute(
-            "update overrides set retired = ? where retired is null and (source, key, field) = (?, ?, ?)",
-            (now(), name, key, field),
-        )
-    if not ended.rowcount:
-        raise UsageError(f'No override is in force for {field} of {name} "{key}". `vivo-ingest override` lists them.')

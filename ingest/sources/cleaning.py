@@ -93,7 +93,8 @@ def _clean_typed_values(db: Tables, feed: Feed) -> None:
     db.make(
         "typed_inputs",
         """
-        select kind, field, detail, case when type = 'date' then 'date ' || field else type end as type from shape_inputs""",
+        select kind, field, detail, case when type = 'date' then 'date ' || field else type end as type
+        from shape_inputs""",
     )
     typed = (
         "select type, value as text from cleaning join typed_inputs using (kind, field, detail) where problem is null"
@@ -102,7 +103,8 @@ def _clean_typed_values(db: Tables, feed: Feed) -> None:
     db.run("""
         update cleaning set value = coalesce(c.value, c.text), problem = c.problem
         from typed_inputs i join cleaned c using (type)
-        where i.kind = cleaning.kind and i.field = cleaning.field and i.detail = cleaning.detail and c.text = cleaning.value""")
+        where i.kind = cleaning.kind and i.field = cleaning.field and i.detail = cleaning.detail
+            and c.text = cleaning.value""")
 
 
 def _date_orders(db: Tables, feed: Feed) -> dict[str, dates.DateOrder | None]:
@@ -143,12 +145,14 @@ def _find_terms(db: Tables) -> None:
     )
     db.run(r"""
         update cleaning set value = coalesce(term, value), problem = case
-            when term is not null or (type = 'choice' and regexp_full_match(value, 'https?://[^\s<>"{}|\\^`]+')) then null
+            when term is not null or (type = 'choice' and regexp_full_match(value, 'https?://[^\s<>"{}|\\^`]+'))
+                then null
             else 'is not a known ' || coalesce(nullif(cleaning.detail, ''), cleaning.field) end
         from (
             select distinct kind, field, detail, value as text, type, term
             from cleaning join shape_inputs i using (kind, field, detail)
-            left join terms t on t.one_of = i.one_of and spelling = replace(fold(regexp_replace(value, '^\w+:\b', '')), ' ', '')
+            left join terms t on t.one_of = i.one_of
+                and spelling = replace(fold(regexp_replace(value, '^\w+:\b', '')), ' ', '')
             where i.one_of is not null) g
         where g.kind = cleaning.kind and g.field = cleaning.field and g.detail = cleaning.detail and text = value
             and problem is null""")

@@ -33,7 +33,8 @@ def combine_rows(db: Tables, feed: Feed) -> None:
     db.make(
         "new_records",
         """
-        select record, $source as source, kind, key, arg_min(place, row) as place, count(*) filter (not extra) as inputs,
+        select record, $source as source, kind, key, arg_min(place, row) as place,
+            count(*) filter (not extra) as inputs,
             list_sort(list_distinct(flatten(list(mapped)))) as mapped, count(*) as rows
         from keyed group by record, kind, key""",
         source=feed.name,
@@ -83,7 +84,8 @@ def _combine_lists(db: Tables) -> None:
         with items as (
             select record, field, row, n, list(distinct (detail, value) order by (detail, value)) as details
             from repeated where many group by all),
-        numbered as (select *, row_number() over (partition by record, field, row, details order by n) as twin from items),
+        numbered as (select *, row_number() over (partition by record, field, row, details order by n) as twin
+            from items),
         united as (
             select record, field, row_number() over (partition by record, field order by min(n), details, twin) as n,
                 unnest(details) as cell

@@ -8,7 +8,10 @@ from ingest.shapes.model import Shapes
 from ingest.sources.formats import find_format
 
 # Every format is first brought into these two tables. A cell with a null value marks its field as unknown.
-RAW_ROWS = "row bigint, file integer, place varchar, kind varchar, key varchar, extra boolean, deleted boolean, mapped varchar[]"
+RAW_ROWS = (
+    "row bigint, file integer, place varchar, kind varchar, key varchar, extra boolean, deleted boolean, "
+    "mapped varchar[]"
+)
 RAW_CELLS = "row bigint, field varchar, detail varchar, n integer, value varchar"
 ROWS_PER_FILE = 1 << 32
 

@@ -37,7 +37,7 @@ def parse_source(db: Tables, feed: Feed) -> Reading:
             db.make(name, f"from {parquet(folder, name)}")
         db.run(f"insert into findings by name from {parquet(folder, 'findings')}")
         return Reading(**json.loads((folder / "reading.json").read_text(encoding="utf-8")))
-    reading = _read_files(db, feed)
+    reading = read_files(db, feed)
     drop_superseded_rows(db, feed)
     clean_cells(db, feed)
     combine_rows(db, feed)
@@ -48,7 +48,7 @@ def parse_source(db: Tables, feed: Feed) -> Reading:
     return reading
 
 
-def _read_files(db: Tables, feed: Feed) -> Reading:
+def read_files(db: Tables, feed: Feed) -> Reading:
     db.load("raw_rows", RAW_ROWS)
     db.load("raw_cells", RAW_CELLS)
     reading, source = Reading(), feed.source

@@ -13,7 +13,10 @@ from ingest.sources.parsing import Reading
 from ingest.tables import Tables, quoted
 
 # `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
-RECORDS = "record bigint, source varchar, kind varchar, key varchar, place varchar, inputs bigint, mapped varchar[], seen varchar"
+RECORDS = (
+    "record bigint, source varchar, kind varchar, key varchar, place varchar, inputs bigint, mapped varchar[], "
+    "seen varchar"
+)
 # `n` is an item's place in a list, and `detail` a field of that item. A null value marks the field as unknown.
 CELLS = "record bigint, field varchar, detail varchar, n integer, value varchar"
 
@@ -116,4 +119,5 @@ def _end_open_periods(db: Tables) -> None:
     db.run("delete from cells where field = 'end' and record in (select record from ending)")
     db.run("insert into cells select record, 'end', '', 1, seen from ending")
     db.run("""
-        update records set mapped = list_sort(list_distinct(mapped || ['end'])) where record in (select record from ending)""")
+        update records set mapped = list_sort(list_distinct(mapped || ['end']))
+        where record in (select record from ending)""")

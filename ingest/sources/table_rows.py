@@ -137,7 +137,8 @@ def _select_rows(db: Tables, feed: Feed, columns: Columns, key: str, cells: list
             f"""
             select _line, {key} as key, coalesce(({feed.source.where or "true"})::boolean, false) as wanted {values}
             from (select *, {", ".join(columns.by_name())} from (
-                select line as _line, {", ".join(plain)} from grid where line not in (select unnest($broken::bigint[]))))""",
+                select line as _line, {", ".join(plain)} from grid
+                where line not in (select unnest($broken::bigint[]))))""",
             broken=broken,
         )
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
@@ -151,7 +152,8 @@ def _report_null_markers(db: Tables, feed: Feed, file: InputFile, cells: dict[In
                 db,
                 f"""
                 select 'cleaned' as level, $source as source, $kind as kind, key, $file || ' row ' || line as place,
-                    $field as field, trim(c{sql[1:]}) as value, 'it stands for no value' as problem, 'null marker' as rule
+                    $field as field, trim(c{sql[1:]}) as value, 'it stands for no value' as problem,
+                        'null marker' as rule
                 from grid join picked on line = _line where list_contains($markers, lower(value)) and value <> ''
                 """,
                 source=feed.name,
@@ -168,7 +170,8 @@ def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: dict[
         db,
         f"""
         select case when wanted then 'rejected' else 'skipped' end as level, $source as source, $kind as kind, key,
-            {place} as place, case when wanted then 'the row has no key' else 'left out by the row filter' end as problem,
+            {place} as place, case when wanted
+                then 'the row has no key' else 'left out by the row filter' end as problem,
             1 as records
         from picked where key is null or not wanted""",
         source=feed.name,
@@ -176,7 +179,9 @@ def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: dict[
     )
     db.run("delete from picked where key is null or not wanted")
     db.run(
-        f"insert into raw_rows select {row}, {number}, {place}, $kind, key, false, false, $mapped::varchar[] from picked",
+        f"""
+        insert into raw_rows
+        select {row}, {number}, {place}, $kind, key, false, false, $mapped::varchar[] from picked""",
         kind=feed.kind,
         mapped=sorted({given.field for given in cells}),
     )
