@@ -1,0 +1,169 @@
+"""Who may use the desk: accounts and API tokens, in `state/access.sqlite`."""
+
+import hashlib
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from ingest.errors import IngestError, UsageError, suggestion
+from ingest.state.database import now
+from ingest.web.settings import ROLES
+
+Row = dict[str, Any]
+
+FORMAT_VERSION = 1
+SHORTEST_PASSWORD = 12
+ATTEMPTS_PER_NAME, ATTEMPTS_PER_ADDRESS, ATTEMPT_MINUTES = 5, 50, 15
+CALLS_PER_MINUTE = 600
+
+# A session lasts while it holds its account's `stamp`. An account without a password is for a sign-on proxy.
+SCHEMA = f"""
+    create table if not exists secrets (name text primary key, value text not null);
+    create table if not exists accounts (
+        name text primary key collate nocase, role text not null, password text,
+        stamp text not null, made text not null);
+    create table if not exists attempts (name text not null collate nocase, address text not null, at real not null);
+    create table if not exists tokens (
+        name text primary key, hash text not null unique, per_minute integer not null, made text not null,
+        calls integer not null default 0, last_used text, minute integer, calls_in_minute integer);
+    insert or ignore into secrets values ('sessions', lower(hex(randomblob(32))));
+    pragma user_version = {FORMAT_VERSION};"""
+
+
+class TooOften(IngestError):
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class Accounts:
+    def __init__(self, state: Path) -> None:
+        state.mkdir(exist_ok=True, mode=0o700)
+        self.path = state / "access.sqlite"
+        self.path.touch(mode=0o600)
+        with self._connected() as connection:
+            (version,) = connection.execute("pragma user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise IngestError(
+                    f"{self.path} has format version {version}, from a later release. Upgrade vivo-ingest."
+                )
+            if version == 0:
+                connection.executescript(SCHEMA)
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
+            connection.row_factory = sqlite3.Row
+            yield connection
+
+    def _rows(self, sql: str, *parameters: object) -> list[Row]:
+        with self._connected() as connection:
+            return [dict(row) for row in connection.execute(sql, parameters)]
+
+    def session_key(self) -> str:
+        return str(self._rows("select value from secrets where name = 'sessions'")[0]["value"])
+
+    def listed(self) -> list[Row]:
+        return self._rows(
+            """select name, role, iif(password is null, 'sign-on proxy', 'password') as signs_in, made
+            from accounts order by name"""
+        )
+
+    def find(self, name: str) -> Row | None:
+        return next(iter(self._rows("select * from accounts where name = ?", name)), None)
+
+    def save(self, name: str, role: str, password: str | None) -> None:
+        """Adds or changes an account, and ends its sessions. Without a password, it keeps the one that it has."""
+        if role not in ROLES:
+            raise UsageError(f'There is no role "{role}". {suggestion(role, ROLES)}')
+        if password is not None and len(password) < SHORTEST_PASSWORD:
+            raise UsageError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+        self._rows(
+            """insert into accounts values (?, ?, ?, ?, ?) on conflict do update
+            set role = excluded.role, password = coalesce(excluded.password, password), stamp = excluded.stamp""",
+            _checked(name),
+            role,
+            password and generate_password_hash(password),
+            secrets.token_hex(16),
+            now(),
+        )
+        self._rows("delete from attempts where name = ?", name)
+
+    def remove(self, name: str) -> None:
+        if not self._rows("delete from accounts where name = ? returning name", name):
+            raise UsageError(f'There is no account "{name}".')
+
+    def sign_in(self, name: str, password: str, address: str) -> Row | None:
+        self._count_attempt(name, address)
+        account = self.find(name)
+        if not account or not account["password"]:
+            generate_password_hash(password)  # takes as long as a check, so that the delay does not give names away
+            return None
+        if not check_password_hash(account["password"], password):
+            return None
+        self._rows("delete from attempts where name = ?", name)
+        return account
+
+    def _count_attempt(self, name: str, address: str) -> None:
+        """An attempt counts before it is checked, so that many at once gain nothing."""
+        self._rows("delete from attempts where at < ?", time.time() - ATTEMPT_MINUTES * 60)
+        if not self._rows(
+            f"""insert into attempts select ?1, ?2, ?3
+            where (select count(*) from attempts where name = ?1) < {ATTEMPTS_PER_NAME}
+                and (select count(*) from attempts where address = ?2) < {ATTEMPTS_PER_ADDRESS} returning at""",
+            name,
+            address,
+            time.time(),
+        ):
+            raise TooOften(f"Too many failed attempts. Try again in {ATTEMPT_MINUTES} minutes.", ATTEMPT_MINUTES * 60)
+
+    def sign_out(self, name: str) -> None:
+        self._rows("update accounts set stamp = ? where name = ?", secrets.token_hex(16), name)
+
+    def tokens(self) -> list[Row]:
+        return self._rows("select name, per_minute, calls, last_used, made from tokens order by name")
+
+    def make_token(self, name: str, per_minute: int = CALLS_PER_MINUTE) -> str:
+        """Returns the token. Only its hash is kept."""
+        if not 1 <= per_minute <= 1_000_000:
+            raise UsageError("A token's limit is from 1 to 1,000,000 calls a minute.")
+        token = "vi_" + secrets.token_urlsafe(32)
+        insert = "insert or ignore into tokens (name, hash, per_minute, made) values (?, ?, ?, ?) returning name"
+        if not self._rows(insert, _checked(name), _hashed(token), per_minute, now()):
+            raise UsageError(f'There is a token "{name}" already. Revoke it first, or choose another name.')
+        return token
+
+    def revoke(self, name: str) -> None:
+        if not self._rows("delete from tokens where name = ? returning name", name):
+            raise UsageError(f'There is no token "{name}".')
+
+    def use_token(self, token: str) -> str | None:
+        """Counts a call, and returns the token's name."""
+        minute, second = divmod(int(time.time()), 60)
+        for row in self._rows(
+            """update tokens set calls = calls + 1, last_used = ?1, minute = ?2,
+            calls_in_minute = iif(minute = ?2, calls_in_minute + 1, 1) where hash = ?3 returning *""",
+            now(),
+            minute,
+            _hashed(token),
+        ):
+            if row["calls_in_minute"] > row["per_minute"]:
+                raise TooOften(f"This token may make {row['per_minute']:,} calls a minute.", 60 - second)
+            return str(row["name"])
+        return None
+
+
+def _checked(name: str) -> str:
+    if not name or name != name.strip() or not name.isprintable() or len(name) > 100:
+        raise UsageError("A name has 1 to 100 characters, and no space at either end.")
+    return name
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

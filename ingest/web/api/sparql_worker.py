@@ -1,0 +1,93 @@
+"""Runs one query in a process of its own, since Oxigraph cannot be stopped from within.
+
+It reads its task as JSON on standard input, writes the result to a file, and prints its outcome as JSON.
+"""
+
+import io
+import json
+import os
+import random
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import NamedNode, QueryTriples, Store
+
+from ingest.errors import UsageError
+from ingest.staging.names import PREFIXES
+from ingest.staging.queries import Result, run_query
+from ingest.staging.results import write_result
+
+MEMORY_LIMIT = 4 << 30
+
+
+class TooLarge(Exception):
+    pass
+
+
+class LimitedFile(io.FileIO):
+    room = 0
+
+    def write(self, data: Any) -> int:
+        self.room -= len(data)
+        if self.room < 0:
+            raise TooLarge
+        return super().write(data)
+
+
+def refuse_services(query: str) -> None:
+    """Asks Oxigraph's own parser: with the word misspelt everywhere, a query parses only if it was never a keyword."""
+    disguised, count = re.subn("(?i)service", "".join(random.choices("ghijklmnopqrstvwxyz", k=7)), query)
+    if count:
+        try:
+            Store().query(disguised, prefixes=PREFIXES)
+        except SyntaxError as error:
+            raise UsageError(f"SERVICE is not allowed here, or the query has another mistake: {error}") from error
+
+
+def evaluate(task: dict[str, Any]) -> Result:
+    refuse_services(task["query"])
+    if not task["default_graphs"] and not task["named_graphs"]:
+        return run_query(Path(task["store"]), task["query"], task["values"])
+    return Store.read_only(task["store"]).query(
+        task["query"],
+        prefixes=PREFIXES,
+        default_graph=[NamedNode(iri) for iri in task["default_graphs"]],
+        named_graphs=[NamedNode(iri) for iri in task["named_graphs"]],
+    )
+
+
+def work(task: dict[str, Any]) -> dict[str, Any]:
+    try:
+        result = evaluate(task)
+        is_graph = isinstance(result, QueryTriples)
+        if not (format := task["graph_format" if is_graph else "table_format"]):
+            return {"status": 406, "error": "The result cannot be given in any of the types that Accept names."}
+        with LimitedFile(task["out"], "w") as out:
+            out.room = task["most_bytes"]
+            write_result(result, format, out)
+    except TooLarge:
+        return {
+            "status": 413,
+            "error": f"The result is over {task['most_bytes'] / 1e6:g} MB. Add a LIMIT, or use `vivo-ingest query`.",
+        }
+    except (UsageError, SyntaxError, ValueError, RuntimeError) as error:
+        return {"status": 400, "error": str(error)}
+    return {"status": 200, "is_graph": is_graph}
+
+
+def limit_process(seconds: float) -> None:
+    if os.name == "posix":
+        import resource
+        import signal
+
+        signal.alarm(int(seconds) + 5)  # in case the server is killed first
+        if sys.platform == "linux" and resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+
+
+if __name__ == "__main__":
+    given = json.load(sys.stdin)
+    limit_process(given["seconds"])
+    print(json.dumps(work(given)))

@@ -1,0 +1,93 @@
+"""All that the server keeps for its one workspace between requests."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from threading import Lock, RLock
+from typing import TypeVar
+
+from flask import current_app
+
+from ingest.errors import IngestError
+from ingest.review.desk import open_desk
+from ingest.staging.views import current_store
+from ingest.web.accounts import Accounts
+from ingest.web.jobs import Jobs
+from ingest.web.loaded_desk import LoadedDesk
+from ingest.web.settings import Settings, host_of
+from ingest.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class NoNight(IngestError):
+    pass
+
+
+class Office:
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self.workspace, self.folders, self.settings = workspace, workspace.folders, settings
+        self.accounts = Accounts(self.folders.state)
+        self.namespace = self.folders.site().config.namespace
+        self.site_name = host_of(self.namespace)
+        self.jobs = Jobs(self.folders)
+        self._watcher = sqlite3.connect(self.folders.database.path, timeout=60, check_same_thread=False)
+        self._desk_lock, self._store_lock, self._tables = RLock(), Lock(), ExitStack()
+        self._desk: LoadedDesk | None = None
+        self._seen = 0
+        self._store: tuple[int, Path] | None = None
+
+    def _revision(self) -> int:
+        """Moves whenever any thread or process has written to the workspace's database."""
+        with self._desk_lock:
+            return int(self._watcher.execute("pragma data_version").fetchone()[0])
+
+    @contextmanager
+    def desk(self) -> Iterator[LoadedDesk]:
+        """The current night with every verdict so far, for one thread at a time."""
+        with self._desk_lock:
+            revision = self._revision()
+            if self._desk is None or revision != self._seen:
+                self._desk, self._seen = self._caught_up(), revision
+            yield self._desk
+
+    def _caught_up(self) -> LoadedDesk:
+        night = self.folders.nights.current()
+        if night is None:
+            raise NoNight("No night has run here yet. Run: vivo-ingest nightly")
+        if self._desk and self._desk.night.number == night.number:
+            self._desk.refresh()
+            return self._desk
+        self._desk = None
+        self._tables.close()
+        return LoadedDesk(self.folders, self._tables.enter_context(self.folders.tables()))
+
+    def store(self) -> Path:
+        """The staging store. Updating it can take long, so it has tables of its own and the pages go on."""
+        with self._store_lock:
+            revision = self._revision()
+            if not self._store or self._store[0] != revision or not self._store[1].exists():
+                with open_desk(self.folders) as desk:
+                    self._store = revision, current_store(desk)
+            return self._store[1]
+
+    def for_the_night(self, name: str, find: Callable[[], T]) -> T:
+        """A slow result that holds until the next night. The desk is free while it is sought."""
+        with self.desk() as desk:
+            kept = desk.kept
+        if name not in kept:
+            kept[name] = find()
+        found: T = kept[name]
+        return found
+
+    def close(self) -> None:
+        self.jobs.wait()
+        with self._desk_lock:
+            self._tables.close()
+            self._watcher.close()
+
+
+def office() -> Office:
+    found: Office = current_app.extensions["office"]
+    return found

@@ -1,0 +1,125 @@
+import io
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+from support import Site
+
+from ingest.web import accounts
+
+PASSWORD = "correct horse battery"
+ROLES = (None, "viewer", "curator", "administrator")
+OPEN = {"GET /sign-in", "POST /sign-in", "GET /openapi.json", "GET /reconcile", "POST /reconcile", "GET /static/1"}
+OPEN |= {"GET /token/1/reconcile", "POST /token/1/reconcile"}
+READING_BY_POST = {"POST /query", "POST /sparql", "POST /validate/1", "POST /sign-out"}
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Site(tmp_path / "site")
+
+
+def least_role(route):
+    if route in OPEN:
+        return None
+    if " /access" in route or route == "POST /nightly":
+        return "administrator"
+    return "viewer" if route.startswith("GET") or route in READING_BY_POST else "curator"
+
+
+def routes(app):
+    for rule in app.url_map.iter_rules():
+        path = re.sub("<[^>]+>", "1", re.sub(r"<any[^>]+>", "type", rule.rule))
+        yield from (f"{method} {path}" for method in sorted(rule.methods - {"HEAD", "OPTIONS"}))
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_every_route_against_each_role(empty, visit, role, monkeypatch):
+    desk = visit(empty)
+    monkeypatch.setattr(desk.office.jobs, "start", lambda *_: 1)
+    desk.office.accounts.save("ines", role or "administrator", PASSWORD)
+    if role:
+        assert desk.post("/sign-in", name="Ines", password=PASSWORD).status_code == 303
+    for route in sorted(routes(desk.app), key=lambda route: route == "POST /sign-out"):
+        method, path = route.split()
+        reply = desk.get(path) if method == "GET" else desk.post(path)
+        refused = reply.status_code in (401, 403) or (reply.location or "").startswith("/sign-in")
+        expected = ROLES.index(role) < ROLES.index(least_role(route)) or path.startswith("/token/")
+        assert reply.status_code < 500
+        assert refused == expected or route in ("POST /sign-in", "POST /sign-out"), route
+    assert desk.get("/").location.startswith("/sign-in")
+    assert desk.get("/reconcile?queries={}").status_code == 401
+
+
+def test_other_sites_get_nothing_from_a_desk_on_loopback(reader):
+    foreign = {"Origin": "https://other.example"}
+    assert reader.get("/", headers={"Host": "other.example:8000"}).status_code == 400
+    assert reader.get("/", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
+    assert reader.another(REMOTE_ADDR="192.0.2.1").get("/").status_code == 403
+    for path in ("/sparql?query=ASK{}", "/reconcile?queries={}", "/reconcile/suggest/entity?prefix=t"):
+        assert reader.get(path, headers=foreign).status_code == 403
+    for route in routes(reader.app):
+        method, path = route.split()
+        if method == "POST" and not re.search("sparql|reconcile|validate", path):
+            assert reader.post(path, csrf="guess").status_code == 403
+            assert reader.post(path, headers=foreign).status_code == 403
+    assert "frame-ancestors 'none'" in reader.get("/").headers["Content-Security-Policy"]
+
+
+def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
+    desk = visit(empty)
+    desk.office.accounts.save("ines", "curator", PASSWORD)
+    assert desk.post("/sign-in?next=//other.example", name="ines", password=PASSWORD).location == "/"
+    guesser = desk.another()
+    statuses = [guesser.post("/sign-in", name="ines", password=word).status_code for word in [*"abcde", PASSWORD]]
+    assert statuses == [401] * 5 + [429]
+    assert PASSWORD.encode() not in desk.office.accounts.path.read_bytes()
+    desk.office.accounts.save("ines", "viewer", None)
+    assert desk.get("/").status_code == 303
+
+
+def test_only_the_proxy_is_believed(empty, visit):
+    desk = visit(empty, user_header="X-Remote-User", proxy="192.0.2.7")
+    desk.office.accounts.save("ines", "viewer", None)
+    proxy = desk.another(REMOTE_ADDR="192.0.2.7")
+    asked = [(proxy, "ines"), (proxy, "omar"), (proxy, ""), (desk, "ines")]
+    assert [who.get("/", headers={"X-Remote-User": name}).status_code for who, name in asked] == [200, 403, 401, 401]
+
+
+def test_tokens_are_counted_limited_and_kept_to_their_workspace(empty, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(accounts.time, "time", lambda: 1_800_000_010)
+    desk, neighbour = visit(empty), visit(Site(tmp_path / "neighbour"))
+    desk.office.accounts.save("ines", "viewer", None)
+    token = empty.run("token", "refine", "--per-minute", 3).strip()
+    path, bearer = "/reconcile/suggest/type", {"Authorization": f"Bearer {token}", "Origin": "https://other.example"}
+    assert desk.get(path, headers=bearer).status_code == desk.get(path, auth=("any", token)).status_code == 200
+    assert desk.get(f"/token/{token}/reconcile").json["preview"]["url"].startswith(f"http://localhost/token/{token}/")
+    assert desk.get(path, headers=bearer).headers["Retry-After"] == "50"
+    assert desk.get("/changes", headers=bearer).status_code == 303
+    assert neighbour.get(path, headers=bearer).status_code == 401
+    assert re.search(r"refine +3 +4 ", empty.run("token"))
+    empty.run("token", "refine", "--revoke")
+    assert desk.get(path, headers=bearer).status_code == 401
+
+
+def test_the_access_page_keeps_an_administrator(empty, visit):
+    desk = visit(empty)
+    assert "vi_" in desk.post("/access/tokens", name="forms").text
+    assert desk.post("/access/accounts", name="ines", role="curator", password=PASSWORD).status_code == 400
+    desk.post("/access/accounts", name="ines", role="administrator", password=PASSWORD)
+    desk.post("/sign-in", name="ines", password=PASSWORD)
+    assert desk.post("/access/accounts", name="ines", remove="").status_code == 400
+    assert "ines" in desk.words("/access")[0]
+
+
+def test_the_commands_refuse_what_is_unsafe(empty, monkeypatch):
+    assert "--url" in empty.run("serve", "--host", "0.0.0.0", expect=2)
+    assert "needs accounts" in empty.run("serve", "--url", "https://ingest.example.edu", expect=2)
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"short\n{PASSWORD}\n"))
+    assert "at least 12" in empty.run("account", "ines", expect=2)
+    empty.run("account", "ines")
+    assert re.search("ines +curator +password", empty.run("account"))
+    with closing(sqlite3.connect(empty.folder / "state" / "access.sqlite")) as connection:
+        connection.execute("pragma user_version = 99")
+    assert "Upgrade" in empty.run("account", expect=1)

@@ -1,0 +1,95 @@
+from axe_playwright_python.sync_playwright import Axe
+from support import Site
+
+
+def faults(page):
+    """What axe-core finds serious at laptop and phone width, and whether the page is wider than the screen."""
+    found = []
+    for width in (390, 1366):
+        page.set_viewport_size({"width": width, "height": 800})
+        violations = Axe().run(page).response["violations"]
+        found += [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
+        found += ["too wide"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return found
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def names(page):
+    return page.locator(".change h2").all_inner_texts()
+
+
+def approve_all_and_apply(page):
+    page.get_by_text("Approve all").click()
+    with page.expect_navigation():
+        page.locator(".confirm[open] button.primary").click()
+    click(page, "Apply", "link")
+    click(page, "to VIVO")
+    page.get_by_text("written and verified").wait_for()
+
+
+def test_a_whole_morning(morning, serve, page):
+    before = morning.triples()
+    page.goto(serve(morning).url)
+    click(page, "changes to review", "link")
+    assert names(page)[0] == "Pell, Osric"
+
+    page.get_by_label("Search the changes").fill("tao")
+    page.get_by_label("Kind", exact=True).select_option("people")
+    click(page, "Filter")
+    assert names(page) == ["Tao, Jianhui", "Tao, Jianmei"]
+    page.get_by_text("Approve all").click()
+    page.locator(".confirm[open] .note").fill("titles spelt out")
+    click(page, "Approve 2 changes")
+    assert "Tao, Jianhui" not in names(page)
+
+    click(page, "Reject: Ek, Bo")
+    press(page, "u")
+    assert "Ek, Bo" in names(page)
+    click(page, "Reject: Ek, Bo")
+
+    click(page, "Questions", "link")
+    assert page.inner_text(".question h2") == "Tao, J"
+    press(page, "1")
+    assert page.inner_text(".question h2") == "Quaye, Mirela"
+    press(page, "s")
+    assert page.get_by_text("No question is open").is_visible()
+
+    click(page, "Changes", "link")
+    approve_all_and_apply(page)
+    assert not faults(page)
+    titles = morning.select("?t vcard:title ?x")
+    assert titles == ["Assistant Professor", "Assistant Professor", "Professor", "Reader", "javascript:alert(1)"]
+
+    click(page, "See run 2", "link")
+    assert page.get_by_text("titles spelt out").count() == 2
+    page.get_by_text("Undo this run").click()
+    click(page, "Propose the undo")
+    click(page, "Review the undo", "link")
+    approve_all_and_apply(page)
+    assert morning.triples() == before
+
+
+def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_path):
+    server = serve(morning)
+    paths = ["/", "/changes", f"/changes/{morning.change_id('Tao, Jianhui')}?triples=1", "/apply", "/search?q=tao"]
+    paths += [f"/questions/{question['id']}?q=tao" for question in morning.questions]
+    paths += [f"/entity?iri={morning.iri('Tao, Jianhui')}&q=tao", "/quality", "/history", "/history/1", "/access"]
+    found = {}
+    for path in [*paths, "/nowhere", "/query"]:
+        page.goto(server.url + path)
+        found[path] = faults(page)
+    server.office.accounts.save("ines", "curator", "a long password")
+    for url in (server.url, serve(Site(tmp_path / "empty")).url):
+        page.goto(url)
+        found[page.title()] = faults(page)
+    assert {"Sign in · Review desk", "Getting started · Review desk"} < found.keys()
+    assert {path: listed for path, listed in found.items() if listed} == {}

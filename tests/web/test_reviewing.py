@@ -1,0 +1,144 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import Site
+
+NAMES = ".change h2"
+
+
+def question_id(site, type):
+    return next(question["id"] for question in site.questions if question["type"] == type)
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ({"q": "ASSISTANT jianmei"}, ["Tao, Jianmei"]),
+        ({"q": "'; drop table queue; --"}, []),
+        ({"source": "works"}, ["Humic acids in cold water"]),
+        ({"kind": "people", "type": "new"}, ["Ek, Bo", "Lind, Ada"]),
+        ({"status": "approved"}, []),
+        ({"group": "none", "page": "-3"}, []),
+    ],
+)
+def test_filters(reader, query, names):
+    assert reader.words("/changes", NAMES, **query) == names
+
+
+def test_a_unit_shows_its_people_with_renames_first(reader):
+    unit = reader.page("/changes").find("option", string="Chemistry")["value"]
+    assert reader.words("/changes", NAMES, unit=unit) == ["Pell, Osric", "Tao, Jianhui", "Tao, Jianmei"]
+
+
+def test_a_change_has_the_triples_that_the_command_shows(reader, morning_site):
+    change = morning_site.json("show", morning_site.change_id("Tao, Jianhui"))
+    shown = reader.words(f"/changes/{change['change']}", ".triples > *", triples=1)
+    assert shown == [f"− {triple}" for triple in change["retract"]] + [f"+ {triple}" for triple in change["add"]]
+
+
+def test_questions_show_what_is_compared(reader, morning_site):
+    values = reader.words(f"/questions/{question_id(morning_site, 'conflict')}", ".three p")
+    assert [value.split()[0] for value in values] == ["Lecturer", "Dean", "Reader"]
+    marked = reader.words(f"/questions/{question_id(morning_site, 'author')}", ".compare mark")
+    assert sorted(marked[:2]) == ["Jianhui", "Jianmei"]
+
+
+def test_markup_is_text_on_every_page_that_links_reach(reader):
+    waiting, seen, shown = ["/", "/search?q=ek"], set(), 0
+    while waiting:
+        if (path := waiting.pop()) in seen or path.endswith((".csv", ".json")):
+            continue
+        seen.add(path)
+        page = reader.page(path)
+        assert not page.select("main script, main img, [onerror]"), path
+        shown += "<script>alert(1)</script>" in page.text
+        for link in (tag["href"] for tag in page.select("a[href]")):
+            assert link.startswith(("/", "?", "#", "https://")), path
+            if link.startswith("/") and "kind=" not in link and "name=" not in link and "duplicates" not in link:
+                waiting.append(link.partition("#")[0])
+    assert shown >= 6
+    results = reader.post("/query", query="SELECT ?x { ?t vcard:title ?x }").text
+    assert "javascript:alert(1)" in results and "&lt;script&gt;" in results
+    assert 'href="javascript' not in results and "<script>alert" not in results
+
+
+def test_a_group_decides_only_its_own_lines(morning, visit):
+    desk = visit(morning)
+    group = next(row for row in desk.page("/changes").select(".groups li") if "Asst Prof" in row.text)
+    assert " ".join(group.a.text.split()) == "2 people: title Asst Prof to Assistant Professor from staff"
+    desk.post(group.a["href"], verdict="rejected", night=2)
+    desk.office.jobs.wait()
+    assert {line for line in morning.said if line.startswith("Tao")} == {"Tao, Jianhui | phone: 555-0103 → 555-0130"}
+    desk.post("/changes?status=rejected", verdict="pending", night=2)
+    assert "Tao, Jianmei" in desk.words("/changes", NAMES)
+
+
+def test_curators_at_once_lose_nothing_and_overwrite_nothing(morning, visit):
+    desk, ids = visit(morning), [row["id"] for row in morning.sheet("changes")]
+    morning.run("approve", ids[0], "--by", "omar")
+    with ThreadPoolExecutor() as pool:
+        pool.map(lambda one: desk.another().post(f"/changes/{one}", verdict="approved", seen="pending"), ids[1:])
+    late = desk.post(f"/changes/{ids[0]}", verdict="rejected", seen="pending")
+    assert late.status_code == 409 and "became approved (decided by omar)" in desk.said(late)
+    assert morning.json("status")["changes"]["approved"] == len(ids)
+
+    path = f"/questions/{question_id(morning, 'conflict')}"
+    assert [desk.post(path, answer=answer).status_code for answer in ("vivo", "source")] == [303, 409]
+    desk.post(f"{path}/reopen")
+    assert desk.post(path, answer="source").status_code == 303
+
+
+def test_it_serves_through_a_night_and_refuses_what_that_replaced(morning, visit):
+    desk, old = visit(morning), morning.change_id("Tao, Jianhui")
+    desk.post(f"/questions/{question_id(morning, 'author')}", answer=f"same {morning.iri('Pell, Osric')}")
+    morning.change("staff", "555-0130", "555-0199")
+    desk.post("/nightly")
+    assert desk.post("/apply").status_code == 409
+    assert "Tao, Jianhui" in desk.words("/changes", NAMES)
+    desk.office.jobs.wait()
+    assert "555-0199" in desk.words("/changes")[0]
+    assert any(line.startswith("Humic") and "Pell" in line for line in morning.said)
+    for path, form in ((f"/changes/{old}", {"seen": "pending"}), ("/changes", {"night": 2})):
+        refusal = desk.post(path, verdict="approved", **form)
+        assert refusal.status_code == 409 and "replaced" in refusal.text
+    assert morning.json("status")["changes"]["approved"] == 0
+
+
+def test_corrections_become_changes(morning, visit):
+    desk, keep, lose = visit(morning), morning.iri("Tao, Jianhui"), morning.iri("Tao, Jianmei")
+    mirela, work = morning.iri("Quaye, Mirela"), morning.iri("Carbon storage by mosses in drained fens")
+    assert desk.page("/entity", iri=keep, q="tao").select_one("[name=other]")["value"] == lose
+    desk.post("/entity/merge", iri=keep, other=lose)
+    desk.post("/entity/split", iri=mirela, record=work)
+    desk.post("/entity/override", iri=mirela, record="staff:1", field="phone", value="555-0777")
+    assert desk.post("/entity/override", iri=mirela, record="staff:1", field="email", value="no").status_code == 400
+    assert "555-0777" in desk.words("/quality")[0]
+    desk.post("/replay")
+    desk.office.jobs.wait()
+    assert desk.words("/changes", NAMES, type="merge") == ["Tao, Jianmei"]
+    assert desk.words("/changes", NAMES, q="555-0777") == ["Quaye, Mirela"]
+    assert desk.words("/changes", NAMES, q="mosses") == ["Carbon storage by mosses in drained fens"]
+
+
+def test_an_entity_tells_its_sources_and_history(reader, morning_site):
+    iri = morning_site.iri("Tao, Jianhui")
+    assert "Phone555-0103staff · written by run 1" in reader.words("/entity", ".values tr", iri=iri)
+    assert any("555-0103" in row and "Run 1" in row for row in reader.words("/entity", ".lines tr", iri=iri))
+    assert reader.page("/entity", iri=iri).select_one(".top a")["href"] == iri
+
+
+def test_quality_has_four_charts_and_the_spreadsheets(reader):
+    page = reader.page("/quality", source="staff")
+    assert [len(chart.select("circle")) for chart in page.select(".metric svg")] == [2] * 4
+    assert "staff.csv row 4" in reader.get(page.select_one("a[download]")["href"]).text
+    assert reader.get("/quality/feedback/units.csv").status_code == 404
+
+
+def test_an_empty_workspace_before_and_after_its_first_night(tmp_path, visit):
+    desk = visit(Site(tmp_path / "empty"))
+    paths = ("/", "/changes", "/questions", "/apply", "/search", "/duplicates", "/quality", "/history", "/query")
+    assert all("No night has run" in desk.words(path)[0] for path in paths)
+    assert desk.get("/sparql?query=ASK{}").status_code == 409
+    desk.post("/nightly")
+    desk.office.jobs.wait()
+    assert not any("No night has run" in desk.words(path)[0] for path in paths)
