@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ingest.findings import HABIT
 from ingest.folders import Folders, fresh_folder
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
@@ -52,7 +53,8 @@ class PendingFiles:
                 folder / f"{name}.csv",
                 f"""
                 select source, level, problem, field, value, key, place from findings
-                where {levels} and not (level = 'skipped' and problem = 'the person is suppressed') order by all""",
+                where {levels} and not {HABIT}
+                    and not (level = 'skipped' and problem = 'the person is suppressed') order by all""",
             )
         write_summary(db, counts, folder / "summary.md")
 

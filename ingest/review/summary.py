@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from ingest.findings import HABIT
 from ingest.review.standing import OPEN
 from ingest.review.status import counted, headline, warnings
 from ingest.review.wording import LINE_IN_WORDS
@@ -124,11 +125,11 @@ def _changes(db: Tables) -> Iterator[str]:
 
 
 def _findings(db: Tables) -> Iterator[str]:
-    problems = db.tuples("""
+    problems = db.tuples(f"""
         select source, level, coalesce(field, ''), problem, count(*) as found,
             arg_min(concat_ws(': ', place, left(value, 60)), (length(place), place, value))
-        from findings where level not in ('edited', 'skipped') group by all order by source, found desc,
-            problem limit 60""")
+        from findings where level not in ('edited', 'skipped') and not {HABIT}
+        group by all order by source, found desc, problem limit 60""")
     if problems:
         yield from ("## Problems in the sources", "", "Each one is in `problems.csv`.", "")
         yield from _table(

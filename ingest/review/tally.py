@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ingest.findings import HABIT
 from ingest.review.standing import OPEN, net_triples
 from ingest.tables import Tables
 
@@ -61,7 +62,8 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
             for name, source in report["sources"].items()
         },
         "problems": db.value(
-            "select count(*) from findings where level in ('rejected', 'refused', 'unresolved', 'flagged')"
+            "select count(*) from findings where level in ('rejected', 'refused', 'unresolved', 'flagged') "
+            f"and not {HABIT}"
         ),
         "feedback": db.value("select count(*) from findings where level = 'edited'"),
         "unfinished": report["unfinished"],
