@@ -36,6 +36,8 @@ def serve(
     server = Server(workspace(context, folder), settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"The review desk is at {server.url}  (Ctrl-C stops it)", flush=True)
+    if not settings.is_local and server.url.startswith("http:"):
+        print("Passwords and tokens will travel unencrypted. Put a proxy with TLS in front.", file=sys.stderr)
     try:
         server.run()
     finally:

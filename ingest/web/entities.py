@@ -42,7 +42,8 @@ def described(desk: LoadedDesk, entities: list[Row]) -> list[Row]:
         from told left join directory on iri = value group by entity""",
         iris=[entity["iri"] for entity in entities],
     )
-    return [entity | {"description": dict(descriptions).get(entity["iri"], "")} for entity in entities]
+    by_iri = dict(descriptions)
+    return [entity | {"description": by_iri.get(entity["iri"], "")} for entity in entities]
 
 
 def find(desk: LoadedDesk, iri: str) -> Row | None:

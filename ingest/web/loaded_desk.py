@@ -14,7 +14,7 @@ from ingest.tables import Row, Tables
 
 T = TypeVar("T")
 
-IN_MEMORY = ("lines", "changes", "edits", "needs", "questions", "facts")
+IN_MEMORY = ("lines", "changes", "edits", "needs", "questions", "facts", "term_names", "ancestry")
 
 
 class LoadedDesk(Desk):

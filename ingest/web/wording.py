@@ -4,6 +4,7 @@ import datetime
 import re
 
 from ingest.review.status import counted
+from ingest.tables import Row
 from ingest.web.comparing import marked
 
 FIELD_NAMES = {
@@ -50,6 +51,12 @@ def when(moment: str) -> str:
     return f"{time.day} {time:%b %Y, %H:%M} UTC"
 
 
+def weighed(evidence: Row | None) -> list[Row]:
+    """Its findings, from the strongest for to the strongest against."""
+    findings = [item | {"weight": item.get("weight") or 0} for item in (evidence["fields"] if evidence else ())]
+    return sorted(findings, key=lambda item: -item["weight"])
+
+
 def is_web_address(text: object) -> bool:
     return isinstance(text, str) and re.fullmatch(r"https?://[^\s<>\"]+", text) is not None
 
@@ -65,5 +72,6 @@ FILTERS = {
     "percent": lambda share: "—" if share is None else f"{share:.1%}",
     "status_name": lambda name: STATUSES.get(name, upper_first(name)),
     "upper_first": upper_first,
+    "weighed": weighed,
     "when": when,
 }

@@ -1,7 +1,10 @@
 import io
 import re
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from support import Site
@@ -123,3 +126,17 @@ def test_the_commands_refuse_what_is_unsafe(empty, monkeypatch):
     with closing(sqlite3.connect(empty.folder / "state" / "access.sqlite")) as connection:
         connection.execute("pragma user_version = 99")
     assert "Upgrade" in empty.run("account", expect=1)
+
+
+def test_serve_answers_on_loopback_and_stops_cleanly(empty):
+    arguments = [sys.executable, "-m", "ingest", "-C", empty.folder, "serve", "--port", "0"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = re.search(r"http://127.0.0.1:(\d+)", server.stdout.readline())[1]
+            with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
+                connection.request("GET", "/")
+                assert b"No night has run" in connection.getresponse().read()
+            assert "Try another --port" in empty.run("serve", "--port", port, expect=1)
+        finally:
+            server.terminate()
+    assert server.returncode == 0

@@ -82,7 +82,14 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
     server = serve(morning)
     paths = ["/", "/changes", f"/changes/{morning.change_id('Tao, Jianhui')}?triples=1", "/apply", "/search?q=tao"]
     paths += [f"/questions/{question['id']}?q=tao" for question in morning.questions]
-    paths += [f"/entity?iri={morning.iri('Tao, Jianhui')}&q=tao", "/quality", "/history", "/history/1", "/access"]
+    paths += [
+        f"/entity?iri={morning.iri('Tao, Jianhui')}&q=tao",
+        "/quality",
+        "/history",
+        "/history/1",
+        "/access",
+        "/duplicates",
+    ]
     found = {}
     for path in [*paths, "/nowhere", "/query"]:
         page.goto(server.url + path)

@@ -86,7 +86,8 @@ def test_one_record_is_cleaned_and_checked(reader):
     verdict = reader.client.post("/validate/staff", json=record).json
     assert not verdict["ok"] and verdict["values"]["family_name"] == "Quaye"
     assert [finding["field"] for finding in verdict["findings"]] == ["email"]
-    assert reader.client.post("/validate/staff", json=[record]).status_code == 400
+    for body in ("[]", "{}", '{"id": {}}', '{"id": "\\ud800"}', "[" * 10_000):
+        assert reader.client.post("/validate/staff", data=body).status_code == 400
     assert 'Did you mean "staff"' in reader.client.post("/validate/staf", json=record).json["error"]
 
 

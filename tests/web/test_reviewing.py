@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -84,6 +85,7 @@ def test_curators_at_once_lose_nothing_and_overwrite_nothing(morning, visit):
 
     path = f"/questions/{question_id(morning, 'conflict')}"
     assert [desk.post(path, answer=answer).status_code for answer in ("vivo", "source")] == [303, 409]
+    assert desk.page("/questions").select_one(".fixes a")["href"] == path
     desk.post(f"{path}/reopen")
     assert desk.post(path, answer="source").status_code == 303
 
@@ -91,6 +93,8 @@ def test_curators_at_once_lose_nothing_and_overwrite_nothing(morning, visit):
 def test_it_serves_through_a_night_and_refuses_what_that_replaced(morning, visit):
     desk, old = visit(morning), morning.change_id("Tao, Jianhui")
     desk.post(f"/questions/{question_id(morning, 'author')}", answer=f"same {morning.iri('Pell, Osric')}")
+    assert desk.words("/history", ".toast span") == ["Tao, J: it is Pell, Osric."]
+    assert "Tao, J → Pell, Osric" in desk.words("/history")[0]
     morning.change("staff", "555-0130", "555-0199")
     desk.post("/nightly")
     assert desk.post("/apply").status_code == 409
@@ -142,3 +146,46 @@ def test_an_empty_workspace_before_and_after_its_first_night(tmp_path, visit):
     desk.post("/nightly")
     desk.office.jobs.wait()
     assert not any("No night has run" in desk.words(path)[0] for path in paths)
+
+
+def test_a_held_source_says_why_and_can_be_let_through(site, visit):
+    site.settings["jobs"] = "limit_records = 0"
+    site.drop("jobs", "J2").night(expect=3)
+    desk = visit(site)
+    notice = desk.page("/").select_one(".notice.warn")
+    assert "jobs is held" in notice.text
+    desk.post("/nightly", accept=notice.button["value"])
+    desk.office.jobs.wait()
+    assert desk.words("/changes", ".risky .tag") == ["Removal"]
+
+
+def test_records_in_doubt_and_deletions_can_be_answered(site, visit):
+    site.delete(site.iri("Carbon storage by mosses in drained fens"))
+    site.change("staff", "Osric,Pell,FacultyMember,Professor,op@", "Yuki,Sato,FacultyMember,Professor,ys@")
+    site.settings["jobs"] = 'refers = { person_id = "staff" }'
+    site.feed(directory="id,given_name,family_name,title\nD1,M,Quaye,Lecturer\n").night()
+    desk, answers = visit(site), {"deleted": "keep", "match": "same 1", "reused": "new"}
+    assert sorted(question["type"] for question in site.questions) == list(answers)
+    for type, answer in answers.items():
+        page = desk.page("/questions")
+        assert page.find("button", value=answer)["data-key"], type
+        assert bool(page.select(".compare mark")) == (type != "deleted")
+        assert desk.post(page.select_one("#answer")["action"], answer=answer).status_code == 303
+    assert "will act on 3 answers" in desk.words("/questions")[0]
+
+
+def test_the_cache_can_be_deleted_while_it_serves(site, visit):
+    desk = visit(site)
+    desk.page("/")
+    shutil.rmtree(site.folder / "cache")
+    assert "Faculty Member" in desk.words("/entity", iri=site.iri("Pell, Osric"))[0]
+    assert desk.get("/sparql?query=ASK{?s a vivo:FacultyMember}").json["boolean"]
+
+
+def test_like_conflicts_take_one_answer(site, visit):
+    site.edit("?t vcard:title ?old", '?t vcard:title "Dean"@en-US')
+    site.change("staff", "Lecturer", "Reader").change("staff", "Professor", "Emeritus").night()
+    desk = visit(site)
+    assert "all 2 conflicts on title from staff" in desk.words("/questions")[0]
+    desk.post(f"/questions/{question_id(site, 'conflict')}", answer="vivo", alike="on", night=2)
+    assert site.json("status")["questions"] == {"open": 0, "answered": 2}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from flask import Blueprint, abort, request
+from pydantic import TypeAdapter, ValidationError
 
 from ingest.web.access import needs
 from ingest.web.office import office
@@ -10,13 +11,16 @@ from ingest.web.office import office
 interface = Blueprint("api_validate", __name__)
 
 MOST_COLUMNS = 500
+Cell = str | int | float | bool
+RECORD = TypeAdapter(dict[str, Cell | list[Cell] | None])
 
 
 @interface.post("/validate/<source>")
 @needs("viewer")
 def validate(source: str) -> dict[str, Any]:
-    record = request.get_json(force=True, silent=True)
-    if not isinstance(record, dict) or any(isinstance(value, dict) for value in record.values()):
+    try:
+        record = RECORD.validate_json(request.get_data())
+    except ValidationError:
         abort(400, 'Send one record as a JSON object of columns and values, such as {"id": "7", "email": "..."}.')
     if len(record) > MOST_COLUMNS:
         abort(413, f"A record has at most {MOST_COLUMNS} columns.")

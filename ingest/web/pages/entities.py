@@ -36,7 +36,14 @@ def search() -> str:
 def duplicates() -> str:
     kind = request.args.get("kind", "people")
     pairs = office().for_the_night(f"duplicates {kind}", lambda: office().workspace.duplicates(kind))
-    return render_template("duplicates.html", kind=kind, kinds=list(PRODUCTION), pairs=pairs, most=MOST_PAIRS)
+    with office().desk() as desk:
+        shown = entities.described(
+            desk, [{"iri": pair[side]} for pair in pairs[:MOST_PAIRS] for side in ("one", "other")]
+        )
+    descriptions = {row["iri"]: row["description"] for row in shown}
+    return render_template(
+        "duplicates.html", kind=kind, kinds=list(PRODUCTION), pairs=pairs, most=MOST_PAIRS, descriptions=descriptions
+    )
 
 
 @pages.get("/entity")

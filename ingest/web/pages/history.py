@@ -17,23 +17,28 @@ PAGE = 50
 # What was decided at one stroke shares its time, and is one row.
 STROKES = """
     select min(change) as id, min(about) as about, count(*) as count, verdict as decision, who, at, note,
-        null as in_force
+        null as in_force, null as target
     from verdicts group by at, who, verdict, note
     union all
-    select question, about, 1, answer, who, at, note, retired is null from answers
+    select question, about, 1, answer, who, at, note, retired is null, iif(answer = 'different', null, target)
+    from answers
     where id in (select max(id) from answers group by question, retired)
     order by at desc"""
 
 
 def _strokes(desk: LoadedDesk) -> list[Row]:
-    return desk.remembered("strokes", lambda: desk.folders.database.rows(STROKES))
+    strokes = desk.folders.database.rows(STROKES)
+    desk.db.load("targets", "iri varchar", {(row["target"],) for row in strokes})
+    names = dict(desk.db.tuples("select iri, name from directory semi join targets using (iri)"))
+    return [row | {"target_name": names.get(row["target"], row["target"])} for row in strokes]
 
 
 @pages.get("/history")
 @needs("viewer")
 def history() -> str:
     with office().desk() as desk:
-        runs, strokes = desk.remembered("runs", lambda: records.runs(desk.folders.database)), _strokes(desk)
+        runs = desk.remembered("runs", lambda: records.runs(desk.folders.database))
+        strokes = desk.remembered("strokes", lambda: _strokes(desk))
     run_page, page = forms.page_number(len(runs), 10, "runs"), forms.page_number(len(strokes), PAGE)
     return render_template("history.html", runs=runs, run_page=run_page, strokes=strokes, page=page, page_size=PAGE)
 

@@ -22,10 +22,15 @@ from ingest.web.pages.overview import answers_waiting
 pages = Blueprint("questions", __name__)
 
 NEARBY = 8
+MOST_ANSWERED = 200
 
 
 def _open(desk: LoadedDesk) -> list[Row]:
     return desk.remembered("open questions", lambda: desk.questions(None))
+
+
+def _answered(desk: LoadedDesk) -> list[Row]:
+    return desk.db.rows(f"from question_states where answer is not null order by name, question limit {MOST_ANSWERED}")
 
 
 def _current(desk: LoadedDesk, identifier: str, status: int) -> Row:
@@ -54,7 +59,7 @@ def first() -> ResponseReturnValue:
     with office().desk() as desk:
         if waiting := _open(desk):
             return _page(desk, waiting[0])
-        return render_template("no_questions.html", waiting=answers_waiting(desk))
+        return render_template("no_questions.html", waiting=answers_waiting(desk), answered=_answered(desk))
 
 
 @pages.get("/questions/<identifier>")
@@ -76,6 +81,7 @@ def _page(desk: LoadedDesk, asked: Row) -> str:
         values=comparing.three_values(desk, asked) if asked["type"] == "conflict" else None,
         alike=len(_alike(desk, asked)),
         following=_following(desk, asked)[:NEARBY],
+        answered=_answered(desk),
         text=text,
         found=entities.search(desk, text, [asked["kind"]], NEARBY) if text else [],
     )
@@ -95,12 +101,20 @@ def answer(identifier: str) -> Response:
         following = next((row["question"] for row in _following(desk, asked) if row["question"] not in ids), None)
         given = (word, target or None, forms.note(), "always" in request.form)
         desk.answer([Answer(one, *given) for one in ids], g.caller.name)
+        meaning = _meaning(desk, asked, word)
     office().jobs.rewrite_files()
-    about = asked["name"] if len(ids) == 1 else counted(len(ids), "question")
-    flash(f"{about[:80]}: {ANSWERS[asked['type']][word.lower()]}.")
+    about = (asked["name"] or identifier) if len(ids) == 1 else counted(len(ids), "question")
+    flash(f"{about[:80]}: {meaning}.")
     if len(ids) == 1:
         flash(url_for(".reopen", identifier=identifier), "undo answer")
     return redirect(url_for(".question", identifier=following) if following else url_for(".first"), 303)
+
+
+def _meaning(desk: LoadedDesk, asked: Row, word: str) -> str:
+    """The answer just stored, in words that let the curator see a slip of the finger."""
+    query = "select target from answers where question = ? order by id desc limit 1"
+    target = word in ("same", "merged") and entities.find(desk, desk.folders.database.value(query, asked["question"]))
+    return f"it is {target['name'][:80]}" if target else ANSWERS[asked["type"]][word.lower()]
 
 
 @pages.post("/questions/<identifier>/reopen")
