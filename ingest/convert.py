@@ -97,6 +97,7 @@ def _start_empty(db: Tables, site: Site) -> None:
     db.load("triples", "g varchar, s varchar, p varchar, o varchar")
     db.load("suppressions", SUPPRESSIONS)
     db.load("answers", ANSWER_ROWS)
+    db.make("released", "from last_released")
     for table, query in (
         ("all_answers", "from answers"),
         ("ledger", "from last_ledger"),

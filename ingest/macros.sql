@@ -18,6 +18,9 @@ create macro fold(t) as nullif(trim(case
         translate(strip_accents(lower(t)), 'øłđðıħ''’ʼ‘´', 'olddih'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
         '[\x00-/:-`{-\xbf×÷\x{2000}-\x{2bff}\x{3000}-\x{3004}\x{3008}-\x{3020}\x{ff01}-\x{ff0f}،؛؟।・：；？]+', ' ', 'g') end), '');
 
+-- The same, but C, C++ and C# stay apart, and text of marks alone stays as it is.
+create macro gist(t) as coalesce(fold(replace(replace(t, '+', ' plus '), '#', ' sharp ')), t);
+
 -- A repeatable id for the text: unlike hash(), the same in every DuckDB release.
 create macro digest(t) as (md5_number_lower(t) >> 1)::bigint;
 

@@ -152,11 +152,19 @@ class Workspace:
             connection.execute("update runs set undo_asked = ? where run = ?", (now(), run))
         return self.nightly(replay=True)
 
-    def suppress(self, person: str, *, note: str | None = None) -> None:
-        """Puts a person, named by IRI, ORCID iD or SOURCE:KEY, on the suppression list. The next night acts on it."""
-        from ingest.review.suppressions import suppress
+    def suppress(self, person: str, *, note: str | None = None) -> str | None:
+        """Puts a person, named by IRI, ORCID iD or SOURCE:KEY, on the suppression list.
 
-        suppress(self.folders.database, person, self.folders.site().config.sources, self.who, note)
+        Returns their name, if known.
+        """
+        from ingest.review.suppressions import suppress, whom
+
+        sources, name = self.folders.site().config.sources, None
+        if self.folders.nights.current():
+            with self._desk() as desk:
+                name = whom(desk, person, sources)
+        suppress(self.folders.database, person, sources, self.who, note)
+        return name
 
     def duplicates(self, kind: str) -> list[Row]:
         """Pairs of production's entities that seem to be one."""

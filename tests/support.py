@@ -91,7 +91,7 @@ class Site:
 
     def run(self, *arguments, expect=0):
         result = command("-C", self.folder, *arguments)
-        assert result.status == expect, result
+        assert result.status in (expect if isinstance(expect, tuple) else [expect]), result
         return result.out + result.err
 
     def json(self, *arguments, expect=0):

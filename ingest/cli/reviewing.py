@@ -213,6 +213,7 @@ def suppress(
     elif lift:
         suppressions.lift(site.folders.database, person)
         print("Lifted. The next night proposes whatever the sources have.")
+    elif name := site.suppress(person, note=note):
+        print(f"Suppressed {name}. The next night proposes the removal. To see it now: vivo-ingest nightly --replay")
     else:
-        site.suppress(person, note=note)
-        print("Suppressed. The next night proposes the removal. To see it now: vivo-ingest nightly --replay")
+        print(f"The last night knew nobody as {person}. It is on the list, and holds if they come. Check the spelling.")

@@ -2,6 +2,7 @@
 
 from ingest.findings import report
 from ingest.identity.authors import credit_bylines
+from ingest.identity.keys import hold_reassigned_records
 from ingest.identity.links import link_subjects
 from ingest.identity.subjects import gather_subjects
 from ingest.site import Site
@@ -38,24 +39,35 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
         where not waiting and entity not in (select entity from gone union all select entity from suppressed)""",
     )
     _report_unresolved(db)
+    hold_reassigned_records(db)
+    _find_local_people(db)
+    credit_bylines(db, site, rematch)
+
+
+def _find_local_people(db: Tables) -> None:
+    """Makes `local_people`, whom bylines can link to, and `family_names`, which shows when someone new is among
+    them."""
     db.make(
         "local_people",
         """
+        with turned_down as (
+            select entity from decided where verdict = 'rejected' and unit = 'new'
+            except select entity from links anti join last_links using (record, fingerprint))
         select iri as entity from rows_people
         union select entity from links where kind = 'people' and not waiting
-        except select entity from gone except select entity from decided where verdict = 'rejected' and unit = 'new'""",
+        except select entity from gone
+        except from turned_down""",
     )
     db.make(
         "family_names",
         """
-        select * from (
-            select iri as entity, coalesce(family_name, label) as family_name,
-                concat_ws('|', given_name, orcid) as rest from rows_people
+        with known as (
+            select iri as entity, coalesce(family_name, label) as family_name, given_name, orcid from rows_people
             union
-            select entity, family_name, concat_ws('|', given_name, orcid) from links join staff using (record))
-        semi join local_people using (entity)""",
+            select entity, family_name, given_name, orcid from links join staff using (record))
+        select entity, family_name, concat_ws('|', given_name, orcid) as rest
+        from known semi join local_people using (entity)""",
     )
-    credit_bylines(db, site, rematch)
 
 
 def _follow_deletions(db: Tables) -> None:

@@ -19,15 +19,15 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         insert into answers select a.* replace (byline::varchar as subject, 'author' as type)
         from answers a join (select byline, lower(unnest([orcid, email])) as subject from bylines) using (subject)
         where type = 'always'""")
-    db.run(
-        "update bylines set agent = null where (owner, agent) in (select (subject, target) from answers "
-        "where type = 'not-theirs')"
-    )
     db.run("""
         update bylines set agent = target from (
             select subject, arg_max(target, id) as target from answers where type = 'author' and answer = 'same'
             group by subject)
         where subject = byline::varchar and target in (from local_people)""")
+    db.run(
+        "update bylines set agent = null where (owner, agent) in (select (subject, target) from answers "
+        "where type = 'not-theirs')"
+    )
     align_bylines(db)
     db.make(
         "not_them",
@@ -35,6 +35,14 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         select subject::bigint as byline, target as person from answers where type = 'author' and answer = 'different'
         union select byline, person from bylines join vetoes using (owner)
         union select byline, target from bylines join answers on subject = owner where type = 'not-theirs'""",
+    )
+    # Production's link gives way when the byline's ORCID iD is another person's.
+    db.make(
+        "outbid",
+        """
+        select (byline, p.agent) from bylines y join rows_people using (orcid) join aligned on a = byline
+        join parts p on part = b
+        where p.agent <> iri""",
     )
     db.make(
         "credits",
@@ -44,8 +52,8 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
                 and p.agent is null as open
         from bylines b left join (
             select a as byline, agent from aligned join parts on part = b
-            where present and agent is not null and (a, agent) not in (select (byline, person) from not_them)) p
-                using (byline)""",
+            where present and agent is not null and (a, agent) not in (select (byline, person) from not_them)
+                and (a, agent) not in (from outbid)) p using (byline)""",
     )
     _keep_links(db, rematch)
     _match_the_rest(db, site)

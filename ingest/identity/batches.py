@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ingest import matching
+from ingest.findings import report
 from ingest.identity import natural_keys
 from ingest.identity.minting import new_iri
 from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
@@ -48,12 +49,6 @@ class Batch:
         self._ask()
 
     def _link_by_keys(self) -> None:
-        add_links(
-            self.db,
-            """
-            select record, entity, 'iri' as how from batch join cells using (record) join entities using (kind)
-            where field = 'iri' and entity = value""",
-        )
         if self.settings and self.settings.same_keys_as:
             add_links(
                 self.db,
@@ -64,8 +59,27 @@ class Batch:
                 other=self.settings.same_keys_as,
             )
         if self.settings and self.settings.iri:
+            self._reject_clashing_iris()
             own = f"select record, {self.new_iri} as entity, 'iri' as how from batch where entity in (from anchored)"
             add_links(self.db, own)
+
+    def _reject_clashing_iris(self) -> None:
+        self.db.make(
+            "clashing",
+            f"""
+            from (select *, {self.new_iri} as value from batch) where value in (
+                select entity from (select kind, entity from entities union all select kind, entity from links)
+                group by entity having not bool_or(kind = $kind))""",
+            kind=self.kind.name,
+        )
+        report(
+            self.db,
+            """
+            select 'rejected' as level, source, kind, key, place, 'iri' as field, value, inputs as records,
+                'something of another kind has this IRI; give the source an iri pattern of its own' as problem
+            from clashing""",
+        )
+        self.db.run("delete from todo where record in (select record from clashing)")
 
     def _make_profiles(self) -> None:
         """Makes `incoming`, and `known`: production and what tonight's links add, less what this source has taken."""
@@ -89,7 +103,8 @@ class Batch:
             f"""
             from (({production_profiles(kind)}) union all by name select entity as id, {columns}
                 where entity is not null)
-            where {self._may_repeat} or id not in (select entity from links where source = $source and not weak)""",
+            where {self._may_repeat} or id not in (
+                select entity from links anti join lapsed using (record) where source = $source and not weak)""",
             source=self.source,
         )
 
@@ -108,6 +123,8 @@ class Batch:
             self._score("known", "answered", identifiers_only)
         else:
             natural_keys.match_names(db, kind, identifiers_only)
+        if not self.source and kind.name == "people":
+            self._settle_whole_names()
         if not self._may_repeat:
             db.run("""
                 update answered set decision = 'review' where decision = 'match' and match in (
@@ -119,6 +136,16 @@ class Batch:
             where decision = 'match' and match in (select id from known)""",
         )
         db.make("answered", "from answered where id::bigint in (select record from todo)")
+
+    def _settle_whole_names(self) -> None:
+        """The matcher doubts two records that claim one person, but any number of mentions may name the same one."""
+        self.db.run("""
+            update answered set decision = 'match' where id in (select id from answered group by id having count(*) = 1)
+                and (id, match) in (
+                    select (i.id, k.id) from incoming i
+                    join known k on fold(i.family_name) = fold(k.family_name)
+                        and fold(i.given_name) = fold(k.given_name)
+                    where length(fold(i.given_name)) > 2 and coalesce(i.orcid, i.email, i.middle_name) is null)""")
 
     def _score(self, known: str | None, into: str, identifiers_only: bool = False) -> None:
         matching.match(
@@ -164,8 +191,8 @@ class Batch:
                 from grouped"""
         # By name, unless identifiers show that several bear it.
         return """
-            select record, null::varchar as evidence, concat(coalesce(fold(key), key), case
-                when count(distinct value) over (partition by fold(key)) > 1 then value end) as cluster
+            select record, null::varchar as evidence, concat(gist(key), case
+                when count(distinct value) over (partition by gist(key)) > 1 then value end) as cluster
             from fresh left join (select record, value from mention_cells where field = 'ror') using (record)"""
 
     def _ask(self) -> None:

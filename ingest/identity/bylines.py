@@ -25,13 +25,24 @@ def gather_bylines(db: Tables, site: Site) -> None:
         from cells join records using (record) join pointing using (kind, field) semi join active_links using (record)
         where part is not null and detail <> '' group by record, field, n, part, turn""",
     )
+    # A suppressed person who is given by key needs a name, to stay in the list as a card.
     db.make(
         "items",
         """
-        select i.*, l.entity as owner, l.source, l.key, l.precedence, r.entity as agent
-        from items i join active_links l using (record) left join referred r using (record, field, n)
-        where r.entity is not null or family is not null
-        qualify r.entity is null or row_number() over (partition by record, i.kind, r.entity order by turn, n) = 1""",
+        with hidden as (
+            select p.record, field, n, entity, min(family_name) as family, arg_min(given_name, family_name) as given
+            from pointers p join links l on l.record = target semi join suppressed using (entity)
+            join names using (entity)
+            group by all),
+        placed as (
+            select i.* replace (coalesce(i.family, h.family) as family, if(i.family is null, h.given, i.given)
+                as given),
+                l.entity as owner, l.source, l.key, l.precedence, coalesce(r.entity, h.entity) as agent,
+                row_number() over (partition by record, i.kind order by turn, n) as place
+            from items i join active_links l using (record)
+            left join referred r using (record, field, n) left join hidden h using (record, field, n))
+        from placed where agent is not null or family is not null
+        qualify agent is null or row_number() over (partition by record, kind, agent order by place) = 1""",
     )
     # A person's own record of a work may name nobody else. That is a claim, and gives way to a whole list.
     db.make(
@@ -50,14 +61,15 @@ def gather_bylines(db: Tables, site: Site) -> None:
         "bylines",
         """
         with listed as (
-            select items.*, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
+            select items.*, only_claims, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
             from items join chosen_lists c using (owner, kind)
             where items.record = c.record or only_claims
             qualify not only_claims or row_number() over (partition by owner, kind, fold(family), left(fold(given), 1)
                 order by precedence, source, key) = 1)
         select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name
             order by turn, n))) as byline,
-            row_number() over (partition by owner, kind order by turn, n, name) as rank, * exclude (turn, key)
+            if(only_claims, row_number() over (partition by owner, kind order by name), place) as rank,
+            * exclude (turn, key, place, only_claims)
         from listed""",
     )
     db.drop("items")

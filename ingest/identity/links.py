@@ -1,10 +1,11 @@
 """Links every subject to an entity, kind by kind.
 
-A subject takes the first of these that fits: a verdict, last night's link, a key, the matcher's answer, a new IRI.
+A subject takes the first of these that fits: a verdict, its IRI, last night's link, a key, the matcher's answer, a new
+IRI.
 """
 
 from ingest.findings import report
-from ingest.identity import people
+from ingest.identity import keys, people
 from ingest.identity.batches import Batch, add_links
 from ingest.shapes.model import Kind
 from ingest.site import Site
@@ -24,7 +25,8 @@ REFERRED = """
         union all
         select record, entity from last_links anti join subjects using (record) semi join entities using (entity))
     select record, field, n, kind, entity from (
-        select p.*, entity from pointers p join targets using (target)
+        select p.*, coalesce(pinned.entity, t.entity) as entity
+        from pointers p join targets t using (target) left join pinned using (record, target)
         union all
         select p.*, entity from (from pointers anti join targets using (target)) p
         join entities e on e.kind = p.kind and entity = key)
@@ -47,6 +49,9 @@ def link_subjects(db: Tables, site: Site, rematch: bool) -> None:
     db.make("suppressed", "from last_suppressed where suppression in (select id from suppressions)")
     db.make("anchored", "select entity from entities union select entity from ledger where field = 'exists'")
     db.make("forbidden", "select subject as id, target as match from answers where answer = 'different'")
+    db.make("released", "from last_released")
+    keys.pin_references(db)
+    keys.find_lapsed_records(db, site)
     db.run(f"create or replace view referred as {REFERRED}")
     present = db.column("select distinct kind from subjects")
     for kind in site.shapes.whole_kinds:
@@ -59,10 +64,13 @@ def link_subjects(db: Tables, site: Site, rematch: bool) -> None:
 def _link_kind(db: Tables, site: Site, kind: Kind, rematch: bool) -> None:
     _take_subjects(db, kind)
     _follow_verdicts(db)
+    _follow_iris(db)
+    keys.release_keys(db, kind)
     _keep_links(db, kind, rematch)
     batches = "select if(weak, null, source) as batch from todo group by batch order by min(precedence), batch"
     for source in db.column(batches):
         Batch(db, site, kind, source).link()
+    keys.drop_replaced_records(db)
     _reject_incomplete(db, kind)
 
 
@@ -88,8 +96,24 @@ def _follow_verdicts(db: Tables) -> None:
         db,
         """
         select subject::bigint as record, arg_max(target, id) as entity, 'verdict' as how from answers
-        where answer in ('same', 'new') and type <> 'always'
+        where type <> 'always' and (answer in ('same', 'new') or type = 'split')
         group by subject having arg_max(answer, id) = 'same'""",
+    )
+
+
+def _follow_iris(db: Tables) -> None:
+    db.make("named_iris", "from todo join cells using (record) where field = 'iri'")
+    if not db.has("from named_iris"):
+        return
+    add_links(
+        db,
+        "select record, entity, 'iri' as how from named_iris n join entities e on e.kind = n.kind and entity = value",
+    )
+    report(
+        db,
+        """
+        select 'unresolved' as level, source, kind, key, place, field, value, 'VIVO has no such ' || noun as problem
+        from named_iris semi join todo using (record) join shape_kinds using (kind)""",
     )
 
 
@@ -106,6 +130,7 @@ def _keep_links(db: Tables, kind: Kind, rematch: bool) -> None:
         f"""
         select record, entity, how, evidence from last_links l join todo using (record)
         where how <> 'verdict' and (record::varchar, entity) not in (select (id, match) from forbidden)
+            and (record, entity) not in (select (record, entity) from released)
             and (entity in (from anchored) or (l.fingerprint = todo.fingerprint and not {rematch or newcomers}))""",
     )
 

@@ -26,7 +26,8 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
 
     db.make(
         "vacated",
-        "select entity from last_links anti join subjects using (record) where source = $source",
+        "select entity from last_links anti join (from subjects anti join lapsed using (record)) using (record) "
+        "where source = $source",
         source=source,
     )
     db.load("joined", "a varchar, b varchar")
@@ -61,7 +62,7 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
             f"[replace(fold({named(name)}), ' ', '')]" for name in kind.identifiers if not kind.fields[name].many
         ]
         return (
-            f"select id, fold({label}) as name, list_filter({' || '.join(numbers) or '[]::varchar[]'}, "
+            f"select id, gist({label}) as name, list_filter({' || '.join(numbers) or '[]::varchar[]'}, "
             f"lambda v: v is not null) as numbers from {table}"
         )
 

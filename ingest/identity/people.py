@@ -3,72 +3,67 @@
 from ingest.findings import report
 from ingest.tables import Tables
 
-NAMES = "entity varchar, given_name varchar, middle_name varchar, family_name varchar"
+# Every name that a person has had. Identifiers are remembered only for the suppressed, who have no profile to hold
+# them.
+NAMES = "entity varchar, given_name varchar, middle_name varchar, family_name varchar, email varchar, orcid varchar"
 SUPPRESSED = "suppression bigint, entity varchar"
 
 
 def check_people(db: Tables) -> None:
+    """Makes `staff`, a row for each person record, and brings `suppressed` and `names` up to date."""
     db.make(
         "staff",
         """
-        select record, min(value) filter (field = 'given_name') as given_name,
-            min(value) filter (field = 'middle_name') as middle_name,
-            min(value) filter (field = 'family_name') as family_name, min(value) filter (field = 'orcid') as orcid
-        from cells where record in (select record from records where kind = 'people') group by record""",
+        pivot (from cells where record in (select record from records where kind = 'people'))
+        on field in ('given_name', 'middle_name', 'family_name', 'email', 'orcid') using min(value) group by record""",
     )
     _question_reused_keys(db)
     _find_suppressed(db)
     _question_shared_orcids(db)
-    # Former names stay available for matching.
-    db.make(
-        "names",
-        """
-        select entity, given_name, middle_name, family_name from links join staff using (record)
-        where not waiting and family_name is not null and entity in (from anchored union all select entity
-            from suppressed)
-        union
-        select iri, given_name, middle_name, family_name from rows_people where family_name is not null
-        union
-        from names""",
-    )
+    _remember_names(db)
 
 
 def _question_reused_keys(db: Tables) -> None:
-    """A key names a clearly different person when neither name fits any that its entity has had, nor does an ORCID
-    iD."""
+    """A key names someone else when the name fits none that its entity has had, or half fits under another ORCID iD."""
     db.make(
         "renamed",
         """
-        select l.record, l.entity, s.* exclude (record) from links l join last_links old using (record, entity)
-        join staff s using (record)
-        where (l.fingerprint <> old.fingerprint or old.waiting) and l.how <> 'verdict' and entity in (from anchored)""",
+        select l.record, l.entity, s.* exclude (record)
+        from links l join last_links old using (record, entity) join staff s using (record)
+        where (l.fingerprint <> old.fingerprint or old.waiting) and entity in (from anchored) and l.how <> 'iri'
+            and record::varchar not in (select subject from answers where answer = 'same' and recent)""",
     )
     if not db.has("from renamed"):
         return
     db.make(
         "reused",
         """
-        with had as (
-            select iri as entity, given_name, family_name, orcid from rows_people
-            union all by name
-            from names)
-        select record, entity from renamed c join had h using (entity)
-        where c.family_name is not null and h.family_name is not null group by all
-        having not bool_or(coalesce(c.orcid = h.orcid, false) or names_alike(c.family_name, h.family_name)
-            or (names_alike(c.given_name, h.given_name) and not coalesce(c.orcid <> h.orcid, false))
-            or (names_alike(c.given_name, h.family_name) and names_alike(c.family_name, h.given_name)))""",
+        with had as (select iri as entity, given_name, family_name, orcid from rows_people union all by name
+            from names),
+        compared as (
+            select record, entity, bool_or(c.orcid = h.orcid) as same_orcid,
+                bool_or(names_alike(c.family_name, h.family_name) or names_alike(c.family_name, h.given_name))
+                    as family_fits,
+                bool_or(names_alike(c.given_name, h.given_name) or names_alike(c.given_name, h.family_name))
+                    as given_fits
+            from renamed c join had h using (entity)
+            where c.family_name is not null and h.family_name is not null group by all)
+        select record, entity from compared
+        where if(same_orcid is null, not (family_fits or given_fits),
+            not (same_orcid or (family_fits and given_fits)))""",
     )
     db.run("insert into doubts select record, 'reused', entity, null, null from reused")
     db.run("update links set waiting = true where record in (select record from reused)")
 
 
 def _find_suppressed(db: Tables) -> None:
+    """A key that is in question names nobody yet, so it suppresses nobody until the question is answered."""
     db.make(
         "suppressed",
         """
-        with marks as (
-            select entity, 'key' as type, source || ':' || key as value
-            from (from links union all by name from last_links anti join links using (record)) where kind = 'people'
+        with keys as (from links union all by name from last_links anti join links using (record)),
+        marks as (
+            select entity, 'key' as type, source || ':' || key as value from keys where kind = 'people' and not waiting
             union all select entity, 'orcid', orcid from links join staff using (record) where not waiting
             union all select iri, 'orcid', orcid from rows_people)
         select id as suppression, entity from suppressions join marks using (type, value)
@@ -81,7 +76,8 @@ def _find_suppressed(db: Tables) -> None:
         select record from links semi join suppressed using (entity)
         union
         select record from subjects join staff using (record)
-        join suppressions on value in (source || ':' || key, orcid)""",
+        join suppressions on value in (source || ':' || key, orcid)
+        where record not in (select record from doubts where type = 'reused')""",
     )
     db.run("delete from doubts where record in (from silenced)")
     report(
@@ -98,18 +94,15 @@ def _question_shared_orcids(db: Tables) -> None:
         "second_claims",
         """
         with claimed as (
-            select record, entity, orcid, precedence, subjects.key from links join staff using (record)
-            join subjects using (record)
+            select record, entity, orcid, precedence, subjects.key
+            from links join staff using (record) join subjects using (record)
             where orcid is not null and not waiting and record not in (from silenced)),
+        held as (select iri as entity, orcid, -1 as precedence, iri as key from rows_people where orcid is not null),
         holders as (
-            select orcid, arg_min(entity, (precedence, key)) as holder from (
-                from claimed union all by name select iri as entity, orcid, -1 as precedence, iri as key
-                from rows_people)
-            group by orcid)
+            select orcid, arg_min(entity, (precedence, key)) as holder
+            from (from claimed union all by name from held) group by orcid)
         select record, entity, holder, (record::varchar, holder) in (select (id, match) from forbidden) as settled
-        from claimed join holders using (orcid)
-        where entity <> holder and (entity, orcid) not in (select (iri, orcid) from rows_people
-            where orcid is not null)""",
+        from claimed join holders using (orcid) anti join held using (entity, orcid) where entity <> holder""",
     )
     db.run("insert into withheld select record, 'orcid' from second_claims")
     db.run("insert into doubts select record, 'identifier', holder, null, null from second_claims where not settled")
@@ -122,4 +115,21 @@ def _question_shared_orcids(db: Tables) -> None:
         select 'refused' as level, source, kind, key, place, 'orcid' as field, orcid as value,
             'another person has this ORCID iD' as problem
         from second_claims join subjects using (record) join staff using (record)""",
+    )
+
+
+def _remember_names(db: Tables) -> None:
+    db.make(
+        "names",
+        """
+        with seen as (
+            select entity, given_name, middle_name, family_name, email, orcid from links join staff using (record)
+            where not waiting and entity in (from anchored union all select entity from suppressed)
+            union all select iri, given_name, middle_name, family_name, email, orcid from rows_people
+            union all from names),
+        marks as (
+            select entity, max(email) as email, max(orcid) as orcid from seen semi join suppressed using (entity)
+            group by entity)
+        select distinct entity, given_name, middle_name, family_name, marks.email, marks.orcid
+        from seen left join marks using (entity) where family_name is not null""",
     )

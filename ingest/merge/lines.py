@@ -25,7 +25,7 @@ def make_edits(db: Tables) -> None:
         with births as (select kind, entity from slots where field = 'exists' and outcome = 'add'),
         proposed as (
             select s.*, outcome in ('conflict', 'edited') as asks, case
-                when births.entity is not null and (s.entity <> owner or field = 'type'
+                when births.entity is not null and (s.entity <> owner or (field = 'type' and kind <> 'people')
                     or (kind, grp) in (select (kind, grp) from shape_fields where required)) then 'new'
                 when (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
                 else grp end as unit,

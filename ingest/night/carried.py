@@ -6,6 +6,7 @@ from ingest.findings import FINDINGS
 from ingest.identity import DOUBTFUL
 from ingest.identity.authors import AUTHOR_LINKS
 from ingest.identity.bylines import VETOES
+from ingest.identity.keys import RELEASED
 from ingest.identity.links import LINKS, LINKS_TO_KEEP
 from ingest.identity.people import NAMES, SUPPRESSED
 from ingest.merge.ledger import LEDGER
@@ -34,6 +35,7 @@ CARRIED = {
         "kind varchar, entity varchar",
         "from entities semi join (from shape_kinds where part_of is null) using (kind)",
     ),
+    "released": (RELEASED, "from released"),
     "vetoes": (VETOES, "from vetoes"),
     "doubtful": (DOUBTFUL, "from doubtful"),
     "suppressed": (SUPPRESSED, "from suppressed"),

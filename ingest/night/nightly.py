@@ -112,7 +112,17 @@ class Tonight:
         catching_up.bring_forward(db, self.runs, snapshot, settings.graph)
         if not self.options.restored and PRODUCTION not in self.options.accept:
             catching_up.check_size(db, last)
+            self._check_language()
         return snapshot
+
+    def _check_language(self) -> None:
+        before, now = self.last_report.get("language", ""), self.site.config.language
+        if before.lower() not in ("", now.lower()) and (self.runs or self.db.has("from last_ledger")):
+            raise UsageError(
+                f"language was {before} and is now {now}, so all text in {before} would look as if it had been "
+                f"removed. "
+                "Change it back or, once VIVO's text has the new tag, run: vivo-ingest nightly --accept production"
+            )
 
     def _read_production(self) -> None:
         db = self.db
@@ -143,6 +153,7 @@ class Tonight:
             automatic = approve_by_rule(db, self.site.config.auto_approve)
             report: dict[str, Any] = {
                 "began": self.began,
+                "language": self.site.config.language,
                 "sources": {name: asdict(source) for name, source in sources.items()},
                 "trusted_run": self.last_report.get("trusted_run", 0),
                 "last_answer": db.value("select coalesce(max(id), 0) from all_answers"),

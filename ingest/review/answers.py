@@ -49,8 +49,24 @@ def act_on_answers(db: Tables) -> None:
     if db.has("from redirects") or db.has("from restored except from last_restored"):
         forget_entities(db, "select entity from redirects union (from restored except from last_restored)")
     _follow_merges(db)
+    _redirect_answers(db)
     for source in db.column("select subject from answers where type = 'take-over' and recent"):
         take_over(db, source)
+
+
+def _redirect_answers(db: Tables) -> None:
+    """An answer that names an entity which was merged later names its survivor."""
+    db.make(
+        "survivors",
+        """
+        select split_part(subject, ' ', 1) as lost, arg_max(target, id) as survivor from answers
+        where answer in ('merge', 'merged') group by lost having lost not in (select entity from entities)""",
+    )
+    for _ in range(db.value("select count(*) from survivors")):
+        if not db.value(
+            "update all_answers set target = survivor from survivors where target = lost and answer = 'same'"
+        ):
+            break
 
 
 def _follow_merges(db: Tables) -> None:

@@ -5,15 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ingest.errors import UsageError
+from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
 from ingest.review import verdicts
 from ingest.review.answers import ANSWERED
 from ingest.review.files import PendingFiles
 from ingest.review.filter import Filter
 from ingest.review.standing import find_standing, load_verdicts, net_triples
+from ingest.review.summary import HEADINGS
 from ingest.review.tally import find_states, tally
 from ingest.review.verdicts import ANSWERS
+from ingest.shapes.compile import load_shapes
 from ingest.state.database import now
 from ingest.state.runs import TAKEN
 from ingest.tables import Row, Tables
@@ -131,9 +133,34 @@ class Desk:
         if ids:
             verdicts.pick_by_id(db, ids, verdict)
         if chosen is not None:
+            self._check_filter(chosen)
             # A journal that is only mentioned lapses with its works; rejecting it would bar it for later ones.
             verdicts.pick_by_filter(db, chosen, weak=verdict == "approved")
         return self._store(verdict, who, note)
+
+    def _check_filter(self, chosen: Filter) -> None:
+        """A mistyped name must not pass for "nothing to decide"."""
+        shapes = load_shapes(self.folders.root / "ontology")
+        fields = [
+            name
+            for kind in shapes.kinds.values()
+            for field in kind.fields.values()
+            for name in (field.name, field.group)
+        ]
+        for given, known in (
+            (
+                chosen.sources,
+                [
+                    *self.night.report["sources"],
+                    *self.db.column("select distinct source from lines where source is not null"),
+                ],
+            ),
+            (chosen.kinds, list(shapes.kinds)),
+            (chosen.types, list(HEADINGS)),
+            (chosen.fields, fields + self.db.column("select distinct field from lines") if chosen.fields else []),
+        ):
+            for name in (name for name in given if name not in known):
+                raise UsageError(f'Nothing is called "{name}". {suggestion(name, dict.fromkeys(known))}')
 
     def check_ids(self, ids: Sequence[str]) -> None:
         self.db.load("picked", "line bigint")

@@ -53,8 +53,7 @@ class PendingFiles:
                 folder / f"{name}.csv",
                 f"""
                 select source, level, problem, field, value, key, place from findings
-                where {levels} and not {HABIT}
-                    and not (level = 'skipped' and problem = 'the person is suppressed') order by all""",
+                where {levels} and not {HABIT} order by all""",
             )
         write_summary(db, counts, folder / "summary.md")
 

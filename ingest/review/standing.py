@@ -35,6 +35,11 @@ def spend_verdicts(db: Tables) -> None:
     What has been undone counts as rejected, so that it stays away.
     """
     db.run("delete from decided where line in (select line from spent)")
+    # Once another value has been applied to a one-value field, a rejected one is a change again.
+    db.run("""
+        delete from decided where verdict = 'rejected' and (entity, unit) in (
+            select (entity, unit) from last_edits join shape_fields using (kind, field)
+            where line in (select line from spent where not undoes) and not many and unit = grp)""")
     db.run("""
         insert into decided by name
         select distinct unnest([line, spent.plain]) as line, 'rejected' as verdict, 'undo' as who, entity, owner,

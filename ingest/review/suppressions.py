@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ingest.errors import UsageError
+from ingest.review.desk import Desk
 from ingest.state.database import Database, now
 from ingest.values.identifiers import orcid
 from ingest.values.refusal import Refused
@@ -17,6 +18,26 @@ def suppress(database: Database, person: str, sources: Collection[str], who: str
             where not exists (select * from suppressions where type = ?1 and value = ?2 and retired is null)""",
             (*mark, who, now(), note),
         )
+
+
+def whom(desk: Desk, person: str, sources: Collection[str]) -> str | None:
+    """The name of the person meant, as far as the last night knew."""
+    desk.night.attach(desk.db, ("links", "family_names"))
+    _, mark = _mark(person, sources)
+    other = (
+        "select min(kind) from (select kind, entity, source || ':' || key as key from links union all by name "
+        "from entities) where $mark in (entity, key) having not bool_or(kind = 'people')"
+    )
+    if kind := desk.db.value(other, mark=mark):
+        raise UsageError(f"{person} is one of the {kind}. Only people can be suppressed.")
+    name: str | None = desk.db.value(
+        """
+        select min(concat_ws(', ', family_name, nullif(split_part(rest, '|', 1), ''))) from family_names
+        left join links using (entity)
+        where $mark in (entity, source || ':' || key, split_part(rest, '|', -1))""",
+        mark=mark,
+    )
+    return name
 
 
 def lift(database: Database, person: str) -> None:

@@ -58,7 +58,7 @@ def _nested_inputs(shapes: Shapes, kind: Kind, name: str, target: Kind) -> dict[
         nested = Input(name, detail, own.value_type, many, own.many, own.one_of)
         inputs[f"{name}.{detail}"] = nested
         if detail in (KEY, *target.identifiers, target.label_field):
-            inputs[f"{name.removesuffix('s')}_{detail}"] = nested
+            inputs[f"{name.removesuffix('s')}_{detail}"] = inputs[f"{name}_{detail}"] = nested
     if many:
-        inputs[f"{name.removesuffix('s')}_ids"] = inputs[f"{name}.{KEY}"]
+        inputs[f"{name.removesuffix('s')}_ids"] = inputs[f"{name}_ids"] = inputs[f"{name}.{KEY}"]
     return {name: inputs[f"{name}.{target.label_field}"]} | inputs

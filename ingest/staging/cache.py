@@ -58,9 +58,7 @@ class Cache:
 
     def drop_old(self) -> None:
         """The one before the latest stays, for queries that began before the switch."""
-        productions = sorted(
-            self.folders.cache.glob("production-[0-9]*"), key=lambda path: int(path.name.split("-")[1])
-        )
+        productions = sorted(self.folders.cache.glob("production-[0-9]*"), key=lambda path: path.stat().st_mtime)
         abandoned = [path for path in self.folders.cache.glob("spill-*") if _is_abandoned(path)]
         for folder in productions[:-2] + self.stagings()[:-2] + abandoned:
             shutil.rmtree(folder, ignore_errors=True)

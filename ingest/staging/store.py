@@ -23,8 +23,9 @@ STORABLE = rf"""
 def update_store(db: Tables, quads: str, earlier: Path | None, folder: Path) -> None:
     """Fills the folder with `store` and `quads.parquet`. The earlier folder stays as it is, for those reading it."""
     db.run(STORABLE)
-    db.make("staged", f"select storable(g) as g, storable(s) as s, storable(p) as p, storable(o) as o from ({quads})")
-    db.save("from staged", folder / "quads.parquet")
+    stored = f"select g, storable(s) as s, storable(p) as p, storable(o) as o from ({quads})"
+    db.save(stored, folder / "quads.parquet")
+    db.run(f"create or replace view staged as from {parquet(folder, 'quads')}")
     coming = "staged"
     if earlier:
         before = parquet(earlier, "quads")
@@ -41,7 +42,7 @@ def update_store(db: Tables, quads: str, earlier: Path | None, folder: Path) -> 
         for quad in pyoxigraph.parse(path=lines, lenient=True):
             store.remove(quad)
     db.write_lines(f"select quad(s, p, o, g) from {coming}", lines)
-    db.drop("staged", "going")
+    db.drop("going")
     store.bulk_load(path=lines, lenient=True)
     store.flush()
     lines.unlink()

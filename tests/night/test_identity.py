@@ -61,7 +61,7 @@ def test_a_key_that_now_names_someone_else_is_a_question(site):
     site.run("decide", question["id"], "new")
     site.settle()
     assert site.iri("Do, Hanh") != osric
-    assert site.select("?job rdfs:label 'Professor'@en-US ; vivo:relates/rdfs:label ?x") == ["Chemistry", "Do, Hanh"]
+    assert site.select("?job rdfs:label 'Professor'@en-US ; vivo:relates/rdfs:label ?x") == ["Chemistry", "Pell, Osric"]
     assert site.is_quiet()
 
 

@@ -45,7 +45,7 @@ class Slot:
 
     def write(self):
         self.production = self.base = self.wanted
-        self.ours = self.wanted is not None
+        self.ours, self.rejected = self.wanted is not None, set()
 
     def keep_vivos(self):
         self.base, self.ours = self.wanted, False

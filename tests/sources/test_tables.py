@@ -71,12 +71,14 @@ S,3,Pia Halloway,,X,,,staff,1,private
     site = new_site(staff=staff, settings={"staff": settings})
     (site.folder / "grades.csv").write_text("code,class\nF,Faculty Member\nL,Postdoc\n")
     assert {line for line in site.night() if "Halloway" not in line} == {
-        "Quaye, Mirela | person: Quaye, Mirela (Faculty Member)",
+        "Quaye, Mirela | person: Quaye, Mirela",
+        "Quaye, Mirela | type: Faculty Member",
         "Quaye, Mirela | title: Staff",
         "Quaye, Mirela | e-mail: mq@example.edu",
         "Quaye, Mirela | keywords: peat",
         "Quaye, Mirela | keywords: mosses",
-        "Pell, Osric | person: Pell, Osric (Librarian)",
+        "Pell, Osric | person: Pell, Osric",
+        "Pell, Osric | type: Librarian",
         "Pell, Osric | title: Staff",
         "Pell, Osric | e-mail: op@example.edu",
         "Pell, Osric | phone: 555-0102",
