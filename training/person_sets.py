@@ -29,10 +29,22 @@ def tool(name: str) -> Any:
     return module
 
 
+def load_rows(db: Tables, table: str, rows: list[Row]) -> None:
+    columns = list(rows[0])
+    db.load(table, ", ".join(f"{c} varchar" for c in columns), ([row.get(c) for c in columns] for row in rows))
+
+
+def miscalibration(db: Tables, judged: str) -> float:
+    """The mean gap between probability and truth, by tenths, in a query for answers with `is_right`."""
+    gap: float = db.value(f"""select sum(gap) / sum(n) from (
+        select count(*) as n, abs(sum(probability) - count_if(is_right is true)) as gap from ({judged})
+        where decision <> 'new' group by floor(probability * 10))""")
+    return gap
+
+
 def _load(db: Tables, incoming: list[Row], known: list[Row], truth: dict[str, str], part: str | None = None) -> None:
-    for table, rows in (("incoming", incoming), ("known", known)):
-        columns = list(rows[0])
-        db.load(table, ", ".join(f"{c} varchar" for c in columns), ([row.get(c) for c in columns] for row in rows))
+    load_rows(db, "incoming", incoming)
+    load_rows(db, "known", known)
     part_of = tool("score-matching").part_of
     labels = ((row["id"], truth.get(row["id"]), part or part_of(truth.get(row["id"], row["id"]))) for row in incoming)
     db.load("truth", "id varchar, match varchar, part varchar", labels)

@@ -12,7 +12,15 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from person_sets import initials_only, load_authors, load_people, load_university, some_initials, with_emails
+from person_sets import (
+    initials_only,
+    load_authors,
+    load_people,
+    load_university,
+    miscalibration,
+    some_initials,
+    with_emails,
+)
 
 from ingest.matching import match, run
 from ingest.matching.fitting import Examples, fit, read_examples
@@ -89,25 +97,25 @@ def _examples(kind: str, model: Model, load: Loader) -> Examples:
 
 
 def measure(kind: str, load: Loader, part: str = "test") -> dict[str, float]:
-    """Figures of the automatic links. `miscalibration` is the mean gap between probability and truth, by tenths."""
+    """Figures of the automatic links."""
     with Tables() as db:
         load(db)
         match(db, kind, "incoming", "known", into="answers")
+        db.make(
+            "judged",
+            """select answers.*, answers.match = truth.match as is_right from answers join truth using (id)
+            where part = $part""",
+            part=part,
+        )
         (figures,) = db.rows(
-            """with judged as (
-                select answers.*, answers.match = truth.match as is_right from answers join truth using (id)
-                where part = $part),
-            tenths as (
-                select count(*) as n, abs(sum(probability) - count_if(is_right is true)) as gap from judged
-                where decision <> 'new' group by floor(probability * 10))
-            select count_if(is_right is true) / count(*) as precision,
+            """select count_if(is_right is true) / count(*) as precision,
                 count_if(is_right is true) / any_value(wanted) as recall,
                 2 * precision * recall / (precision + recall) as f1,
-                (select count(distinct id) filter (decision = 'review') / count(distinct id) from answers) as review,
-                (select sum(gap) / sum(n) from tenths) as miscalibration
+                (select count(distinct id) filter (decision = 'review') / count(distinct id) from answers) as review
             from judged, (select count(match) as wanted from truth where part = $part) where decision = 'match'""",
             part=part,
         )
+        figures["miscalibration"] = miscalibration(db, "from judged")
     return {name: round(value, 4) for name, value in figures.items()}
 
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from person_sets import SETS, tool
+from person_sets import SETS, load_rows, tool
 
 from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
@@ -21,16 +21,11 @@ from ingest.matching.model import SHIPPED, Chances, Model
 from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
 from ingest.tables import Tables
 
-Row = dict[str, str]
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
 KEPT_APART = (
     f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
 )
 SCORER = tool("score-matching")
-
-
-def _load(db: Tables, table: str, rows: list[Row]) -> None:
-    db.load(table, ", ".join(f"{column} varchar" for column in rows[0]), (list(row.values()) for row in rows))
 
 
 def _run_untrained(db: Tables, kind: str, known: str | None) -> None:
@@ -47,7 +42,7 @@ def _scaled(examples: Examples, factor: float) -> Examples:
 def score_publications(db: Tables, name: str) -> str:
     """Runs the matcher on a set's train half, and returns its labelled pairs."""
     rows = SCORER.read(SETS / name / "records.csv.gz")
-    _load(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
+    load_rows(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
     _run_untrained(db, "publications", None)
     return f"""(select s.*, x.cluster_id = y.cluster_id as same
         from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match
@@ -59,14 +54,20 @@ def score_links(db: Tables, name: str, share_known: float = 1) -> str:
     task = name.split("-")[0]
     incoming, known, truth = getattr(SCORER, task)(SETS / name)
     entity_of = dict(sorted(truth))
-    _load(db, "incoming", [row for row in incoming if SCORER.part_of(entity_of.get(row["id"], row["id"])) == "train"])
-    _load(db, "known", [row for row in known if SCORER.draw("kept " + row["id"]) < share_known])
+    load_rows(
+        db, "incoming", [row for row in incoming if SCORER.part_of(entity_of.get(row["id"], row["id"])) == "train"]
+    )
+    load_rows(db, "known", [row for row in known if SCORER.draw("kept " + row["id"]) < share_known])
     db.load("truth", "id varchar, match varchar", truth)
     _run_untrained(db, task.replace("affiliations", "organizations"), "known")
     # An organisation's exact name is a match by rule, and hopeless pairs would only slow the fit.
     record, learnt = ("s.record", "own_name is null") if task == "affiliations" else ("s.id", "true")
-    return f"""(select *, exists (from truth t where t.id = {record} and t.match = s.match) as same
-        from m_scored s where {learnt} and weight > -12)"""
+    # Where a string names an organisation once, a stray word of that name elsewhere in it proves nothing.
+    return f"""(with labelled as (
+            select *, exists (from truth t where t.id = {record} and t.match = s.match) as same,
+                weight = max(weight) over (partition by {record}, match) as is_best
+            from m_scored s where {learnt} and weight > -12)
+        from labelled qualify bool_or(is_best) filter (same) over (partition by id) is not false)"""
 
 
 def score_new_journals(db: Tables) -> str:
@@ -76,8 +77,8 @@ def score_new_journals(db: Tables) -> str:
     rows = SCORER.read(SETS / "journals-issn" / "journals.csv.gz")
     new = [row for row in rows if row["journal_id"].lower() not in ids and row["title"].lower() not in titles]
     train = [row for row in new if SCORER.part_of(row["journal_id"]) == "train"]
-    _load(db, "incoming", [{"id": row["journal_id"], "title": row["title"]} for row in train])
-    _load(db, "known", known)
+    load_rows(db, "incoming", [{"id": row["journal_id"], "title": row["title"]} for row in train])
+    load_rows(db, "known", known)
     _run_untrained(db, "journals", "known")
     return "(select *, false as same from m_scored)"
 
@@ -113,7 +114,7 @@ def organizations(model: Model) -> Model:
         examples += _scaled(
             read_examples(db, model, f"(from {labelled} qualify bool_or(same) over (partition by id))"), 0.15
         )
-    return replace(_prior_moved(fit(model, examples, rounds=60), "name in the text"), match_at=0.6, review_at=0.3)
+    return replace(_prior_moved(fit(model, examples, rounds=60), "name in the text"), match_at=0.67, review_at=0.4)
 
 
 def _prior_moved(model: Model, name: str) -> Model:
