@@ -96,3 +96,31 @@ def test_a_verdict_holds(db):
 def test_parents_in_a_circle_do_no_harm(db):
     known = [{"id": "a", "name": "Moss Unit", "parent_id": "b"}, {"id": "b", "name": "Peat Unit", "parent_id": "a"}]
     assert own_name(db, "Moss Unit", known, parent="Peat Unit") == "a"
+
+
+TOWNS = [
+    {"id": "ely", "name": "University of Fenland, Ely", "city": "Ely", "country": "United Kingdom"},
+    {"id": "march", "name": "University of Fenland, March", "city": "March", "country": "United Kingdom"},
+    {"id": "moor", "name": "Moorside University", "city": "Ely", "country": "United Kingdom"},
+    {"id": "town", "name": "University of Ely", "city": "Ely", "country": "United Kingdom"},
+    {"id": "bog", "name": "Bogmoss Hospital", "aliases": "Bogmoss Hospital, Moorside University", "city": "Ely"},
+    {"id": "second", "name": "Second Hospital of Quanling", "country": "China"},
+    {"id": "veterans", "name": "Osric VA Medical Center", "country": "United States"},
+    {"id": "harbour", "name": "Pearlbay Hospital", "country": "China"},
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("University of Fenland, School of Botany, Ely, UK", {"ely"}),
+        ("Department of Botany Moorside University Ely UK", {"moor"}),
+        ("Bogmoss Hospital, Moorside University, Ely, UK", {"bog", "moor"}),
+        ("Surgery, 2nd Hospital of Quanling, China", {"second"}),
+        ("Surgery, Osric Veterans Affairs Medical Center, USA", {"veterans"}),
+        ("Surgery, Pearlbay Hospital, Hong Kong", {"harbour"}),
+        ("Peat Works, UK. ann@moorside.university.example", set()),
+    ],
+)
+def test_names_are_told_from_the_address(db, text, expected):
+    assert named_in(db, text, TOWNS) == expected

@@ -31,12 +31,15 @@ class Findings(NamedTuple):
     namesakes: int
     others: str | None
     parent: str | None
+    bearers: int
+    renown: int
+    little_else: bool
 
 
 COLUMNS = """mention integer, match varchar, wording varchar, spelling varchar, kind varchar, rarity double,
     rarest double, lacking double, nature varchar, before varchar, after varchar, city varchar, country varchar,
     rival varchar, acronym_too boolean, unpunctuated boolean, company boolean, namesakes integer,
-    others varchar, parent varchar"""
+    others varchar, parent varchar, bearers integer, renown integer, little_else boolean"""
 
 
 def describe_candidates(text: Affiliation) -> Iterator[Findings]:
@@ -48,13 +51,14 @@ def describe_candidates(text: Affiliation) -> Iterator[Findings]:
 
 
 def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, others: str | None) -> Findings:
+    present = tuple(word for word in sighting.stems if word not in sighting.missing)
     rarities = [text.register.rarity(word) for word in sighting.stems if word in text.where]
     return Findings(
         mention=mention,
         match=name.organization.id,
         wording=_wording(text, sighting, name),
         spelling=_spelling(text, sighting, name),
-        kind=name.kind,
+        kind=_kind(text, sighting, name),
         rarity=sum(rarities),
         rarest=max(rarities),
         lacking=sum(map(text.register.rarity, sighting.missing)) / sum(rarities),
@@ -70,13 +74,27 @@ def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, o
         namesakes=len({other.organization.id for other in text.names(sighting)}),
         others=others,
         parent=_parent(text, name),
+        bearers=0 if sighting.acronym else len(text.register.bearers(present)),
+        renown=text.register.renown(name.organization.name, name.organization.country),
+        little_else=len(text.words) - len(text.places.positions | set(sighting.positions)) < 2,
     )
+
+
+def _kind(text: Affiliation, sighting: Sighting, name: Name) -> str:
+    owners = {
+        other.organization.id
+        for other in text.names(sighting)
+        if other.kind == "name" and other.spelled == name.spelled
+    }
+    return "another's name" if owners and name.organization.id not in owners else name.kind
 
 
 def _wording(text: Affiliation, sighting: Sighting, name: Name) -> str:
     one_segment = len(text.segments(sighting.positions)) == 1
-    if sighting.acronym:
-        return "acronym" if len(sighting.acronym) > 3 else "short acronym"
+    if sighting.acronym or len("".join(sighting.stems)) < 3:
+        return "acronym" if len(sighting.acronym or "") > 3 else "short acronym"
+    if sighting.place_apart:
+        return "place apart"
     if sighting.missing:
         return "scattered part" if sighting.gaps or not one_segment else _part(text, sighting, name)
     if not one_segment:
@@ -94,7 +112,8 @@ def _spelling(text: Affiliation, sighting: Sighting, name: Name) -> str:
     words, spelled = [text.words[p] for p in sighting.positions], name.spelled.split()
     unlike = [word for word in words if word.written.lower() not in spelled]
     if all(any(full.startswith(word.written.lower()) for full in spelled) for word in unlike):
-        return "abbreviated" if unlike else "same"
+        guessed = any(word.stem not in sighting.stems for word in unlike)
+        return "cut short" if guessed else "abbreviated" if unlike else "same"
     return "translated" if all(word.stem in sighting.stems for word in unlike) else "misspelt"
 
 
@@ -121,6 +140,8 @@ def _nature(text: Affiliation, sighting: Sighting) -> str:
     if stems[0] in ("department", "division", "faculty", "school", "section"):
         return "unit"
     if COMMON.issuperset(stems):
+        if "university" in stems or "polytechnic" in stems or "national" in stems[1:]:
+            return "plain"
         return "national" if stems[0] in ("national", "american") else "unit"
     if "hospital" in stems or "clinic" in stems or ("medical" in stems and "center" in stems):
         return "hospital"
@@ -144,10 +165,24 @@ def _neighbour(text: Affiliation, edge: int, step: int) -> str:
     word = text.words[position]
     if word.stem.isdigit() or (len(word.stem) == 1 and not position):
         return "nothing"
-    if text.words[max(edge, position)].after_small_word:
-        return "of a place" if position in text.places.positions else "of"
+    joint = text.words[max(edge, position)].joint
+    if joint:
+        return "of a place" if joint == "of" and position in text.places.positions else joint
     if position in text.places.positions:
         return "place"
+    if step < 0 and any(w.stem in UNITS and w.segment == word.segment for w in text.words[:position]):
+        return "department"
+    if any(
+        position in a.positions and edge not in a.positions
+        for a, *_ in text.mentions
+        if a.complete and len(a.positions) > 1
+    ):
+        return "name"
+    return _kind_of_word(text, position, step)
+
+
+def _kind_of_word(text: Affiliation, position: int, step: int) -> str:
+    word = text.words[position]
     if word.stem in ("corporation", "company"):
         return "legal form"
     following = [word.stem for word in text.words[position : position + 2]] if step > 0 else []
@@ -166,6 +201,8 @@ def _beside(text: Affiliation, named: dict[Stems, set[int]], sighting: Sighting)
 
 def _city(text: Affiliation, name: Name, sighting: Sighting) -> str | None:
     own, beside = name.organization.city, _beside(text, text.places.cities, sighting)
+    if text.names_its_school(sighting) and own not in beside:
+        return None  # a medical school is often in another town
     if own in beside or any(set(city) <= set(sighting.stems) for city in beside):
         return "agrees"
     return "differs" if own and own not in text.places.cities and _plain_cities(text, sighting) else None

@@ -14,6 +14,9 @@ def _neighbour(name: str, column: str) -> Field:
         column,
         ("legal form", "a legal form", 2),
         ("place", "a place", -0.5),
+        ("and", "words joined on by 'and' or 'at'", -0.5),
+        ("department", "the name of a department", -0.5),
+        ("name", "another known name", -0.5),
         ("of a place", "a place, joined on by 'of'", -2),
         ("of", "words joined on by 'of'", -2),
         ("hospital", "a hospital or medical centre", -2),
@@ -68,6 +71,7 @@ FIELDS = (
         ("phrase", "word for word", 4),
         ("across punctuation", "across punctuation", 3),
         ("reordered", "in another order", 1),
+        ("place apart", "with its place elsewhere", 1),
         ("parts apart", "in separate parts", 0),
         ("words inserted", "with other words inserted", -2),
         ("scattered", "scattered", -4),
@@ -107,6 +111,7 @@ FIELDS = (
         "spelling",
         "spelling",
         ("abbreviated", "abbreviated", 0),
+        ("cut short", "cut short", -1),
         ("translated", "translated or inflected", -1),
         ("misspelt", "misspelt", -2),
     ),
@@ -126,8 +131,38 @@ FIELDS = (
             Level("some", "namesakes > 1"),
         ],
     ),
+    Field(
+        "other organisations with these words",
+        [
+            Level("none", f"bearers = 1 and {INEXACT}", 1),
+            Level("many", f"bearers > 10 and {INEXACT}", -1),
+        ],
+    ),
+    Field(
+        "organisations named after it",
+        [
+            Level("many, so its acronym is well known", "nature = 'acronym' and renown > 8", 2),
+            Level("some, so its acronym may be well known", "nature = 'acronym' and renown > 2", 1),
+            Level("some", "renown > 2"),
+        ],
+    ),
     Field("acronym", [Level("is in the text too", "acronym_too", 2)]),
-    Field("which name", [Level("an alias", "kind = 'alias'", -1)]),
+    Field(
+        "which name",
+        [
+            Level("an alias that is another's own name", "kind = 'another''s name'", -2),
+            Level("an alias whose words many names have", "kind = 'alias' and bearers > 7", -2),
+            Level("an alias", "kind = 'alias'", -1),
+        ],
+    ),
+    Field(
+        "its school",
+        [
+            Level("is named beside another university", "wording = 'school' and others = 'university'", -2),
+            Level("is a known one", "wording = 'school' and rival = 'longer'", 1),
+        ],
+    ),
+    Field("rest of the text", [Level("little but an address", "little_else", 0.5)]),
     Field(
         "rarity of the words",
         [
@@ -144,6 +179,7 @@ FIELDS = (
         ("place", "also a place", -7),
         ("unit", "one that many organisations have a unit of", -5),
         ("university", "a university", 1),
+        ("plain", "a university or national centre with a plain name", -1),
         ("hospital", "a hospital", 0),
         ("national", "a national body with a plain name", -1),
         ("school", "a university's school", 0),
@@ -158,7 +194,16 @@ FIELDS = (
     ),
     _neighbour("just before the name", "before"),
     _neighbour("just after the name", "after"),
-    _field("city", "city", ("agrees", "agrees", 2), ("differs", "differs", -2)),
+    Field(
+        "city",
+        [
+            Level("agrees, and tells whose acronym it is", "city = 'agrees' and nature = 'acronym'", 2),
+            Level("agrees, and tells whose plain name it is", "city = 'agrees' and rarest < 6", 2),
+            Level("agrees, and tells it from its namesakes", "city = 'agrees' and namesakes > 1", 3),
+            Level("agrees", "city = 'agrees'", 2),
+            Level("differs", "city = 'differs'", -2),
+        ],
+    ),
     _field(
         "country",
         "country",

@@ -8,12 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ingest.matching.organizations.register import Name, Register, Stems
+from ingest.matching.organizations.vocabulary import BODIES
 from ingest.matching.organizations.wording import split_affiliation
 
 MOST_WORDS = 200  # more is a whole list of affiliations or a biography, and only its start is read
 MOST_RIVALS = 8
 MOST_MISSING = 3  # words of a name
 ACRONYM_STRENGTH = 3.0
+
+Where = dict[str, list[int]]  # the positions of each stem
 
 
 class Sighting(NamedTuple):
@@ -26,6 +29,7 @@ class Sighting(NamedTuple):
     strength: float
     acronym: str | None = None
     host: bool = False
+    place_apart: bool = False  # the name's place is elsewhere in the string, and not among `positions`
 
     @property
     def complete(self) -> bool:
@@ -50,12 +54,14 @@ class Affiliation:
         self.register = register
         self.words = list(register.mend(split_affiliation(text)[:MOST_WORDS]))
         self.places = register.places(self.words)
-        self.where: dict[str, list[int]] = defaultdict(list)
+        self.where: Where = defaultdict(list)
+        self.in_segment: dict[int, Where] = defaultdict(lambda: defaultdict(list))
         for position, word in enumerate(self.words):
             for reading in (word.stem, *word.readings):
                 self.where[reading].append(position)
+                self.in_segment[word.segment][reading].append(position)
         self.mentions: list[list[Sighting]] = []
-        for sighting in sorted(self._sightings(), key=self._precedence):
+        for sighting in sorted(self._without_long_forms(list(self._sightings())), key=self._precedence):
             self._add(sighting)
 
     def names(self, sighting: Sighting) -> list[Name]:
@@ -82,11 +88,23 @@ class Affiliation:
     def _sightings(self) -> Iterator[Sighting]:
         words = set(self.where)
         for name in self.register.names_sharing(words | {"university"} if "school" in words else words):
-            if len(set(name) - words) <= MOST_MISSING and (sighting := self._sight(name)):
-                yield sighting
+            if len(set(name) - words) <= MOST_MISSING:
+                yield from self._sight_whole_and_parts(name)
         for n, word in enumerate(self.words):
             if word.written in self.register.acronyms and n not in self.places.positions:
                 yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, word.written)
+
+    def _without_long_forms(self, sightings: list[Sighting]) -> Iterator[Sighting]:
+        """An alias such as "Peat Laboratory, Fenland University" would hide that the string names two organisations."""
+        plain = [s for s in sightings if s.complete and s.in_order and len(self.segments(s.positions)) == 1]
+        return (s for s in sightings if len(self.segments(s.positions)) == 1 or not self._is_long_form(s, plain))
+
+    def _is_long_form(self, sighting: Sighting, plain: list[Sighting]) -> bool:
+        """Whether it holds both a shorter name of the same organisation and another one's name."""
+        inside = [s for s in plain if set(s.positions) < set(sighting.positions) and len(s.positions) > 1]
+        ids = {name.organization.id for name in self.names(sighting)}
+        own = {n for s in inside if any(name.organization.id in ids for name in self.names(s)) for n in s.positions}
+        return bool(own) and any(own.isdisjoint(s.positions) for s in inside)
 
     def _precedence(self, sighting: Sighting) -> tuple[object, ...]:
         """A loose sighting comes last, or it would draw two plain names into one mention."""
@@ -99,34 +117,62 @@ class Affiliation:
         rivals = next((rivals for rivals in overlapping if not sighting.hosts(rivals[0])), None)
         if rivals is None:
             self.mentions.append([sighting._replace(host=bool(overlapping))])
-        elif len(rivals) < MOST_RIVALS:
+        elif len(rivals) < MOST_RIVALS or not sighting.missing:
             rivals.append(sighting)
 
-    def _sight(self, name: Stems) -> Sighting | None:
+    def _sight_whole_and_parts(self, name: Stems) -> Iterator[Sighting]:
+        """A name whose words lie far apart may be there without its place, or without some other words."""
+        sighting = self._sight(name, self.where)
+        if sighting:
+            yield sighting
+        if all(word in self.where for word in name) and not (sighting and sighting.complete):
+            yield from self._sight_beside_place(name)
+            rarest = max(name, key=self.register.rarity)
+            for segment in self.segments(self.where[rarest]):
+                if part := self._sight(name, self.in_segment[segment]):
+                    yield part
+
+    def _sight_beside_place(self, name: Stems) -> Iterator[Sighting]:
+        """As in "University of Maryland School of Medicine, Baltimore"."""
+        for place in [*self.places.cities, *self.places.countries]:
+            rest = tuple(word for word in name if word not in place)
+            if name not in (rest + place, place + rest):
+                continue
+            if len(rest) > 1 and (core := self._sight(rest, self.where)) and core.complete and core.in_order:
+                yield core._replace(stems=name, strength=core.strength + 1, place_apart=True)
+
+    def _sight(self, name: Stems, where: Where) -> Sighting | None:
         present: list[str] = []
         missing: list[str] = []
         for word in name:
-            (present if len(self.where.get(word, ())) > present.count(word) else missing).append(word)
+            (present if len(where.get(word, ())) > present.count(word) else missing).append(word)
         found, lost = (sum(map(self.register.rarity, words)) for words in (present, missing))
         if lost > found or len(missing) > MOST_MISSING:
             return None
         rarest = max(present, key=self.register.rarity)
         unplaced = Sighting(name, (), tuple(missing), 0, found * (found / (found + lost)) ** 2)
-        placed = (self._place(unplaced, self._nearest(present, rarest, pivot)) for pivot in self.where[rarest])
+        placed = (self._place(unplaced, self._nearest(present, rarest, pivot, where)) for pivot in where[rarest])
         best = max(placed, key=lambda sighting: (sighting.strength, self.fills_segments(sighting.positions)))
         if len(set(best.positions)) < len(present) or best.gaps > (2 if missing else 5):
             return None
         stands_alone = not best.gaps and self.fills_segments(best.positions)
         return best if lost <= 0.45 * found or stands_alone or self.names_its_school(best) else None
 
-    def _nearest(self, words: list[str], rarest: str, pivot: int) -> tuple[int, ...]:
+    def _nearest(self, words: list[str], rarest: str, pivot: int, where: Where) -> tuple[int, ...]:
         """A position for each word, as near as can be to where it belongs when the rarest one is at `pivot`."""
         start, segment = pivot - words.index(rarest), self.words[pivot].segment
         positions: list[int] = []
         for expected, word in enumerate(words, start):
-            free = [n for n in self.where[word] if n not in positions] or self.where[word]
+            free = [n for n in where[word] if n not in positions] or where[word]
             positions.append(min(free, key=lambda n: abs(n - expected) + 2 * (self.words[n].segment != segment)))
         return tuple(positions)
+
+    def _runs_into_address(self, positions: tuple[int, ...]) -> bool:
+        """As "University Ely" does in "Fenland University Ely UK"."""
+        first, last = positions[0], positions[-1]
+        if not (first and last == first + 1 and self.words[first].stem in BODIES and last in self.places.positions):
+            return False
+        return len(self.segments([first - 1, last])) == 1 and not (self.words[first].joint or self.words[last].joint)
 
     def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
         between = range(min(positions), max(positions))
@@ -135,5 +181,6 @@ class Affiliation:
         # A name that takes some words of one segment and some of another is likely an accident.
         torn = len(self.segments(positions)) > 1 and not self.fills_segments(positions)
         reordered = list(positions) != sorted(positions)
+        torn = torn or self._runs_into_address(positions)
         strength = sighting.strength * 0.8 ** min(gaps, 3) * 0.9**guesses * 0.6**torn * 0.85**reordered
         return sighting._replace(positions=positions, gaps=gaps, strength=round(strength, 6))

@@ -9,18 +9,20 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, STATE_CODES, stem
+from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, POSTAL, STATE_CODES, TERRITORIES, stem
 from ingest.matching.organizations.wording import BRACKETED_END, Word, is_acronym_of, spelling, stems
 
 Stems = tuple[str, ...]
 RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 COUNTRY_OF = {stems(name): stems(names.split("|")[0]) for names in COUNTRY_NAMES for name in names.split("|")}
+COUNTRY_OF |= {stems(territory): stems(country) for territory, country in TERRITORIES.items()}
 LARGE_REGISTER = 200_000  # names; a word is as rare in a small register as it would be in one of this size
 COMMON_RARITY = 4.0
 
 
 class Organization(NamedTuple):
     id: str
+    name: Stems
     city: Stems
     country: Stems
     parent: Stems
@@ -68,11 +70,17 @@ class Register:
         self._stems = cache(lambda text: stems(text or ""))
         for record in records:
             self._add(record)
-        self.counts = Counter(word for name in self.names for word in set(name))
+        self.with_word: dict[str, list[Stems]] = defaultdict(list)
+        for name in self.names:
+            for word in set(name):
+                self.with_word[word].append(name)
+        self.counts = Counter({word: len(names) for word, names in self.with_word.items()})
         self.vocabulary = sorted(self.counts)
         self._add_respaced_names()
         self.by_words = self._index()
         self.rarity = cache(self._rarity)
+        self.bearers = cache(self._bearers)
+        self.renown = cache(self._renown)
         self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
 
@@ -85,7 +93,9 @@ class Register:
         by_country = bool(bracket and land and self._stems(bracket[1]) == land)
         if bracket and (by_country or is_acronym_of(bracket[1], name[: bracket.start()])):
             name, acronyms = name[: bracket.start()], acronyms if by_country else (*acronyms, bracket[1])
-        organization = Organization(record.id, city, country, parent, record.parent_id, record.ror, acronyms)
+        organization = Organization(
+            record.id, stems(name), city, country, parent, record.parent_id, record.ror, acronyms
+        )
         self.by_id.setdefault(record.id, organization)
         texts = [("name", name), *(("alias", alias) for alias in record.aliases)]
         for kind, text in texts + [("name", record.name or "")] * (name != record.name and not by_country):
@@ -121,6 +131,18 @@ class Register:
         rarity = math.log(LARGE_REGISTER / (1 + self.counts[word]))
         return max(1.0, min(rarity, COMMON_RARITY) if word in COMMON else rarity)
 
+    def _bearers(self, words: Stems) -> set[str]:
+        """The ids of the organisations that have all these words in one name."""
+        rarest, *others = sorted(words, key=self.counts.__getitem__) or [""]
+        fitting = self.with_word.get(rarest, [])
+        for word in others:
+            fitting = [key for key in fitting if word in key]
+        return {name.organization.id for key in fitting for name in self.names[key]}
+
+    def _renown(self, name: Stems, country: Stems) -> int:
+        """How many organisations in its country are named after one, as its branches and partners are."""
+        return sum(self.by_id[other].country == country for other in self.bearers(name))
+
     def has_name(self, text: str) -> bool:
         spelled = " ".join(spelling(text))
         return any(name.spelled == spelled for name in self.names.get(stems(text), ()))
@@ -137,7 +159,7 @@ class Register:
             unknown = word.stem not in self.counts and word.stem not in COMMON and word.stem.isalpha()
             if unknown and len(pieces := RUN_TOGETHER.findall(word.written)) > 1:
                 for n, piece in enumerate(pieces):
-                    yield Word(stem(piece.lower()), piece, word.segment, word.after_small_word and not n)
+                    yield Word(stem(piece.lower()), piece, word.segment, "" if n else word.joint)
             elif word.stem in COMMON or len(word.stem) < 3:
                 yield word
             else:
@@ -164,7 +186,7 @@ class Register:
             ends = not following or following.segment != word.segment or not following.written.istitle()
             if word.written in STATE_CODES and start and ends:
                 found.countries["united", "state"].add(start)
-            if word.written.isdigit() or len(word.written) == 1 or word.written in STATE_CODES:
+            if word.stem.isdigit() or len(word.stem) == 1 or word.written in STATE_CODES or word.stem in POSTAL:
                 found.positions.add(start)
             for end in range(start + 1, min(start + 3, len(words)) + 1):
                 phrase = tuple([word.stem for word in words[start:end]])

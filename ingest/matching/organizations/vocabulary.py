@@ -57,6 +57,18 @@ STEMS = {
 }
 STEM = re.compile("|".join(f"(?P<{stem}>{pattern})" for stem, pattern in STEMS.items()))
 
+# Ordinals, places in other languages, and other spellings.
+SYNONYMS = dict(
+    pair.split("=")
+    for pair in """1st=first 2nd=second 3rd=third 4th=fourth 5th=fifth 6th=sixth 7th=seventh 8th=eighth 9th=ninth
+    munchen=munich muenchen=munich koln=cologne koeln=cologne wien=vienna hannover=hanover nurnberg=nuremberg
+    praha=prague warszawa=warsaw cracow=krakow moskva=moscow kiev=kyiv lisboa=lisbon sevilla=seville roma=rome
+    milano=milan torino=turin napoli=naples firenze=florence padova=padua genova=genoa venezia=venice geneve=geneva
+    bruxelles=brussels antwerpen=antwerp gent=ghent goteborg=gothenburg kobenhavn=copenhagen bucuresti=bucharest
+    bangalore=bengaluru mysore=mysuru programme=program organisation=organization defence=defense
+    paediatric=pediatric institution=institute""".split()
+)
+
 LEGAL_FORMS = frozenset("""inc incorporated ltd limited llc plc co gmbh ag kg spa bv nv pty pvt""".split())
 SMALL_WORDS |= LEGAL_FORMS
 UNITS = frozenset("""department division faculty school section unit program programme group office chair""".split())
@@ -65,6 +77,7 @@ BODIES = frozenset(
     association society corporation council clinic museum ministry agency polytechnic
     observatory company trust""".split()
 )
+POSTAL = frozenset("po box gpo postfach cedex bp".split())
 COMMON = UNITS | BODIES | (STEMS.keys() - {"california"})
 
 US_STATES = re.split(
@@ -101,11 +114,14 @@ COUNTRY_NAMES = [
     "Taiwan|ROC|Republic of China",
 ]
 
+# Addresses and registers give either for one place.
+TERRITORIES = {"Hong Kong": "China", "Macao": "China", "Puerto Rico": "United States"}
+
 
 @lru_cache(maxsize=500_000)
 def stem(word: str) -> str:
     """The form in which a lower-case word is compared."""
     if found := STEM.fullmatch(word):
         return str(found.lastgroup)
-    word = word.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+    word = SYNONYMS.get(word, word).replace("ae", "a").replace("oe", "o").replace("ue", "u")
     return word[:-1] if len(word) > 4 and word[-1] == "s" else word

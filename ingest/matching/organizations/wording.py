@@ -7,12 +7,15 @@ from anyascii import anyascii
 
 from ingest.matching.organizations.vocabulary import LEGAL_FORMS, SMALL_WORDS, STATE_CODES, stem
 
-TOKEN = re.compile(r"[A-Za-z]+|\d+|[,;:()\[\]/|#]|\s-+\s|\.")
+TOKEN = re.compile(r"[A-Za-z]+|\d+(?:st|nd|rd|th)\b|\d+|[,;:()\[\]/|#]|\s-+\s|[.&]")
+NO_NAME = re.compile(r"[\w.+-]{1,64}@[\w.-]+|https?://\S+|#(?:TAB|R|N)#")  # addresses, and tabs or line ends spelt out
 DOTTED_INITIALS = re.compile(r"\b(?:[A-Z]\. ?){1,5}[A-Z]\b\.?")
 APOSTROPHE = re.compile(r"\b(?:[ldLD]|[dD]ell)['`]|['`\"]")
 UNITED_STATES = re.compile(r"\bUS\b")
-WORD = re.compile(r"[a-z]+|\d+")
+VETERANS = re.compile(r"\bVA(?= (?i:med|health|hosp))")
+WORD = re.compile(r"[a-z]+|\d+(?:st|nd|rd|th)\b|\d+")
 BRACKETED_END = re.compile(r"\s*\(([^()]*)\)$")
+LOOSE_JOINTS = {"and", "at", "from", "et", "und"}
 
 
 class Word(NamedTuple):
@@ -21,7 +24,7 @@ class Word(NamedTuple):
     stem: str
     written: str
     segment: int
-    after_small_word: bool
+    joint: str = ""  # what joins it to the word before: "of", "and" or nothing
     before_legal_form: bool = False
     dotted: bool = False
     readings: tuple[str, ...] = ()  # the other stems that it may stand for
@@ -31,6 +34,8 @@ def _plain(text: str) -> str:
     text = APOSTROPHE.sub("", text if text.isascii() else anyascii(text))
     if "." in text:
         text = DOTTED_INITIALS.sub(lambda found: re.sub(r"[. ]", "", found[0]) + " ", text)
+    if "VA" in text:
+        text = VETERANS.sub("Veterans Affairs", text)
     return UNITED_STATES.sub("United States", text) if "US" in text else text
 
 
@@ -51,20 +56,22 @@ def is_acronym_of(acronym: str, name: str) -> bool:
 
 def split_affiliation(text: str) -> list[Word]:
     words: list[Word] = []
-    segment, small, previous = 0, False, ""
-    for token in TOKEN.findall(_plain(text)):
+    segment, joint, previous = 0, "", ""
+    for token in TOKEN.findall(_plain(NO_NAME.sub(",", text))):
         lower, continues = token.lower(), bool(words) and words[-1].segment == segment
         if token == "." and continues and previous == words[-1].written and len(previous) < 9:
             words[-1] = words[-1]._replace(dotted=True)
+        elif token == "&":
+            joint = "and"
         elif not token.isalnum():
             segment += 1
         elif lower in LEGAL_FORMS and words and token != "CO":
             words[-1] = words[-1]._replace(before_legal_form=True)
             segment += 1
         elif lower in SMALL_WORDS and (continues or token not in STATE_CODES):
-            small = lower not in ("the", "and", "at", "from") or (small and lower == "the")
+            joint = joint if lower == "the" else "and" if lower in LOOSE_JOINTS else "of"
         else:
-            words.append(Word(stem(lower), token, segment, small and continues))
-            small = False
+            words.append(Word(stem(lower), token, segment, joint if continues else ""))
+            joint = ""
         previous = token
     return words
