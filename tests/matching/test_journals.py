@@ -35,6 +35,7 @@ def test_one_issn_each_may_be_print_and_online(db):
     ("incoming", "known"),
     [
         ("Moss", "Moss"),
+        ("AFE Arch Moss Ecol", "A.F.E. archives of moss ecology"),
         ("MOSS &amp; LICHEN", "The Moss and Lichen"),
         ("苔藓学报", "苔藓学报"),
         ("J. Fen Ecol.", "Journal of Fen Ecology"),

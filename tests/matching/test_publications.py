@@ -50,6 +50,7 @@ def test_a_distinctive_title_is_enough(db, known):
         {"title": "Kohlenstoffaustausch wiedervernässter Moore bei Sommerdürre"},
         {"authors": "m. quaye and o. pell.", "venue": "J. Fen Ecol.,", "year": "(2020).", "pages": "pp. 101-18"},
         {"year": "2019"},
+        {"year": "2019", "pages": None, "title": TITLE.replace("peatland", "peatlend")},
         {"venue": "Journal of Fen Ecology.Conference: 9th Wetland Meeting, Ely.", "issue": "Suppl 1", "pages": None},
         {"volume": None, "issue": None, "pages": None},
     ],

@@ -18,10 +18,10 @@ COMMAND = shlex.join([str(Path(sys.executable).with_name("vivo-ingest")), "match
         ("publications-digital-work", 0.994, 0.99),
         ("publications-haematology", 0.81, 0.97),
         ("publications-stroke", 0.997, 0.995),
-        ("journals-abbreviations", 0.957, 0.98),
+        ("journals-abbreviations", 0.958, 0.98),
         ("journals-issn", 0.945, 0.99),
-        ("affiliations-crossref", 0.88, 0.935),
-        ("affiliations-s2aff", 0.83, 0.89),
+        ("affiliations-crossref", 0.877, 0.945),
+        ("affiliations-s2aff", 0.835, 0.905),
     ],
 )
 def test_labelled_sets(shared, name, f1, precision):

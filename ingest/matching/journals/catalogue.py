@@ -51,10 +51,10 @@ class Catalogue:
     def _uses_of_start(self, start: str) -> int:
         return sum(len(self.with_word[word]) for word in self._beginning(start))
 
-    def _distance(self, initials: str, number: int) -> tuple[int, int, int]:
+    def _distance(self, initials: str, number: int) -> tuple[int, ...]:
         own = "".join([word[0] for part in self.parts[number] for word in part])
         agreeing = next((n for n, (x, y) in enumerate(zip(initials, own, strict=False)) if x != y), len(initials))
-        return -agreeing, abs(len(self.parts[number][0]) - len(initials)), number
+        return -agreeing, abs(len(self.parts[number][0]) - len(initials)), len(own), number
 
     def _having_all(self, words: list[str]) -> set[int]:
         sets = sorted((self._having(word) for word in words), key=len)

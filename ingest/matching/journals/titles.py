@@ -25,6 +25,7 @@ BREAK_OR_STOP = re.compile(BREAK.pattern[:-1] + r"|(?<=[a-z]{3})\.\s+|(?<=[a-z]{
 CAPITALISED = re.compile(r"[A-Z][^A-Z]*|^[^A-Z]+")
 MOST_WORDS = 40  # that are lined up; the rest of a longer title counts only towards the same title
 WORD = re.compile(r"[a-z0-9]+")
+DOTTED_ACRONYM = re.compile(r"(?<![a-z.])(?:[a-z]\.){3,}(?![a-z])")
 ELISION = re.compile(r"\b(?:[ld]|dell|all)'|'")
 
 
@@ -56,6 +57,7 @@ def parse_title(text: str) -> Title:
     ):
         text = " ".join(pieces)  # HarvStClPhil
     text = ELISION.sub("", anyascii(text).lower())
+    text = DOTTED_ACRONYM.sub(lambda found: found[0].replace(".", ""), text)
     dotted = text.count(".") - 3 * text.count("...") > text.count(" ") / 2.5 and text.count(".") > 1
     words: list[Word] = []
     part, depth, mark = 0, 0, ""

@@ -13,6 +13,7 @@ OTHER_IDENTIFIER = "(a.doi <> b.doi or a.pmid <> b.pmid)"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
 SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
 SAME_RANGE = f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages"
+SAME_ISSUE = "a.volume = b.volume and a.issue = b.issue"
 SAME_PLACE = f"{SAME_RANGE} and a.volume = b.volume and venues >= 0.75 and names >= 0.8"
 ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
 OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
@@ -53,7 +54,7 @@ FIELDS = (
             Level("one has a word or two more", "least(a_only, b_only) = 0 and a_only + b_only <= 2", 0),
             Level("one is the other cut short", CUT_SHORT, 0),
             Level("one has several words more", "least(a_only, b_only) = 0", -1),
-            Level("differs at the very same pages, as a translation does", f"{OTHER_TITLE} and {SAME_PLACE}", -5),
+            Level("differs at the very same pages, as a translation does", f"{OTHER_TITLE} and {SAME_PLACE}", -4),
             Level("differs", OTHER_TITLE, -12),
             Level("a word differs", "a_only + b_only = 2", -2),
             Level("some words differ", "a_only + b_only > 2", -5),
@@ -83,6 +84,7 @@ FIELDS = (
         [
             Level("agrees", "a.year = b.year", 1),
             Level("differs, though the pages agree", f"a.year <> b.year and {SAME_PAGES}", -2),
+            Level("one apart, in the same issue", f"abs(a.year - b.year) = 1 and {SAME_ISSUE}", -2),
             Level("one apart, at one conference", f"abs(a.year - b.year) = 1 and {ONE_CONFERENCE}", -3),
             Level("one apart", "abs(a.year - b.year) = 1", -4),
             Level("differs", "a.year <> b.year", -7),
