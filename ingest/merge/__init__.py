@@ -18,8 +18,10 @@ from ingest.tables import Tables
 
 
 def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
-    """Makes `slots`, `edits`, `lines`, `line_triples`, `needs`, `next_ledger`, and `barred`: lines that cannot be
-    applied."""
+    """Makes `slots`, `edits`, `lines`, `line_triples`, `needs`, `next_ledger` and `barred`.
+
+    `barred` lists the lines that cannot be applied.
+    """
     find_wanted(db)
     compare(db, site)
     settle_departures(db)
@@ -49,8 +51,8 @@ def _waive_answered_conflicts(db: Tables) -> None:
     db.run("""
         update slots set outcome = case when w is null then 'forget' when w = p and w = b then 'keep' else 'found' end
         where outcome = 'conflict' and (kind, entity, grp) in (
-            select (kind, entity, unit) from edits where asks and line in (select line from decided
-                where verdict = 'rejected'))""")
+            select (kind, entity, unit) from edits
+            where asks and line in (select line from decided where verdict = 'rejected'))""")
 
 
 def _find_unreachable_lines(db: Tables, graph: str) -> None:
@@ -59,8 +61,8 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
         "out_of_reach",
         """
         select line, min(if(g in ('', $graph), 'it is on a blank node', 'it lies in the graph ' || g)) as reason
-        from (from line_triples where not adds) t anti join (from line_triples where adds and present) using (line, s,
-            p, o)
+        from (from line_triples where not adds) t
+        anti join (from line_triples where adds and present) using (line, s, p, o)
         join triples using (s, p, o)
         where g not in ('', $graph) or starts_with(s, '_:') or starts_with(o, '_:') group by line""",
         graph=graph,
@@ -77,10 +79,11 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
     # What can be removed of a suppressed profile still is.
     db.run(
         """
-        delete from line_triples t where not adds and line in (select line from out_of_reach join lines using (line)
-            where unit = 'suppress')
-            and (starts_with(s, '_:') or starts_with(o, '_:') or (s, p, o) not in (
-                select (s, p, o) from triples where g in ('', $graph)))""",
+        delete from line_triples t
+        where not adds
+            and line in (select line from out_of_reach join lines using (line) where unit = 'suppress')
+            and (starts_with(s, '_:') or starts_with(o, '_:')
+                or (s, p, o) not in (select (s, p, o) from triples where g in ('', $graph)))""",
         graph=graph,
     )
     db.run("insert into barred select line from out_of_reach join lines using (line) where unit <> 'suppress'")

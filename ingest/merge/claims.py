@@ -42,11 +42,12 @@ def _claim_for_parts(db: Tables) -> None:
     db.run("""
         insert into claims
         with named as (
-            select kind, part, owner, source, precedence,
-                unnest(['exists', part_of, agent_field, 'family_name', 'given_name', 'suffix', 'rank', 'type'])
-                    as field,
-                unnest(['yes', owner, agent, if(agent is null, family, null), if(agent is null, given, null),
-                    if(agent is null, suffix, null), rank::varchar, mention_type]) as value
+            select kind, part, owner, source, precedence, unnest([
+                'exists', part_of, agent_field, 'family_name', 'given_name', 'suffix', 'rank', 'type'
+            ]) as field, unnest([
+                'yes', owner, agent, if(agent is null, family, null), if(agent is null, given, null),
+                if(agent is null, suffix, null), rank::varchar, mention_type
+            ]) as value
             from credits join shape_kinds using (kind) join part_agents using (kind)
             union all
             select kind, part, owner, source, precedence, detail, value from credits join cells using (record, field, n)
@@ -67,11 +68,13 @@ def _keep_unknown_values(db: Tables) -> None:
         insert into claims
         with speakers as (
             select record, entity as owner, l.source, l.key, l.kind as owner_kind, precedence, mapped, waiting
-            from links l join subjects using (record) where not l.weak and entity not in (select entity
-                from suppressed)),
+            from links l join subjects using (record)
+            where not l.weak and entity not in (select entity from suppressed)),
         silent as (
             select owner, source, key, precedence, kind, field from speakers join shape_fields on kind = owner_kind
-            where derive is null and (waiting or (field <> 'exists' and not list_contains(mapped, field))
+            where derive is null and (
+                waiting
+                or (field <> 'exists' and not list_contains(mapped, field))
                 or (record, field) in (select (record, field) from unknown))),
         silent_lists as (
             select owner, source, key, precedence, part as kind from speakers join pointing on kind = owner_kind
@@ -93,8 +96,9 @@ def _add_defaults(db: Tables) -> None:
         insert into claims
         select distinct kind, entity, owner, f.field, fallback, null, {DERIVED}, true, ''
         from claims c join shape_fields f using (kind)
-        where c.field = 'exists' and fallback is not null and (entity not in (select entity from entities)
-            or entity in (select entity from ledger where field = 'exists' and written))
+        where c.field = 'exists' and fallback is not null
+            and (entity not in (select entity from entities)
+                or entity in (select entity from ledger where field = 'exists' and written))
             and (entity, f.field) not in (select (entity, field) from claims where field = 'type')""")
     db.run(f"delete from claims where {base}")
 
@@ -111,9 +115,9 @@ def _choose(db: Tables) -> None:
                     where entity in (select entity from claims where weak)) else false end as novel
             from claims c join shape_fields using (kind, field)),
         best as (
-            select kind, entity, owner, field, item,
-                min((weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source))
-                    as top
+            select kind, entity, owner, field, item, min(
+                (weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source)
+            ) as top
             from ranked group by all)
         select kind, entity, owner, field, item, top[7] as value, top[8] as source, top[1] as weak from best""",
     )

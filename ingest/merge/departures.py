@@ -19,18 +19,18 @@ def settle_departures(db: Tables) -> None:
         "leaving",
         """
         select kind, entity, owner from unwanted
-        where ours and entity not in (select w from slots where type = 'reference' and w is not null
-            and outcome <> 'edited')""",
+        where ours and entity not in (
+            select w from slots where type = 'reference' and w is not null and outcome <> 'edited')""",
     )
     while db.has("from leaving") and _keep_what_is_still_in_use(db):
         pass
     db.run("""
         update slots set outcome = 'keep'
-        where lasting and (kind, entity) in (select (kind, entity) from unwanted
-            anti join leaving using (kind, entity))""")
+        where lasting and (kind, entity) in (
+            select (kind, entity) from unwanted anti join leaving using (kind, entity))""")
     db.run("""
-        update slots set outcome = 'keep' where grp <> field and outcome = 'conflict' and entity in (select entity
-            from unwanted)""")
+        update slots set outcome = 'keep'
+        where grp <> field and outcome = 'conflict' and entity in (select entity from unwanted)""")
 
 
 def _keep_what_is_still_in_use(db: Tables) -> bool:
@@ -43,10 +43,9 @@ def _keep_what_is_still_in_use(db: Tables) -> bool:
             select (kind, entity) from unwanted anti join leaving using (kind, entity)))""",
     )
     find_retractions(db, "trial")
-    return bool(
-        db.value("""
-        delete from leaving where entity in (
-            select unnest([s, o]) from around anti join retracted using (s, p, o))
-            or (owner <> entity and owner in (select entity from unwanted where ours except select entity
-                from leaving))""")
-    )
+    kept = db.value("""
+        delete from leaving
+        where entity in (select unnest([s, o]) from around anti join retracted using (s, p, o))
+            or (owner <> entity and owner in (
+                select entity from unwanted where ours except select entity from leaving))""")
+    return bool(kept)

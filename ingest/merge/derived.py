@@ -6,15 +6,19 @@ from ingest.tables import Tables
 # Each gives (entity, value) from `outlook`, which has the values that entities will have once tonight's are in.
 DERIVATIONS = {
     "person_label": """
-        select entity, concat_ws(', ', min(value) filter (field = 'family_name'), nullif(concat_ws(' ',
-            min(value) filter (field = 'given_name'), min(value) filter (field = 'middle_name')), '')) as value
+        select entity, concat_ws(', ',
+            min(value) filter (field = 'family_name'),
+            nullif(concat_ws(' ',
+                min(value) filter (field = 'given_name'),
+                min(value) filter (field = 'middle_name')), '')) as value
         from outlook where entity in (select entity from wanted where kind = 'people' and field = 'family_name')
         group by entity""",
     "award_label": """
         select entity, prize.label || ' (' || person.label || coalesce(' - ' || left(date, 4), '') || ')' as value
         from (
-            select entity, min(value) filter (field = 'award') as prize_iri, min(value) filter (field = 'person')
-                as person_iri,
+            select entity,
+                min(value) filter (field = 'award') as prize_iri,
+                min(value) filter (field = 'person') as person_iri,
                 min(value) filter (field = 'date') as date
             from outlook where kind = 'awards' group by entity)
         join names_ahead prize on prize.iri = prize_iri join names_ahead person on person.iri = person_iri""",
@@ -46,8 +50,8 @@ def derive_values(db: Tables) -> None:
                 group by entity)
             select kind, entity, owner, $field, '', d.value, source, $weak
             from ({DERIVATIONS[function]}) d join wanted using (entity)
-            where kind = $kind and field = 'exists' and entity not in (select entity from wanted
-                where field = $field)""",
+            where kind = $kind and field = 'exists'
+                and entity not in (select entity from wanted where field = $field)""",
             kind=kind,
             field=field,
             weak=weak,
@@ -55,17 +59,20 @@ def derive_values(db: Tables) -> None:
 
 
 def _outlook(condition: str) -> str:
-    """Production's value stays where it agrees with the wanted one and says more, or where no source has ever given
-    one."""
+    """A query for the values that entities will have once tonight's are in.
+
+    Production's value stays where it agrees with the wanted one and says more, or where no source has ever given one.
+    """
     return f"""
         select kind, entity, field, case
             when w.value is null then if(written, null, p.value)
             when agree(type, w.value, p.value) and adds_nothing(type, w.value, p.value) then p.value
             else w.value end as value
         from (from wanted where {condition}) w
-        full join (select kind, entity, field, min(value) as value from facts where not abroad and {condition}
-            group by all) p
-            using (kind, entity, field)
-        left join (select kind, entity, field, bool_or(written) as written from ledger where {condition} group by all)
-            using (kind, entity, field)
+        full join (
+            select kind, entity, field, min(value) as value from facts where not abroad and {condition} group by all
+        ) p using (kind, entity, field)
+        left join (
+            select kind, entity, field, bool_or(written) as written from ledger where {condition} group by all
+        ) using (kind, entity, field)
         join shape_fields using (kind, field)"""

@@ -15,9 +15,8 @@ class Excess:
 
     def __str__(self) -> str:
         return (
-            f"it would remove or rewrite {self.rewritten:,} of its {self.before:,} records (tonight it has "
-            f"{self.tonight:,}). "
-            f"If that is meant, run: vivo-ingest nightly --accept {self.source}"
+            f"it would remove or rewrite {self.rewritten:,} of its {self.before:,} records "
+            f"(tonight it has {self.tonight:,}). If that is meant, run: vivo-ingest nightly --accept {self.source}"
         )
 
 
@@ -39,10 +38,12 @@ def find_excesses(db: Tables, config: Config, accept: list[str]) -> list[Excess]
     )
     excesses = []
     for name, rewritten, last, tonight, owned in db.tuples("""
-            select source, count(distinct owner), (select count(*) from last_records r where r.source = risky.source),
+            select source, count(distinct owner),
+                (select count(*) from last_records r where r.source = risky.source),
                 (select count(*) from records r where r.source = risky.source),
-                (select count(*) from ledger l where l.source = risky.source and field = 'exists' and entity = owner
-                    and entity in (select entity from last_links where not weak))
+                (select count(*) from ledger l
+                    where l.source = risky.source and field = 'exists' and entity = owner
+                        and entity in (select entity from last_links where not weak))
             from risky anti join accepted using (line) where source is not null group by source order by source"""):
         limits = config.sources.get(name) or Source()
         before = max(last, owned) or tonight

@@ -65,12 +65,13 @@ def forget_writes(db: Tables, edits: str) -> None:
     db.make(
         "ledger",
         """
-        with rest as (from ledger anti join (select kind, entity, field, new as value from taken) using (kind, entity,
-            field, value))
+        with rest as (
+            from ledger
+            anti join (select kind, entity, field, new as value from taken) using (kind, entity, field, value))
         from rest
         union all
-        select kind, entity, owner, field, base, base_source, base_written, null from taken
-        join shape_fields using (kind, field)
+        select kind, entity, owner, field, base, base_source, base_written, null
+        from taken join shape_fields using (kind, field)
         where base is not null and not exists (
             from rest r where r.entity = taken.entity and r.kind = taken.kind and r.field = taken.field
                 and (not many or r.value = base))""",
@@ -85,8 +86,9 @@ def forget_entities(db: Tables, entities: str) -> None:
         with named as ({entities}),
         deleted_along as (
             select entity from ledger where value in (from named) and entity not in (select entity from entities))
-        from ledger where entity not in (from named union from deleted_along) and owner not in (from named)
-            and value not in (from named)""",
+        from ledger
+        where entity not in (from named union from deleted_along)
+            and owner not in (from named) and value not in (from named)""",
     )
 
 

@@ -24,32 +24,35 @@ def make_edits(db: Tables) -> None:
         """
         with births as (select kind, entity from slots where field = 'exists' and outcome = 'add'),
         proposed as (
-            select s.*, outcome in ('conflict', 'edited') as asks, case
-                when births.entity is not null and (s.entity <> owner or (field = 'type' and kind <> 'people')
-                    or (kind, grp) in (select (kind, grp) from shape_fields where required)) then 'new'
-                when (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
-                else grp end as unit,
-                case when outcome = 'add' then []
+            select s.*, outcome in ('conflict', 'edited') as asks,
+                case
+                    when births.entity is not null and (
+                        s.entity <> owner or (field = 'type' and kind <> 'people')
+                        or (kind, grp) in (select (kind, grp) from shape_fields where required)) then 'new'
+                    when (kind, s.entity) in (select (kind, entity) from leaving) then 'remove'
+                    else grp end as unit,
+                case
+                    when outcome = 'add' then []
                     when outcome in ('remove', 'replace') and list_contains(ps, b) and (w is null or w = p) then [b]
                     else ps end as old
             from slots s left join births using (kind, entity)
-            where outcome in ('add', 'replace', 'remove') or (outcome in ('conflict', 'edited') and not fits
-                and (coalesce(w, b) is not null or stands_in))),
+            where outcome in ('add', 'replace', 'remove')
+                or (outcome in ('conflict', 'edited') and not fits and (coalesce(w, b) is not null or stands_in))),
         numbered as (
-            select *, bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) over line
-                as plain,
+            select *,
+                bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1]))))
+                    over line as plain,
                 bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) over line as doubt
             from proposed window line as (partition by kind, entity, unit, if(unit = grp, item, ''), asks))
         select xor(plain, doubt) as line, plain, kind, entity, owner, field, unit, old, w as new,
-            coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, weak,
-                false as undoes
+            coalesce(source, base_source) as source, b as base, written as base_written, base_source,
+            asks, weak, false as undoes
         from numbered where outcome <> 'edited' or line in (select line from decided)""",
     )
 
 
 def set_aside(db: Tables, entities: str, going: str) -> None:
-    """Bars, while a merge or an undo is pending, the other lines on its entities and those that point at what it
-    removes."""
+    """Bars the other lines on the entities of a pending merge or undo, and those that point at what it removes."""
     db.run(f"""
         insert into barred select distinct line from edits
         where unit <> 'suppress' and (entity in ({entities}) or owner in ({going}) or new in ({going}))""")
@@ -67,8 +70,8 @@ def find_needs(db: Tables) -> None:
             select e.line, b.line as needed from edits e join births b using (entity)
             union select e.line, b.line from pointing e join births b on b.entity = e.new
             union select d.line, e.line from edits e join deaths d using (entity) where not asks
-            union select d.line, e.line from (select line, unnest(old) as entity from pointing) e
-            join deaths d using (entity)
+            union select d.line, e.line
+                from (select line, unnest(old) as entity from pointing) e join deaths d using (entity)
             union select e.line, d.line from edits e join deaths d on d.entity = e.owner where e.unit = 'remove'
             union from tied_lines)
         where line <> needed""",
@@ -80,6 +83,7 @@ def make_lines(db: Tables) -> None:
 
     A change's id comes from its lines, so a decision on a change that a later night has replaced finds nothing.
     """
+    # `aside` sorts a line's main edit first, so that the line takes its kind, entity and owner from that one.
     db.make(
         "lines",
         """
@@ -91,16 +95,16 @@ def make_lines(db: Tables) -> None:
                 union all select kind, entity, source from edits where field = 'exists')
             where entity in (select owner from edits) group by entity),
         grouped as (
-            select line, min(plain) as plain, arg_min(kind, aside) as kind, arg_min(entity, aside) as entity,
-                arg_min(owner, aside) as owner, min(unit) as unit, min(source) as source,
-                    min(base_source) as base_source,
-                bool_or(asks) as asks, bool_and(weak) as weak, bool_and(new is null) as removes,
-                    bool_or(undoes) as undoes,
+            select line, min(plain) as plain,
+                arg_min(kind, aside) as kind, arg_min(entity, aside) as entity, arg_min(owner, aside) as owner,
+                min(unit) as unit, min(source) as source, min(base_source) as base_source,
+                bool_or(asks) as asks, bool_and(weak) as weak,
+                bool_and(new is null) as removes, bool_or(undoes) as undoes,
                 bool_or(old <> [] or (field = 'end' and entity in (select entity from entities))) as rewrites
             from (select *, [field <> 'exists', entity <> owner, kind <> 'people'] as aside from edits) group by line)
-        select * exclude (owner_source) replace (coalesce(source, owner_source) as source,
-            coalesce(owner_kind, kind) as owner_kind),
-            'c' || left(md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10)
-                as change
+        select * exclude (owner_source)
+            replace (coalesce(source, owner_source) as source, coalesce(owner_kind, kind) as owner_kind),
+            'c' || left(
+                md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10) as change
         from grouped left join owners using (owner)""",
     )

@@ -18,7 +18,10 @@ OUTCOME = """case
         else 'conflict' end
     when w = p and w <> b and written and list_contains(ps, b) then 'replace'
     when w = p then if(w is distinct from b, 'found', 'keep')
-    when b is null then case when p is null then 'add' when fits then 'found' else 'conflict' end
+    when b is null then case
+        when p is null then 'add'
+        when fits then 'found'
+        else 'conflict' end
     when w = b then if(fits and not written, 'keep', 'edited')
     when b = p and fits then
         if(written and source is not distinct from base_source and not adds_nothing(type, w, p), 'replace', 'keep')
@@ -29,16 +32,14 @@ OUTCOME = """case
 
 
 def compare(db: Tables, site: Site) -> None:
-    """Makes `slots`: a row with B, W, P and an `outcome` for each field, or item of a field, of every unsettled
-    entity."""
+    """Makes `slots`: B, W, P and an `outcome` for each field, or item of a field, of every unsettled entity."""
     _find_unsettled(db)
     _fill_slots(db)
     _switch_between_card_and_profile(db)
     _let_labels_follow(db)
-    db.run(
-        "update slots set outcome = 'keep' "
-        "where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))"
-    )
+    db.run("""
+        update slots set outcome = 'keep'
+        where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))""")
     _apply_authority(db, site)
     ask_about_disagreements(db)
     _treat_groups_as_one(db)
@@ -58,6 +59,10 @@ def _find_unsettled(db: Tables) -> None:
 
 
 def _fill_slots(db: Tables) -> None:
+    """`ps` lists production's values for a slot, and `p` is the one that is compared.
+
+    A wanted value that production holds in the field's `also_in` counts as there, unless we wrote the base.
+    """
     db.make(
         "slots",
         f"""
@@ -67,8 +72,8 @@ def _fill_slots(db: Tables) -> None:
             from ledger semi join unsettled using (kind, entity) join shape_fields using (kind, field)),
         seen as (from facts semi join unsettled using (kind, entity) where not abroad and value is not null),
         w as (
-            select kind, entity, owner, field, item, value as w, source, weak from wanted
-            semi join unsettled using (kind, entity)),
+            select kind, entity, owner, field, item, value as w, source, weak
+            from wanted semi join unsettled using (kind, entity)),
         p as (
             select kind, entity, field, item_of(many, type, value) as item, list(distinct value order by value) as ps
             from seen join shape_fields using (kind, field) group by all),
@@ -77,16 +82,18 @@ def _fill_slots(db: Tables) -> None:
             join seen on seen.entity = w.entity and seen.field = also_in and normal(type, value) = normal(type, w)),
         joined as (
             select kind, entity, coalesce(w.owner, b.owner) as owner, field, item, w, b,
-                coalesce(written, false) as written,
-                source, base_source, coalesce(weak, false) as weak, type, many, grp, stands_in, lasting, required,
-                    derive,
+                coalesce(written, false) as written, source, base_source, coalesce(weak, false) as weak,
+                type, many, grp, stands_in, lasting, required, derive,
                 coalesce(if(twin is not null and not coalesce(written, false), twin, null), ps, []) as ps
             from w full join b using (kind, entity, field, item) full join p using (kind, entity, field, item)
             left join (select distinct * from elsewhere) using (kind, entity, field, item)
             join shape_fields using (kind, field)
             where w is not null or b is not null or grp <> field),
         picked as (
-            select *, case when len(ps) < 2 then ps[1] when list_contains(ps, w) then w when list_contains(ps, b) then b
+            select *, case
+                when len(ps) < 2 then ps[1]
+                when list_contains(ps, w) then w
+                when list_contains(ps, b) then b
                 else coalesce(list_filter(ps, lambda v: normal(type, v) = normal(type, w))[1], ps[1]) end as p
             from joined)
         select * replace (coalesce(owner, max(owner) over (partition by kind, entity), entity) as owner),
@@ -112,8 +119,8 @@ def _let_labels_follow(db: Tables) -> None:
     db.run("""
         update slots set outcome = if(outcome = 'conflict' and b is null, 'found', 'keep')
         where type = 'label' and outcome in ('replace', 'conflict') and entity not in (
-            select entity from slots where grp = 'name' and type <> 'label'
-                and outcome in ('add', 'replace', 'remove', 'conflict'))""")
+            select entity from slots
+            where grp = 'name' and type <> 'label' and outcome in ('add', 'replace', 'remove', 'conflict'))""")
 
 
 def _apply_authority(db: Tables, site: Site) -> None:

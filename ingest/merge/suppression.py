@@ -31,8 +31,8 @@ def add_suppression_edits(db: Tables, site: Site) -> None:
         """
         select line, person, family, given, kind, part as entity, p.owner from hidden
         join (select kind, part, owner, agent as person from parts where present) p using (person)
-        where $keep and kind in (select kind from shape_fields where stands_in) and part not in (select entity
-            from leaving)""",
+        where $keep and kind in (select kind from shape_fields where stands_in)
+            and part not in (select entity from leaving)""",
         keep=site.config.suppressed_bylines == "name",
     )
     _find_doomed(db)
@@ -43,17 +43,15 @@ def add_suppression_edits(db: Tables, site: Site) -> None:
         insert into edits by name
         with carded as (
             select line, kind, entity, person, unnest(['person', 'family_name', 'given_name']) as field,
-                unnest([null, coalesce(c.family, k.family), if(c.family is null, k.given, c.given)]) as new, k.owner,
-                    source
+                unnest([null, coalesce(c.family, k.family), if(c.family is null, k.given, c.given)]) as new,
+                k.owner, source
             from kept_bylines k left join (select part as entity, family, given, source from credits) c using (entity))
-        select line, kind, entity, owner, field, 'suppress' as unit, if(field = 'person', [person], []) as old, new,
-            source,
-            false as base_written, false as asks, false as weak, line as plain, false as undoes
+        select line, kind, entity, owner, field, 'suppress' as unit, if(field = 'person', [person], []) as old,
+            new, source, false as base_written, false as asks, false as weak, line as plain, false as undoes
         from carded where new is not null or field = 'person'
         union all
-        select line, kind, entity, entity, field, 'suppress', list(distinct value order by value), null, null, false,
-            false, false,
-            line, false
+        select line, kind, entity, entity, field, 'suppress', list(distinct value order by value),
+            null, null, false, false, false, line, false
         from doomed d join facts on entity = d.node where value is not null group by line, kind, entity, field""")
 
 
@@ -63,8 +61,8 @@ def _find_doomed(db: Tables) -> None:
         return
     db.run("""
         insert into doomed
-        select distinct person, line, entity from hidden join facts on value = person join shape_kinds using (kind)
-        join shape_fields using (kind, field)
+        select distinct person, line, entity
+        from hidden join facts on value = person join shape_kinds using (kind) join shape_fields using (kind, field)
         where (required or part_of is not null) and entity not in (select entity from kept_bylines)""")
     db.run(f"""
         insert into doomed

@@ -11,7 +11,8 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.make(
         "undoing",
         f"""
-        select * exclude (change) replace (digest(concat('undo', $asked, line)) as line, line as plain,
+        select * exclude (change) replace (
+            digest(concat('undo', $asked, line)) as line, line as plain,
             not undoes as undoes, false as asks, false as weak)
         from {run.table("edits")} where unit <> 'suppress' and change in (
             select change from journal where run = {run.number} and status in ('written', 'exported'))""",
@@ -21,15 +22,15 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.make(
         "reversed",
         f"""
-        select distinct u.line, s, p, o, not adds as adds from {run.table("line_triples")} t
-        join undoing u on plain = t.line""",
+        select distinct u.line, s, p, o, not adds as adds
+        from {run.table("line_triples")} t join undoing u on plain = t.line""",
     )
     db.make(
         "undo_needs",
         f"""
         with ids as (select distinct line, plain from undoing)
-        select b.line, a.line as needed, n.line as earlier, n.needed as later from {run.table("needs")} n
-        join ids a on a.plain = n.line join ids b on b.plain = n.needed""",
+        select b.line, a.line as needed, n.line as earlier, n.needed as later
+        from {run.table("needs")} n join ids a on a.plain = n.line join ids b on b.plain = n.needed""",
     )
     _drop_lines_overtaken(db)
     while _keep_nodes_in_use(db) + _drop_lines_left_dangling(db):
@@ -38,7 +39,8 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.run("delete from line_triples where line in (from barred)")
     db.run("insert into edits by name from undoing")
     db.run("""
-        insert into line_triples select line, s, p, o, adds, (s, p, o) in (select (s, p, o) from triples)
+        insert into line_triples
+        select line, s, p, o, adds, (s, p, o) in (select (s, p, o) from triples)
         from reversed semi join undoing using (line)""")
     db.run("""
         insert into needs select line, needed from undo_needs semi join undoing using (line)
@@ -52,21 +54,22 @@ def _drop_lines_overtaken(db: Tables) -> None:
             select kind, entity, field, list(distinct value) as ps from facts semi join undoing using (kind, entity)
             where not abroad and value is not null group by all),
         left_there as (
-            select line, many, coalesce(ps, []) as ps, if(undoes, [v for v in [new] if v is not null], old) as came,
+            select line, many, coalesce(ps, []) as ps,
+                if(undoes, [v for v in [new] if v is not null], old) as came,
                 if(undoes, old, [new]) as went
             from undoing join shape_fields using (kind, field) left join now using (kind, entity, field))
         delete from undoing where line in (
-            select line from left_there where not list_has_all(ps, came)
-                or if(many, list_has_any(ps, went), len(ps) > len(came)))""")
+            select line from left_there
+            where not list_has_all(ps, came) or if(many, list_has_any(ps, went), len(ps) > len(came)))""")
     db.run("""
         delete from undoing where line in (
-            select line from reversed where adds
-                and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
+            select line from reversed
+            where adds and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
     # Production may spell a term otherwise than we sent it, as xsd:integer for xsd:int.
     db.run("""
         update reversed set o = term from undoing u join facts f using (kind, entity, field)
-        where u.line = reversed.line and not adds and is_literal(o) and node = s and lexical(term) = lexical(o)
-            and not abroad""")
+        where u.line = reversed.line and not adds and is_literal(o)
+            and node = s and lexical(term) = lexical(o) and not abroad""")
 
 
 def _keep_nodes_in_use(db: Tables) -> int:
@@ -77,8 +80,9 @@ def _keep_nodes_in_use(db: Tables) -> int:
         with going as (from reversed semi join undoing using (line) where not adds),
         made as (
             select s as node from going where p = '{TYPE}'
-            except select entity from undoing where unit <> 'new' and entity not in (select entity from undoing
-                where unit = 'new')),
+            except
+            select entity from undoing
+            where unit <> 'new' and entity not in (select entity from undoing where unit = 'new')),
         staying as (
             from (from triples where s in (from made) union from triples where o in (from made))
             anti join going using (s, p, o))
@@ -98,7 +102,9 @@ def _drop_lines_left_dangling(db: Tables) -> int:
     """Nothing is put back on, or linked to, a node that is gone for good."""
     dropped: int = db.value(f"""
         with back as (from reversed semi join undoing using (line) where adds),
-        alive as (select s from triples where p = '{TYPE}' union all select s from back where p = '{TYPE}'
+        alive as (
+            select s from triples where p = '{TYPE}'
+            union all select s from back where p = '{TYPE}'
             union all select term from shape_individuals)
         delete from undoing where line in (select line from back where s not in (from alive))""")
     return dropped

@@ -17,22 +17,23 @@ def find_watches(db: Tables) -> None:
         with old as materialized (
             from edits join shape_fields using (kind, field) where entity in (select entity from entities)),
         steps as (
-            select kind, field, slot, predicate from shape_fields where predicate is not null
-                and not (many and slot = '')
+            select kind, field, slot, predicate from shape_fields
+            where predicate is not null and not (many and slot = '')
             union all
             select kind, field, parent_slot, predicate from field_paths)
         select * from (
-            select line, node, predicate as p from (select line, kind, entity, field from old)
-            join steps using (kind, field)
-            join nodes using (kind, entity, slot)
+            select line, node, predicate as p
+                from (select line, kind, entity, field from old)
+                join steps using (kind, field) join nodes using (kind, entity, slot)
             union select line, entity, '{TYPE}' from old
             union select line, new, '{TYPE}' from edits where new in (select entity from entities)
-            union select line, new, inverse from edits join shape_kinds using (kind)
-            join shape_fields using (kind, field)
+            union select line, new, inverse
+                from edits join shape_kinds using (kind) join shape_fields using (kind, field)
                 where field = part_of and new in (select entity from entities)
             union select line, s, '{EVERYTHING}' from line_triples t
-                where p = '{TYPE}' and not adds and (s not in (select entity from entities) or line in (
-                    select line from edits where field = 'exists'))
+                where p = '{TYPE}' and not adds and (
+                    s not in (select entity from entities)
+                    or line in (select line from edits where field = 'exists'))
         ) where not starts_with(node, '_:')""",
     )
     db.make(
