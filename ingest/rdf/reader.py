@@ -53,8 +53,8 @@ def _find_nodes(db: Tables, roots: str) -> None:
                 group by node)
             select kind, entity, slot, depth, node, parent
             from reached join shape_nodes using (kind, slot) left join classed using (node)
-            where not told_by_class or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded),
-                false))""")
+            where not told_by_class
+                or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false))""")
 
 
 def _find_values(db: Tables) -> None:
@@ -70,7 +70,8 @@ def _find_values(db: Tables) -> None:
             select n.kind, entity, field, node, s as term
             from triples join nodes n on o = node
             join shape_fields f on f.kind = n.kind and f.slot = n.slot and inverse = p
-            where (node, predicate, s) not in (select (s, p, o) from triples
+            where (node, predicate, s) not in (
+                select (s, p, o) from triples
                 where p in (select predicate from shape_fields where inverse is not null)))
         from forward union all from backward""",
     )
@@ -79,8 +80,8 @@ def _find_values(db: Tables) -> None:
         where f.kind = found.kind and f.field = found.field and told_by_class and type = 'choice'
             and term in (select entity from entities)""")
     db.run("""
-        delete from found where (kind, field) in (select (kind, field) from shape_fields where told_by_class
-            and type = 'reference')
+        delete from found
+        where (kind, field) in (select (kind, field) from shape_fields where told_by_class and type = 'reference')
             and not exists (
                 from shape_targets t join entities e on e.kind = t.target
                 where t.kind = found.kind and t.field = found.field and e.entity = found.term)""")
@@ -90,8 +91,8 @@ def _find_values(db: Tables) -> None:
             (kind, term) not in (select (kind, class) from kind_classes)
             or (kind, term) in (select (kind, base) from shape_kinds where base is not null)
             or exists (
-                from typed t join ancestry a using (class) where t.node = found.node and above = term
-                    and class <> above))""")
+                from typed t join ancestry a using (class)
+                where t.node = found.node and above = term and class <> above))""")
 
 
 def _make_facts(db: Tables, language: str) -> None:
@@ -100,13 +101,16 @@ def _make_facts(db: Tables, language: str) -> None:
         f"""
         with precisions as (select s as node, min(o) as precision from triples where p = '{PRECISION}' group by s)
         select kind, entity, field, node, term, type,
-            case when not is_literal(term) then term
+            case
+                when not is_literal(term) then term
                 when type = 'date' then nullif(left(lexical(term), case precision
-                    when '{VIVO}yearPrecision' then 4 when '{VIVO}yearMonthPrecision' then 7 else 10 end), '')
+                    when '{VIVO}yearPrecision' then 4
+                    when '{VIVO}yearMonthPrecision' then 7
+                    else 10 end), '')
                 else tidy(lexical(term)) end as text,
             form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
-                and lower(literal_suffix(term)) not in ('@' || $language, '@' || split_part($language, '-', 1))
-                    as abroad
+                and lower(literal_suffix(term)) not in (
+                    '@' || $language, '@' || split_part($language, '-', 1)) as abroad
         from found join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
     )

@@ -11,11 +11,7 @@ def find_retractions(db: Tables, edits: str) -> None:
     It also leaves `edited_nodes` (the nodes of the edited entities), `around` (every triple that touches one of them),
     `old_facts`, and `detached(line, node)`: nodes that something else uses too, and so are unlinked, never changed.
     """
-    db.make(
-        "edited_nodes",
-        f"""
-        from nodes semi join {edits} using (kind, entity)""",
-    )
+    db.make("edited_nodes", f"from nodes semi join {edits} using (kind, entity)")
     db.make(
         "around",
         """
@@ -23,6 +19,7 @@ def find_retractions(db: Tables, edits: str) -> None:
         union
         select s, p, o from triples where o in (select node from edited_nodes)""",
     )
+    # Pairs each node with itself and with every node `above` it, short of the entity.
     db.make(
         "lineage",
         """
@@ -30,8 +27,8 @@ def find_retractions(db: Tables, edits: str) -> None:
             select kind, entity, node, node, parent, depth from edited_nodes where depth > 0
             union
             select up.kind, up.entity, up.node, n.node, n.parent, n.depth
-            from up join edited_nodes n on n.kind = up.kind and n.entity = up.entity and n.node = up.parent
-                and n.depth > 0)
+            from up join edited_nodes n
+                on n.kind = up.kind and n.entity = up.entity and n.node = up.parent and n.depth > 0)
         from up""",
     )
     db.make(
@@ -55,8 +52,9 @@ def _find_shared_nodes(db: Tables, edits: str) -> None:
         touched as (
             select line, kind, entity, above as node from old_facts join lineage using (kind, entity, node)
             union
-            select line, kind, entity, node from {edits} join field_paths using (kind, field)
-            join edited_nodes using (kind, entity, slot) where new is not null and not per_value)
+            select line, kind, entity, node
+            from {edits} join field_paths using (kind, field) join edited_nodes using (kind, entity, slot)
+            where new is not null and not per_value)
         from touched semi join shared using (node)""",
     )
     db.make(
@@ -125,8 +123,8 @@ def _retract_shortcuts(db: Tables, edits: str) -> None:
         select line, kind, entity, field, value from old_facts
         union all
         select line, kind, entity, slot, node from old_facts f join shape_fields using (kind, field)
-        where (kind, slot) in (select (kind, start) from shape_shortcuts) and not exists (
-            from facts k anti join old_facts using (kind, entity, field, term) where k.node = f.node)
+        where (kind, slot) in (select (kind, start) from shape_shortcuts)
+            and not exists (from facts k anti join old_facts using (kind, entity, field, term) where k.node = f.node)
             and not exists (
                 from {edits} e join shape_fields g using (kind, field)
                 where e.entity = f.entity and g.slot = shape_fields.slot and new is not null)""",
@@ -151,8 +149,8 @@ def _retract_emptied_nodes(db: Tables) -> None:
             select line, kind, entity, above as node from old_facts join lineage using (kind, entity, node)
             union
             select line, kind, entity, n.node from old_facts join edited_nodes n using (kind, entity)
-            where field = '{EXISTS}' and depth > 0 and n.node not in (select above from old_facts
-                join lineage using (node))
+            where field = '{EXISTS}' and depth > 0
+                and n.node not in (select above from old_facts join lineage using (node))
             union
             select line, kind, entity, above from detached join lineage using (kind, entity, node)
         ) anti join left_behind using (kind, entity, node)""",

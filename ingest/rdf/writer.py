@@ -54,8 +54,7 @@ def _gather_new_values(db: Tables, edits: str) -> None:
 
 
 def _find_homes(db: Tables) -> None:
-    """Chooses the node for each new value: the one that held the old value, else another in its slot, else a new
-    one."""
+    """Chooses each new value's node: the one that held the old value, else another in its slot, else a new one."""
     db.make(
         "placed",
         """
@@ -80,8 +79,7 @@ def _find_homes(db: Tables) -> None:
         from needed left join usable using (kind, entity, slot, tag)""",
     )
     # What a deletion in VIVO left behind may still use a name.
-    while db.value("""
-            update homes set node = node || 'x' where fresh and node in (select s from triples)"""):
+    while db.value("update homes set node = node || 'x' where fresh and node in (select s from triples)"):
         pass
     db.make(
         "homes",
@@ -115,7 +113,9 @@ def _values() -> str:
         select line, value, '{TYPE}', object_class from v where object_class is not null
         union all
         select line, node, '{PRECISION}', '{VIVO}' || case length(value)
-            when 4 then 'yearPrecision' when 7 then 'yearMonthPrecision' else 'yearMonthDayPrecision' end
+            when 4 then 'yearPrecision'
+            when 7 then 'yearMonthPrecision'
+            else 'yearMonthDayPrecision' end
         from v where type = 'date'
         union all
         select line, entity, '{TYPE}', base from placed e join shape_kinds using (kind)
@@ -140,7 +140,7 @@ def _add_frames(db: Tables) -> None:
         union all select line, node, inverse, parent from frames where fresh and inverse is not null
         union all select line, node, '{TYPE}', unnest(classes) from frames where fresh
         union all select line, s, p, o from frames join around on s = node
-        where not fresh and (p = '{TYPE}' or o = parent)
+            where not fresh and (p = '{TYPE}' or o = parent)
         union all select line, s, p, o from frames join around on s = parent and o = node where not fresh""")
 
 
