@@ -47,10 +47,10 @@ def check_size(db: Tables, last: Snapshot | None) -> None:
     lost = last.expected - triples if last else 0
     if last and lost > 0 and (triples == 0 or lost > max(SHRINK_TRIPLES, SHRINK_SHARE * last.expected)):
         raise IngestError(
-            f"The snapshot has {triples:,} triples, and last night's had {last.triples:,}. It may be cut off, so "
-            f"nothing was "
-            "changed. If production was restored from a backup, run: vivo-ingest nightly --restored. If it really has "
-            "shrunk, run: vivo-ingest nightly --accept production"
+            f"The snapshot has {triples:,} triples, and last night's had {last.triples:,}. "
+            "It may be cut off, so nothing was changed. "
+            "If production was restored from a backup, run: vivo-ingest nightly --restored. "
+            "If it really has shrunk, run: vivo-ingest nightly --accept production"
         )
 
 
@@ -61,9 +61,11 @@ def _shown(edits: str) -> str:
         now as (
             select kind, entity, field, list(value) as ps from facts semi join e using (kind, entity, field)
             where not abroad and value is not null group by all),
-        compared as (select e.*, coalesce(ps, []) as ps, many from e left join now using (kind, entity, field)
-            join shape_fields using (kind, field))
-        select * exclude (came, went, ps, many), list_has_all(ps, came) and not list_has_any(ps, went) as done,
+        compared as (
+            select e.*, coalesce(ps, []) as ps, many
+            from e left join now using (kind, entity, field) join shape_fields using (kind, field))
+        select * exclude (came, went, ps, many),
+            list_has_all(ps, came) and not list_has_any(ps, went) as done,
             list_has_all(ps, went) and not list_has_any(ps, came) as undone
         from compared"""
 
@@ -76,10 +78,10 @@ def confirm_exports(db: Tables, runs: list[Run]) -> None:
     )
     for run in (run for run in runs if run.number in exported):
         db.run(f"""
-            update journal set status = if(change in (select change from ({_shown(_edits_of(run, "journal"))})
-                where done), 'written', 'lost')
-            where run = {run.number} and status = 'exported' and (run, change) not in (select (run, change)
-                from ahead)""")
+            update journal set status = if(
+                change in (select change from ({_shown(_edits_of(run, "journal"))}) where done), 'written', 'lost')
+            where run = {run.number} and status = 'exported'
+                and (run, change) not in (select (run, change) from ahead)""")
 
 
 def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
@@ -98,11 +100,9 @@ def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
             return
         if not restored:
             raise IngestError(
-                f"{vanished:,} of the {changes:,} changes of run {run.number} have vanished from production, so "
-                f"nothing was "
-                "changed. If it was restored from a backup, run: vivo-ingest nightly --restored. If people made these "
-                "edits, "
-                "run: vivo-ingest nightly --accept production"
+                f"{vanished:,} of the {changes:,} changes of run {run.number} have vanished from production, "
+                "so nothing was changed. If it was restored from a backup, run: vivo-ingest nightly --restored. "
+                "If people made these edits, run: vivo-ingest nightly --accept production"
             )
         db.run(f"""
             update journal set status = 'lost' where run = {run.number} and status = 'written' and change in (
@@ -110,10 +110,9 @@ def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
 
 
 def _edits_of(run: Run, changes: str) -> str:
-    return (
-        f"select *, {run.number} as run from {run.table('edits')} "
-        f"where change in (select change from {changes} where run = {run.number})"
-    )
+    return f"""
+        select *, {run.number} as run from {run.table("edits")}
+        where change in (select change from {changes} where run = {run.number})"""
 
 
 def advance_ledger(db: Tables, runs: list[Run], by_hand: bool) -> None:
@@ -135,18 +134,26 @@ def advance_ledger(db: Tables, runs: list[Run], by_hand: bool) -> None:
         record_writes(db, f"from ({edits}) where not undoes")
         forget_writes(db, f"from ({edits}) where undoes")
         db.run(f"insert into spent select distinct line, plain, undoes from ({edits})")
+    _take_in_offers(db, by_hand)
+
+
+def _take_in_offers(db: Tables, by_hand: bool) -> None:
+    """Records as written what production shows of the pending files, and keeps the rest in `offers` for a while."""
     # Nobody types in an IRI that we minted, so a new entity that shows up came from our files, whatever the production.
     offered = f"""
-        from (from last_edits where line in (select line from last_lines where offered) union all by name
+        from (
+            from last_edits where line in (select line from last_lines where offered)
+            union all by name
             from last_offers)
         where line not in (select line from spent) and not undoes and ({by_hand} or entity in (
-            select entity from last_edits semi join entities using (entity) where field = 'exists'
-                and new is not null))"""
+            select entity from last_edits semi join entities using (entity)
+            where field = 'exists' and new is not null))"""
     db.make("offers", _shown(offered))
     record_writes(
         db,
-        "select *, null::integer as run from offers where done "
-        "qualify row_number() over (partition by kind, entity, field, new order by age nulls first) = 1",
+        """
+        select *, null::integer as run from offers where done
+        qualify row_number() over (partition by kind, entity, field, new order by age nulls first) = 1""",
     )
     db.run("insert into spent select distinct line, plain, false from offers where done")
     db.make(

@@ -82,8 +82,7 @@ class Feeds:
         )
 
     def _ids_for(self, source: Source) -> list[str]:
-        """The identifiers that a harvest is to fetch: those in another source, as read tonight, or in an
-        accumulator."""
+        """The identifiers for a harvest to fetch: those in another source, as read tonight, or in an accumulator."""
         if not source.harvest or not source.harvest.ids_from:
             return []
         name, _, field = source.harvest.ids_from.partition(".")

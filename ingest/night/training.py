@@ -1,5 +1,4 @@
-"""`train`: refits a kind's weights to the site's own verdicts and, for authors, to the links that people made in
-VIVO."""
+"""`train`: refits a kind's weights to the site's verdicts and, for authors, to the links that people made in VIVO."""
 
 from typing import Any
 
