@@ -25,14 +25,15 @@ def keep_asserted(db: Tables) -> None:
         db.run("delete from triples where list_contains($others, g)", others=others)
     if not db.has(f"from triples where p = '{MOST_SPECIFIC_TYPE}'"):
         return
-    # A dump without graph names mixes inferences in. The reasoner's own marks say which types are not mere
-    # superclasses.
+    # A dump without graph names mixes inferences in.
+    # The reasoner's own marks say which types are not mere superclasses.
     db.run(f"""
         with specific as (select s, o from triples where p = '{MOST_SPECIFIC_TYPE}' and g = '')
         delete from triples where p = '{MOST_SPECIFIC_TYPE}' or (
             g = '' and p = '{TYPE}' and s in (select s from specific) and (s, o) not in (select (s, o) from specific)
-            and o not in (select unnest(classes) from shape_nodes union select base from shape_kinds
-                where base is not null)
-            and (o not in (select object_class from shape_fields where object_class is not null) or s in (
-                select s from specific where o not in (select object_class from shape_fields
-                    where object_class is not null))))""")
+            and o not in (
+                select unnest(classes) from shape_nodes union select base from shape_kinds where base is not null)
+            and (o not in (select object_class from shape_fields where object_class is not null)
+                or s in (
+                    select s from specific
+                    where o not in (select object_class from shape_fields where object_class is not null))))""")
