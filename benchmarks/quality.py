@@ -25,8 +25,8 @@ from ingest.quality.profiling import profile_file
 from ingest.tables import Tables, quoted
 
 STAFF = """
-select lpad(n::varchar, 8, '0') as id, 'Name' || translate((hash(n) % 50000)::varchar, '0123456789',
-    'aeioulmnrt') as name,
+select lpad(n::varchar, 8, '0') as id,
+    'Name' || translate((hash(n) % 50000)::varchar, '0123456789', 'aeioulmnrt') as name,
     'p' || n || '@example.edu' as email, if(n % 500 = 0, '999-999-9999', '352-555-' || (1000 + n % 9000)) as phone,
     'U' || n % 800 as unit, 'College ' || if(n % 9973 = 0, 99, n % 800 // 50) as college,
     ['Professor', 'Lecturer', 'LECTURER', 'n/a'][n % 4 + 1] as title, 30000 + (hash(n + 1) % 9000000) / 100 as salary,

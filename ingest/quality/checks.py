@@ -54,7 +54,8 @@ class Scope:
         for given in map(inputs_of(self.feed.shapes, self.kind).__getitem__, names):
             own = given.detail or given.field
             holder = self.feed.shapes.target(self.kind, given.field) or self.kind
-            parts = listed([own] if own in holder.fields else [*COMPOSITES.get(own, [own]), "group"])
+            pieces = [*COMPOSITES.get(own, [own]), *["group"] * (own == "name")]
+            parts = listed([own] if own in holder.fields else pieces)
             conditions.append(
                 f"(field = {quoted(given.field)} and detail in {parts})"
                 if given.detail

@@ -25,6 +25,7 @@ FIXES = {
     "conflict": "Make the rows agree, or give different records different keys.",
     "duplicate": "Keep one of the entries, and point to it from the other's records.",
     "cycle": "Correct the parent of one unit in the circle.",
+    "waiting": "None is needed at the source: a curator has to answer.",
     "unreadable": "Repair the row, and give it a key.",
     "edited": "Make the same correction in the source.",
 }
@@ -56,7 +57,7 @@ def sheet_path(pending: Path, source: str) -> Path:
 
 def write_feedback(db: Tables, config: Config, pending: Path) -> None:
     """A source with nothing to mend has no sheet. A problem is new if the last night did not have it."""
-    mendable = "(is_fault(level) or problem = 'its encoding was broken')"
+    mendable = "(is_fault(level) and problem not like 'it waits %' or problem = 'its encoding was broken')"
     sources = [s for s in db.column(f"select distinct source from findings where {mendable}") if s in config.sources]
     identity = "quick_hash(concat_ws('|', source, key, field, value, problem))"
     if sources:

@@ -8,7 +8,7 @@ create or replace macro is_name_placeholder(v) as lower(v) not in ('na', 'nan', 
 
 -- The check behind a finding. Stages that know of no rules leave `rule` empty.
 create or replace macro check_of(rule, level, field, value, problem) as coalesce(rule, case
-    when level = 'unresolved' then 'reference'
+    when level = 'unresolved' then if(starts_with(problem, 'it waits '), 'waiting', 'reference')
     when level = 'refused' then if(starts_with(problem, 'another '), 'unique', 'type')
     when level = 'rejected' then case when field is null then 'unreadable' when value is null then 'required' else 'reference' end
     else level end);

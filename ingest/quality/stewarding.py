@@ -97,7 +97,7 @@ def _verdict(db: Tables, site: Site) -> Row:
         "ok": not db.has("from findings where is_fault(level)"),
         "outcome": outcome,
         "key": db.value("select key from new_records"),
-        "score": score if score is not None else float(db.has("from new_records")),
+        "score": (1.0 if score is None else score) if db.has("from new_records") else None,
         "values": {field: texts if many else texts[0] for field, texts, many in values},
         "findings": findings,
     }
@@ -107,6 +107,9 @@ def override(folders: Folders, name: str, key: str, field: str, value: str, who:
     """Stores the correction with what the source sent on the last night. An earlier one of that field is retired."""
     with bench(folders, folders.site(), name) as (db, feed):
         fields, detail = _replaced(feed, field)
+        own_fields = feed.shapes.kinds[feed.kind].fields
+        if not value.strip() and not detail and any(own_fields[own].required for own in fields if own in own_fields):
+            raise UsageError(f"{field} cannot be empty: VIVO needs it.")
         try:
             cells = json.dumps(cells_of(feed, field, value))
         except InputError as error:

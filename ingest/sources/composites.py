@@ -71,14 +71,14 @@ def split_composites(db: Tables) -> None:
         select row, kind, n, piece as value, case when detail = '' then part else field end as field,
             case when detail = '' then '' else part end as detail
         from composites c join parts using (composite, value)
-        where composite = 'isbn' or (row, n, case when detail = '' then '' else field end) not in (select (row, n, list)
-            from given)""")
+        where composite = 'isbn'
+            or (row, n, case when detail = '' then '' else field end) not in (select (row, n, list) from given)""")
     db.run("update cleaning set field = 'family_name' where field = 'group' and detail = ''")
     for composite, parts in COMPOSITES.items():
         db.run(
             """
-            update raw_rows set mapped = list_sort(list_distinct(list_filter(mapped,
-                lambda f: f <> $composite) || $parts))
+            update raw_rows
+            set mapped = list_sort(list_distinct(list_filter(mapped, lambda f: f <> $composite) || $parts))
             where list_contains(mapped, $composite)
                 and kind in (select kind from shape_inputs where field = $composite and composite = $composite
                     and detail = '')""",

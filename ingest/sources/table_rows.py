@@ -170,8 +170,8 @@ def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: dict[
         db,
         f"""
         select case when wanted then 'rejected' else 'skipped' end as level, $source as source, $kind as kind, key,
-            {place} as place, case when wanted
-                then 'the row has no key' else 'left out by the row filter' end as problem,
+            {place} as place,
+            case when wanted then 'the row has no key' else 'left out by the row filter' end as problem,
             1 as records
         from picked where key is null or not wanted""",
         source=feed.name,

@@ -33,9 +33,9 @@ def test_the_report_has_each_known_fault_once_with_its_count(shared, tmp_path):
 
     people, grants, sponsors = rows("uf-people.txt"), rows("uf-grants.txt.gz"), rows("uf-sponsors.txt")
     jobs = [row for row in rows("uf-positions.csv.gz") if "LUMP SUM" not in row["JOBCODE_DESCRIPTION"]]
-    staff = {row["UFID"] for row in people if row["LAST_NAME"].strip()}
+    staff = {row["UFID"] for row in people}
     assert found("people", "id", "repeated") == len(repeats(row["UFID"] for row in people))
-    assert found("grants", "id", "repeated") == len(repeats(row["AwardID"] for row in grants))
+    assert found("grants", "id", "repeated") == len(repeats((row["AwardIDType"], row["AwardID"]) for row in grants))
     assert found("sponsors", "name", "duplicate") == sum(
         repeats(" ".join(row["SponsorName"].upper().split()) for row in sponsors)
     )
@@ -47,7 +47,9 @@ def test_the_report_has_each_known_fault_once_with_its_count(shared, tmp_path):
     assert found("positions", "person", "reference") == len(strangers) > 30_000
     numbers = {}
     for row in grants:
-        numbers.setdefault(row["AwardID"], set()).update({row["SponsorAwardID"].strip().upper()} - {"NULL", ""})
+        numbers.setdefault((row["AwardIDType"], row["AwardID"]), set()).update(
+            {row["SponsorAwardID"].strip().upper()} - {"NULL", ""}
+        )
     junk = sum(len(own) == 1 and not any(map(str.isdigit, min(own))) for own in numbers.values())
     assert found("grants", "award_number", "number") + found("grants", "award_number", "placeholder") == junk
     assert len(quality["findings"]) < 60 and all(row["balanced"] for row in quality["audit"])

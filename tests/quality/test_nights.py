@@ -115,8 +115,10 @@ def test_a_changed_column_is_flagged_once(site):
 def test_an_override_holds_until_the_source_changes(site):
     workspace = Workspace(site.folder)
     site.change("staff", "mq@example.edu", "mirela.example.edu").night()
+    assert "SOURCE KEY FIELD VALUE" in site.run("override", "staff", "1", "email", expect=2)
     for wrong, message in [
         (("staff", "1", "email", "still wrong"), "not an e-mail address"),
+        (("staff", "1", "family_name", ""), "cannot be empty"),
         (("staff", "7", "email", "a@example.edu"), "no record"),
         (("staff", "1", "emial", "a@example.edu"), 'Did you mean "email"'),
     ]:
@@ -124,7 +126,10 @@ def test_an_override_holds_until_the_source_changes(site):
             workspace.override(*wrong)
     workspace.override("staff", "1", "email", "first@example.edu")
     assert workspace.override("staff", "1", "email", "mailto:mirela@example.edu")["wrong"] == "mirela.example.edu"
-    workspace.override("staff", "2", "phone", "")
+    site.run("override", "staff", "2", "phone", "")
+    site.run("override", "staff", "2", "name", "Pell, Oswald")
+    assert "Oswald" in site.run("override")
+    site.run("override", "staff", "2", "name", "--withdraw")
     workspace.override("jobs", "J2", "organization_id", "BOT")
     said = site.night()
     assert "Quaye, Mirela | e-mail: mq@example.edu → mirela@example.edu" in said and len(said) == 3
@@ -146,6 +151,8 @@ def test_a_filled_value_is_published_and_gives_way_to_a_real_one(new_site):
     ).settle()
     assert site.select("?s vcard:title ?x") == ["Dean", "Staff"]
     assert site.change("staff", "Member,,mq", "Member,Reader,mq").night() == {"Quaye, Mirela | title: Staff → Reader"}
+    known = site.run("accumulators", "people")
+    assert "Dean" in known and "Staff" not in known
 
 
 def rivals(site, choices):

@@ -1,7 +1,5 @@
 """The profile of one column. All of it is worked out from the column's distinct values."""
 
-from string import ascii_lowercase, ascii_uppercase, digits
-
 from ingest.quality.profiling.grids import Grid
 from ingest.tables import Row, Tables
 
@@ -10,7 +8,7 @@ FEW_VALUES = 12
 RARE, USUAL = 0.01, 0.9  # a pattern is rare below the first share, if the common ones make up the second
 MOST_SPELLINGS = 200_000  # a column with more distinct values is no list of names to choose from
 LONGEST_PATTERN = 40
-# Told from a value's pattern, in which 9 is a digit, A a capital and a any other letter. The first that fits counts.
+# Told from a value's pattern, in which 9 is a digit, A a capital and a some other letters. The first fit counts.
 TYPES = {
     "integer": r"[-+]?9+",
     "number": r"[-+]?9*\.9+",
@@ -57,12 +55,14 @@ def _commonest(db: Tables, grid: Grid, condition: str, limit: int) -> list[Row]:
 
 def _count_values(db: Tables, number: int) -> None:
     """Makes `counted` and `forms`. A dummy has no pattern. `row` is the first that has the value."""
-    letters = digits + ascii_uppercase + ascii_lowercase
+    pattern = "regexp_replace(regexp_replace(value, '[a-z]+', 'a', 'g'), '[B-Z]', 'A', 'g')"
+    for digit in range(9):  # four times as fast as translate()
+        pattern = f"replace({pattern}, '{digit}', '9')"
     db.make(
         "counted",
         f"""
         select *, case when is_placeholder(value) then null when strlen(value) > {2 * LONGEST_PATTERN} then '…'
-            else translate(value, '{letters}', '{"9" * 10 + "A" * 26 + "a" * 26}') end as pattern
+            else {pattern} end as pattern
         from (select c{number} as value, count(*) as rows, min(row) as row from grid where value is not null
             group by 1)""",
     )
