@@ -45,8 +45,7 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
 
 
 def _find_local_people(db: Tables) -> None:
-    """Makes `local_people`, whom bylines can link to, and `family_names`, which shows when someone new is among
-    them."""
+    """Makes `local_people`, whom bylines can link to, and `family_names`, which shows who is new among them."""
     db.make(
         "local_people",
         """

@@ -27,8 +27,7 @@ def describe_bylines(db: Tables) -> None:
 
 
 def describe_people(db: Tables) -> None:
-    """Makes `known`: a row for each name of each person, with their units and all units above those, and a row for
-    each of their works."""
+    """Makes `known`: a row for each name of each person, with their units, and a row for each of their works."""
     db.make(
         "known",
         """
@@ -36,14 +35,14 @@ def describe_people(db: Tables) -> None:
             select iri as unit, name, parent from rows_organizations
             union
             select l.entity, value, r.entity from active_links l join subject_cells c using (record)
-            left join referred r on r.record = l.record and r.field = 'parent' where l.kind = 'organizations'
-                and c.field = 'name'),
+            left join referred r on r.record = l.record and r.field = 'parent'
+            where l.kind = 'organizations' and c.field = 'name'),
         posts(id, unit, level) as (
             select person, organization, 0 from rows_positions
             union
             select p.entity, o.entity, 0 from referred p join referred o using (record)
-            where p.field = 'person' and o.field = 'organization' and record in (select record from records
-                where kind = 'positions')
+            where p.field = 'person' and o.field = 'organization'
+                and record in (select record from records where kind = 'positions')
             union
             select id, parent, level + 1 from posts join units using (unit) where parent is not null and level < 8),
         places as (
@@ -52,9 +51,8 @@ def describe_people(db: Tables) -> None:
         persons as (
             select iri as id, label as name, given_name, middle_name, family_name, email, orcid from rows_people
             union by name
-            select entity as id, given_name, middle_name, family_name, orcid,
-                (select min(value) from cells c where c.record = l.record and field = 'email') as email
-            from links l join staff using (record) where not waiting and family_name is not null
+            select entity as id, given_name, middle_name, family_name, orcid, email
+            from links join staff using (record) where not waiting and family_name is not null
             union by name
             select entity as id, given_name, middle_name, family_name from names)
         select * from (

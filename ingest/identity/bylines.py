@@ -133,8 +133,7 @@ def _gather_parts(db: Tables, site: Site) -> None:
 
 
 def align_bylines(db: Tables) -> None:
-    """Makes `aligned(a, b)`, which pairs bylines with the parts that stand for them: by who, then by name, then by
-    rank."""
+    """Makes `aligned(a, b)`, which pairs bylines with their parts: by who, then by name, then by rank."""
     db.load("aligned", "a bigint, b varchar")
     db.make(
         "named_parts",

@@ -41,10 +41,10 @@ def read(path: Path) -> Iterator[Item]:
         if element.tag == "ERROR":
             raise _error_reply(path, element)
         if element.tag not in ARTICLES:
-            deletions += _deletions(element, f"{path.name}, {element.tag}")
+            deletions += _deletions(element, str(element.tag))
             continue
         count += 1
-        version, item = _item(element, f"{path.name}, article {count}")
+        version, item = _item(element, f"article {count}")
         if version > 1:
             later_versions.append((version, item))
         else:

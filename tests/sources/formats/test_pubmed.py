@@ -100,7 +100,7 @@ def test_later_versions_and_deletions_come_last(read):
 
 
 def test_a_record_without_a_pmid_is_rejected(read):
-    assert read(article(), article(pmid=""))[1] == Rejected("a.xml, article 2", "the record has no PMID")
+    assert read(article(), article(pmid=""))[1] == Rejected("article 2", "the record has no PMID")
 
 
 def test_a_whole_book(read):
