@@ -9,10 +9,9 @@ ANSWER_ROWS = (
 )
 SUPPRESSIONS = "id bigint, type varchar, value varchar"
 # An answer's own row is the last of those that it stored.
-ANSWERED = (
-    "select question, answer from answers "
-    "where id in (select max(id) from answers where retired is null group by question)"
-)
+ANSWERED = """
+    select question, answer from answers
+    where id in (select max(id) from answers where retired is null group by question)"""
 
 
 def load_answers(db: Tables, database: Database, last_id: int, since: str) -> None:
@@ -59,8 +58,11 @@ def _redirect_answers(db: Tables) -> None:
     db.make(
         "survivors",
         """
-        select split_part(subject, ' ', 1) as lost, arg_max(target, id) as survivor from answers
-        where answer in ('merge', 'merged') group by lost having lost not in (select entity from entities)""",
+        select split_part(subject, ' ', 1) as lost, arg_max(target, id) as survivor
+        from answers
+        where answer in ('merge', 'merged')
+        group by lost
+        having lost not in (select entity from entities)""",
     )
     for _ in range(db.value("select count(*) from survivors")):
         if not db.value(
@@ -75,10 +77,15 @@ def _follow_merges(db: Tables) -> None:
     `moved_links` remembers the way.
     """
     db.run("""
-        insert into redirects select subject, arg_max(target, id) from answers
-        where type = 'merge' and subject not in (select entity from entities union all select entity from ledger
-            union all select entity from redirects)
-            and target in (select entity from entities) group by subject""")
+        insert into redirects
+        select subject, arg_max(target, id) from answers
+        where type = 'merge'
+            and subject not in (
+                select entity from entities
+                union all select entity from ledger
+                union all select entity from redirects)
+            and target in (select entity from entities)
+        group by subject""")
     db.make(
         "moved_links",
         """
@@ -90,17 +97,19 @@ def _follow_merges(db: Tables) -> None:
     db.make(
         "redirected_links",
         """
-        select l.* replace (coalesce(former, target, entity) as entity) from last_links l
+        select l.* replace (coalesce(former, target, entity) as entity)
+        from last_links l
         left join redirects using (entity)
-        left join (select record, min(former) as former from moved_links where former in (select entity from entities)
+        left join (
+            select record, min(former) as former from moved_links
+            where former in (select entity from entities)
             group by record) using (record)""",
     )
     db.make(
         "redirected_names",
         "select n.* replace (coalesce(target, entity) as entity) from last_names n left join redirects using (entity)",
     )
-    db.run(
-        "create or replace view last_links as from redirected_links; create or replace view last_names as "
-        "from redirected_names"
-    )
+    db.run("""
+        create or replace view last_links as from redirected_links;
+        create or replace view last_names as from redirected_names""")
     db.run("delete from moved_links where former in (select entity from entities)")

@@ -32,10 +32,9 @@ def ask_to_split(desk: Desk, iri: str, record: str, who: str, note: str | None) 
         source=source,
         key=key,
     )
-    credited = (
-        "from (from ledger union all by name select owner, field, new as value from edits) "
-        "where owner = $work and value = $iri and field = 'person'"
-    )
+    credited = """
+        from (from ledger union all by name select owner, field, new as value from edits)
+        where owner = $work and value = $iri and field = 'person'"""
     if linked:
         _store(desk, "split", linked, "different", iri, who, note)
     elif desk.db.has(credited, work=record, iri=iri):
@@ -50,8 +49,9 @@ def _store(desk: Desk, answer_type: str, subject: str, answer: str, target: str,
     with desk.folders.database.transaction() as connection:
         connection.execute("update answers set retired = ? where question = ? and retired is null", (now(), question))
         connection.execute(
-            "insert into answers (question, about, type, subject, answer, target, who, at, note) values (?, ?, ?, ?, "
-            "?, ?, ?, ?, ?)",
+            """
+            insert into answers (question, about, type, subject, answer, target, who, at, note)
+            values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (question, f"{answer_type} {subject}", answer_type, subject, answer, target, who, now(), note),
         )
 
@@ -82,10 +82,14 @@ def find_duplicates(desk: Desk, kind: str) -> list[Row]:
     label = "name" if kind in ("people", "organizations") else "title"
     rows = db.rows(f"""
         with pairs as (
-            select least(id, match) as one, greatest(id, match) as other, max(probability) as probability,
-                arg_max(evidence, probability) as evidence
-            from answered where id <> match group by all)
+            select least(id, match) as one, greatest(id, match) as other,
+                max(probability) as probability, arg_max(evidence, probability) as evidence
+            from answered
+            where id <> match
+            group by all)
         select probability, one, a.{label} as name, other, b.{label} as other_name, evidence
-        from pairs join known_{kind} a on a.iri = one join known_{kind} b on b.iri = other order by probability desc,
-            one, other""")
+        from pairs
+        join known_{kind} a on a.iri = one
+        join known_{kind} b on b.iri = other
+        order by probability desc, one, other""")
     return [row | {"evidence": json.loads(row["evidence"] or "null")} for row in rows]

@@ -111,13 +111,17 @@ class Desk:
             raise UsageError(f"There is no change {change}. `vivo-ingest status --list` shows the current ones.")
         db.make("shown", f"{verdicts.numbered_lines()} where change = $id", id=change)
         lines = db.rows("""
-            select change || '.' || n as id, field, before, after, source, status, who as decided_by from shown
-            left join (select line, who from decided) using (line) order by n""")
+            select change || '.' || n as id, field, before, after, source, status, who as decided_by
+            from shown left join (select line, who from decided) using (line)
+            order by n""")
         needs = db.rows(
             """
-            select distinct c.change as id, name, c.status from needs join lines l on l.line = needed
+            select distinct c.change as id, name, c.status
+            from needs
+            join lines l on l.line = needed
             join change_states c using (change)
-            where needs.line in (select line from shown) and change <> $id and c.status <> 'applied' order by name""",
+            where needs.line in (select line from shown) and change <> $id and c.status <> 'applied'
+            order by name""",
             id=change,
         )
         triples = db.tuples(
@@ -177,9 +181,10 @@ class Desk:
     def unapproved_needs(self) -> list[Row]:
         """The pending changes that approved ones cannot be applied without."""
         return self.db.rows("""
-            select distinct change as id, name from lines join standing using (line) join changes using (change)
-            where status = 'pending' and line in (select needed from needs join standing using (line)
-                where status = 'approved')
+            select distinct change as id, name
+            from lines join standing using (line) join changes using (change)
+            where status = 'pending'
+                and line in (select needed from needs join standing using (line) where status = 'approved')
             order by name""")
 
     def answer(self, answers: Sequence[Answer], who: str) -> None:
@@ -200,8 +205,9 @@ class Desk:
         with self.folders.database.transaction() as connection:
             connection.executemany(RETIRE, {(now(), row[0]) for row in stored})
             connection.executemany(
-                "insert into answers (question, about, type, subject, answer, target, who, at, note) values (?, ?, ?, "
-                "?, ?, ?, ?, ?, ?)",
+                """
+                insert into answers (question, about, type, subject, answer, target, who, at, note)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 stored,
             )
         for verdict, note in {conflict[:2] for conflict in conflicts}:

@@ -42,10 +42,15 @@ class PendingFiles:
             folder / "questions.csv",
             f"""
             select question as id, '' as answer, '' as note, type, kind, source, field, name, text as question,
-                array_to_string(list_transform(candidates::json[], lambda c,
-                    n: n || '. ' || (c ->> 'name') || ' <' || (c ->> 'iri') || '>'), chr(10))
-                    as candidates, case type {choices} end as answers, iri
-            from question_states where question_states.answer is null order by type, source, field, name, id""",
+                array_to_string(
+                    list_transform(
+                        candidates::json[],
+                        lambda c, n: n || '. ' || (c ->> 'name') || ' <' || (c ->> 'iri') || '>'),
+                    chr(10)) as candidates,
+                case type {choices} end as answers, iri
+            from question_states
+            where question_states.answer is null
+            order by type, source, field, name, id""",
         )
         for name, levels in (("problems", "level <> 'edited'"), ("feedback", "level = 'edited'")):
             write_sheet(

@@ -26,42 +26,67 @@ def _ask_about_conflicts(db: Tables) -> None:
     db.run("""
         insert into questions by name
         with bases as (
-            select line, coalesce(min(base) filter (field = 'label'), string_agg(shown(type, base, label), ', '
-                order by turn)) as base
-            from edits join shape_fields using (kind, field) left join labels on iri = base where asks group by line)
+            select line,
+                coalesce(
+                    min(base) filter (field = 'label'),
+                    string_agg(shown(type, base, label), ', ' order by turn)) as base
+            from edits
+            join shape_fields using (kind, field)
+            left join labels on iri = base
+            where asks
+            group by line)
         select question_id(line::varchar) as question, 'conflict' as type, c.kind, source, field, name, iri, line,
-            concat('VIVO has ', coalesce('"' || before || '"', 'nothing'), ' as ', field, ', and ', source, ' says ',
-                coalesce('"' || after || '"', 'nothing'), ' (it said "' || base || '" before)', '. Which is right?')
-                    as text
-        from lines join changes c using (change) join bases using (line)""")
+            concat(
+                'VIVO has ', coalesce('"' || before || '"', 'nothing'), ' as ', field,
+                ', and ', source, ' says ', coalesce('"' || after || '"', 'nothing'),
+                ' (it said "' || base || '" before)', '. Which is right?') as text
+        from lines
+        join changes c using (change)
+        join bases using (line)""")
 
 
 def _ask_about_records(db: Tables) -> None:
     db.run("""
         insert into questions by name
         with own as (
-            select record, concat_ws(', ', min(value) filter (field = 'family_name'),
-                min(value) filter (field = 'given_name'),
-                    min(value) filter (field in ('name', 'title') and record not in (select record from staff)))
-                        as name,
+            select record,
+                concat_ws(', ',
+                    min(value) filter (field = 'family_name'),
+                    min(value) filter (field = 'given_name'),
+                    min(value) filter (field in ('name', 'title') and record not in (select record from staff))
+                ) as name,
                 string_agg(value, ', ' order by field, value)
                     filter (field in ('email', 'orcid', 'doi', 'issn', 'date', 'start')) as details,
                 list(lower(value)) filter (field in ('email', 'orcid', 'doi', 'issn', 'eissn', 'ror')) as identifiers
-            from subject_cells semi join doubts using (record) where detail = '' group by record),
+            from subject_cells semi join doubts using (record)
+            where detail = ''
+            group by record),
         offered as (
-            select record, type, list({'iri': candidate, 'name': coalesce(label, candidate), 'probability': probability,
-                'evidence': evidence::json} order by probability desc, candidate) as candidates
-            from doubts left join labels on iri = candidate group by record, type)
-        select question_id(concat(type, record, [c.iri for c in candidates]::varchar,
-            if(type = 'reused', own.name, ''))) as question, type, kind, source,
-            own.name, to_json(candidates)::varchar as candidates, [record::varchar] as subjects, identifiers,
-            concat(source, if(weak, ' mentions ', ' has the record ' || key || ', '), '"', own.name, '"',
-                ' (' || details || ')', '. ',
+            select record, type,
+                list(
+                    {'iri': candidate, 'name': coalesce(label, candidate), 'probability': probability,
+                        'evidence': evidence::json}
+                    order by probability desc, candidate) as candidates
+            from doubts left join labels on iri = candidate
+            group by record, type)
+        select
+            question_id(
+                concat(type, record, [c.iri for c in candidates]::varchar, if(type = 'reused', own.name, ''))
+            ) as question,
+            type, kind, source, own.name, to_json(candidates)::varchar as candidates,
+            [record::varchar] as subjects, identifiers,
+            concat(
+                source, if(weak, ' mentions ', ' has the record ' || key || ', '),
+                '"', own.name, '"', ' (' || details || ')', '. ',
                 case type
                     when 'reused' then 'That key used to name ' || candidates[1].name || '. Is this the same person?'
                     when 'identifier' then candidates[1].name || ' has the same ORCID iD. Is this the same person?'
-                    else 'Is this ' || noun || ' in VIVO already?' end) as text
-        from offered join subjects using (record) left join own using (record) join shape_kinds using (kind)""")
+                    else 'Is this ' || noun || ' in VIVO already?'
+                end) as text
+        from offered
+        join subjects using (record)
+        left join own using (record)
+        join shape_kinds using (kind)""")
 
 
 def _ask_about_authors(db: Tables) -> None:
@@ -71,25 +96,37 @@ def _ask_about_authors(db: Tables) -> None:
         with unsure as (
             select c.*, candidates::json[] as candidates, coalesce(apparent, name) as apparent, label as work,
                 list_sort(json_extract_string(candidates, '$[*].iri')) as people
-            from credits c join author_links using (byline) left join labels on iri = owner
+            from credits c
+            join author_links using (byline)
+            left join labels on iri = owner
             where candidates is not null and open and agent is null),
         grouped as (
             select arg_min(concat_ws(', ', family, given), (-length(name), byline)) as name,
                 arg_min(source, byline) as source,
-                arg_min(owner, byline) as iri, arg_min(work, byline) as work,
-                    arg_min(affiliation, (affiliation is null, byline)) as affiliation,
-                arg_min(candidates, byline) as candidates, list(byline::varchar order by byline) as subjects, people,
+                arg_min(owner, byline) as iri,
+                arg_min(work, byline) as work,
+                arg_min(affiliation, (affiliation is null, byline)) as affiliation,
+                arg_min(candidates, byline) as candidates,
+                list(byline::varchar order by byline) as subjects,
+                people,
                 list_distinct(flatten(list([lower(orcid), lower(email)]))) as identifiers
-            from unsure group by apparent, people),
+            from unsure
+            group by apparent, people),
         shown as (
-            select subjects, list({'iri': c ->> 'iri', 'name': label, 'probability': (c ->> 'probability')::double,
-                'evidence': c -> 'evidence'} order by (c ->> 'probability')::double desc, c ->> 'iri') as named
-            from (select subjects, unnest(candidates) as c from grouped) left join labels on iri = (c ->> 'iri')
-            where (c ->> 'iri') not in (select entity from suppressed) group by subjects)
-        select question_id(concat('author', subjects::varchar, people::varchar)) as question, 'author' as type,
-            'people' as kind, source, name, iri,
-            subjects, identifiers, to_json(named)::varchar as candidates,
-            concat('"', name, '"', ' (' || affiliation || ')', ' is named on "', work, '"',
+            select subjects,
+                list(
+                    {'iri': c ->> 'iri', 'name': label, 'probability': (c ->> 'probability')::double,
+                        'evidence': c -> 'evidence'}
+                    order by (c ->> 'probability')::double desc, c ->> 'iri') as named
+            from (select subjects, unnest(candidates) as c from grouped)
+            left join labels on iri = (c ->> 'iri')
+            where (c ->> 'iri') not in (select entity from suppressed)
+            group by subjects)
+        select question_id(concat('author', subjects::varchar, people::varchar)) as question,
+            'author' as type, 'people' as kind, source, name, iri, subjects, identifiers,
+            to_json(named)::varchar as candidates,
+            concat(
+                '"', name, '"', ' (' || affiliation || ')', ' is named on "', work, '"',
                 ' and ' || nullif(len(subjects) - 1, 0) || ' more', '. Is this one of our people?') as text
         from grouped join shown using (subjects)""")
 
@@ -99,13 +136,18 @@ def _ask_about_deletions(db: Tables) -> None:
     db.run("""
         insert into questions by name
         select question_id(concat('deleted', entity, run)) as question, 'deleted' as type, g.kind,
-            min(l.source) as source,
-            any_value(label) as name, entity as iri, [concat_ws(' ', entity, run)] as subjects,
-            concat('This ', any_value(noun), ' was deleted in VIVO, and ', min(l.source),
-                ' still has it. What should happen?') as text
-        from gone g join links l using (entity) join shape_kinds k on k.kind = g.kind left join labels on iri = entity
+            min(l.source) as source, any_value(label) as name, entity as iri,
+            [concat_ws(' ', entity, run)] as subjects,
+            concat(
+                'This ', any_value(noun), ' was deleted in VIVO, and ',
+                min(l.source), ' still has it. What should happen?') as text
+        from gone g
+        join links l using (entity)
+        join shape_kinds k on k.kind = g.kind
+        left join labels on iri = entity
         where entity not in (select entity from suppressed)
-            and entity not in (select entity from ledger join shape_fields using (kind, field)
+            and entity not in (
+                select entity from ledger join shape_fields using (kind, field)
                 where required and value in (select entity from gone))
         group by entity, g.kind, run""")
 
@@ -117,7 +159,10 @@ def _report_edits(db: Tables) -> None:
         select 'edited' as level, s.source, s.kind, l.key, place, field_words(field) as field,
             shown(type, w, given.label) as value,
             coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO') as problem
-        from slots s join active_links l on l.entity = owner and l.source = s.source join subjects using (record)
-        left join labels given on given.iri = w left join labels now on now.iri = p
+        from slots s
+        join active_links l on l.entity = owner and l.source = s.source
+        join subjects using (record)
+        left join labels given on given.iri = w
+        left join labels now on now.iri = p
         where derive is null and (outcome = 'edited' or (outcome = 'found' and not fits))""",
     )

@@ -37,14 +37,16 @@ def spend_verdicts(db: Tables) -> None:
     db.run("delete from decided where line in (select line from spent)")
     # Once another value has been applied to a one-value field, a rejected one is a change again.
     db.run("""
-        delete from decided where verdict = 'rejected' and (entity, unit) in (
+        delete from decided
+        where verdict = 'rejected' and (entity, unit) in (
             select (entity, unit) from last_edits join shape_fields using (kind, field)
             where line in (select line from spent where not undoes) and not many and unit = grp)""")
     db.run("""
         insert into decided by name
         select distinct unnest([line, spent.plain]) as line, 'rejected' as verdict, 'undo' as who, entity, owner,
             unnest([null, unit]) as unit, unnest([false, removes]) as lapses
-        from spent left join last_lines l using (line) where spent.undoes""")
+        from spent left join last_lines l using (line)
+        where spent.undoes""")
 
 
 def carry_verdicts(db: Tables) -> None:
@@ -54,11 +56,15 @@ def carry_verdicts(db: Tables) -> None:
     comes back under another name, all its values are open again.
     """
     db.run("""
-        delete from decided where (lapses and line not in (select line from lines))
+        delete from decided
+        where (lapses and line not in (select line from lines))
             or (verdict = 'rejected' and owner in (
-            select entity from decided where unit = 'new' and entity = owner and line not in (select line from lines)
-                and entity in (select entity from lines anti join decided using (line) where unit = 'new'
-                    and not undoes)))""")
+                select entity from decided
+                where unit = 'new' and entity = owner
+                    and line not in (select line from lines)
+                    and entity in (
+                        select entity from lines anti join decided using (line)
+                        where unit = 'new' and not undoes)))""")
 
 
 def find_standing(db: Tables) -> None:
@@ -70,26 +76,37 @@ def find_standing(db: Tables) -> None:
     db.make(
         "standing",
         """
-        select line, case
-            when line in (from applied) then 'applied' when verdict = 'rejected' then 'rejected'
-            when line in (from barred) then 'blocked' when verdict = 'approved' then 'approved'
-            when asks then 'asked' else 'pending' end as status
+        select line,
+            case
+                when line in (from applied) then 'applied'
+                when verdict = 'rejected' then 'rejected'
+                when line in (from barred) then 'blocked'
+                when verdict = 'approved' then 'approved'
+                when asks then 'asked'
+                else 'pending'
+            end as status
         from lines left join (select line, verdict from decided) using (line)""",
     )
+    # Each pass follows `needs` one step further, until no line changes.
     while db.value(f"""
-            update standing set status = 'blocked' where {OPEN} and line in (
+            update standing set status = 'blocked'
+            where {OPEN} and line in (
                 select n.line from needs n join standing s on s.line = needed
                 where status in ('rejected', 'blocked', 'asked'))"""):
         pass
     while db.value(f"""
-            update standing set status = 'idle' where {OPEN} and line in (
-                select line from lines where entity in (
-                    select entity from lines where weak and unit = 'new' and not undoes and line not in (from applied)
+            update standing set status = 'idle'
+            where {OPEN} and line in (
+                select line from lines
+                where entity in (
+                    select entity from lines
+                    where weak and unit = 'new' and not undoes
+                        and line not in (from applied)
                         and line not in (
-                        select needed from needs join lines l using (line) join standing using (line)
-                        where ({OPEN} or status = 'applied')
-                            and (needed, l.entity) not in (select (line, entity) from lines
-                                where weak and unit = 'new'))))"""):
+                            select needed from needs join lines l using (line) join standing using (line)
+                            where ({OPEN} or status = 'applied')
+                                and (needed, l.entity) not in (
+                                    select (line, entity) from lines where weak and unit = 'new'))))"""):
         pass
 
 
@@ -99,12 +116,15 @@ def net_triples(chosen: str) -> str:
         with marked as materialized (
             select t.*, line in ({chosen}) as chosen, line in (from applied) as applied from line_triples t),
         contested as (
-            select s, p, o, bool_or(present) as present, min(line) filter (chosen and not adds) as remover,
+            select s, p, o, bool_or(present) as present,
+                min(line) filter (chosen and not adds) as remover,
                 min(line) filter (chosen and adds) as adder,
-                coalesce(bool_or(adds and applied), false)
-                    or (bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
-                coalesce(bool_or(adds and (applied or chosen)), false)
-                    or (bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false))
-                        as will_be
-            from marked group by s, p, o)
-        select s, p, o, will_be as adds, if(will_be, adder, remover) as line from contested where was <> will_be"""
+                coalesce(bool_or(adds and applied), false) or (
+                    bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
+                coalesce(bool_or(adds and (applied or chosen)), false) or (
+                    bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false)) as will_be
+            from marked
+            group by s, p, o)
+        select s, p, o, will_be as adds, if(will_be, adder, remover) as line
+        from contested
+        where was <> will_be"""

@@ -75,14 +75,21 @@ def _table(headers: list[str], rows: list[list[Any]]) -> Iterator[str]:
 
 def _questions(db: Tables) -> Iterator[str]:
     rows = db.rows(f"""
-        select *, count(*) over alike as total from (
-            select *, case type when 'conflict' then source || ' and VIVO disagree on ' || regexp_replace(field,
-                ' (\\d+$|of .*)', '')
-                when 'deleted' then 'Deleted in VIVO' when 'author' then 'Authors' else 'Identity' end as heading
-            from question_states where answer is null)
+        select *, count(*) over alike as total
+        from (
+            select *,
+                case type
+                    when 'conflict'
+                        then source || ' and VIVO disagree on ' || regexp_replace(field, ' (\\d+$|of .*)', '')
+                    when 'deleted' then 'Deleted in VIVO'
+                    when 'author' then 'Authors'
+                    else 'Identity'
+                end as heading
+            from question_states
+            where answer is null)
         window alike as (partition by heading)
-        qualify row_number() over (alike order by name, question) <= {QUESTIONS_SHOWN} order by heading, name,
-            question""")
+        qualify row_number() over (alike order by name, question) <= {QUESTIONS_SHOWN}
+        order by heading, name, question""")
     if rows:
         yield from (
             "## Questions",
@@ -101,13 +108,23 @@ def _questions(db: Tables) -> Iterator[str]:
 def _changes(db: Tables) -> Iterator[str]:
     rows = db.rows(f"""
         with shown as (
-            select *, count(*) over alike as total, min(turn) over alike as first from change_states where {OPEN}
+            select *, count(*) over alike as total, min(turn) over alike as first
+            from change_states
+            where {OPEN}
             window alike as (partition by type, kind)
             qualify row_number() over (alike order by turn, name, iri) <= {CHANGES_SHOWN})
-        select shown.*, said from shown join (
-            select change, list({LINE_IN_WORDS} order by turn, after, before) filter (coalesce(after, before) <> name
-                or entity <> owner or unit not in ('new', 'remove', 'suppress')) as said
-            from lines join (select change, name from shown) using (change) join standing using (line) where {OPEN}
+        select shown.*, said
+        from shown
+        join (
+            select change,
+                list({LINE_IN_WORDS} order by turn, after, before) filter (
+                    coalesce(after, before) <> name
+                    or entity <> owner
+                    or unit not in ('new', 'remove', 'suppress')) as said
+            from lines
+            join (select change, name from shown) using (change)
+            join standing using (line)
+            where {OPEN}
             group by change) using (change)
         order by first, type, turn, name, iri""")
     for (change_type, kind, total), alike in groupby(rows, lambda row: (row["type"], row["kind"], row["total"])):
@@ -128,8 +145,11 @@ def _findings(db: Tables) -> Iterator[str]:
     problems = db.tuples(f"""
         select source, level, coalesce(field, ''), problem, count(*) as found,
             arg_min(concat_ws(': ', place, left(value, 60)), (length(place), place, value))
-        from findings where level not in ('edited', 'skipped') and not {HABIT}
-        group by all order by source, found desc, problem limit 60""")
+        from findings
+        where level not in ('edited', 'skipped') and not {HABIT}
+        group by all
+        order by source, found desc, problem
+        limit 60""")
     if problems:
         yield from ("## Problems in the sources", "", "Each one is in `problems.csv`.", "")
         yield from _table(

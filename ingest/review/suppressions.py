@@ -14,7 +14,9 @@ def suppress(database: Database, person: str, sources: Collection[str], who: str
     mark = _mark(person, sources)
     with database.transaction() as connection:
         connection.execute(
-            """insert into suppressions (type, value, who, at, note) select ?1, ?2, ?3, ?4, ?5
+            """
+            insert into suppressions (type, value, who, at, note)
+            select ?1, ?2, ?3, ?4, ?5
             where not exists (select * from suppressions where type = ?1 and value = ?2 and retired is null)""",
             (*mark, who, now(), note),
         )
@@ -24,16 +26,17 @@ def whom(desk: Desk, person: str, sources: Collection[str]) -> str | None:
     """The name of the person meant, as far as the last night knew."""
     desk.night.attach(desk.db, ("links", "family_names"))
     _, mark = _mark(person, sources)
-    other = (
-        "select min(kind) from (select kind, entity, source || ':' || key as key from links union all by name "
-        "from entities) where $mark in (entity, key) having not bool_or(kind = 'people')"
-    )
+    other = """
+        select min(kind)
+        from (select kind, entity, source || ':' || key as key from links union all by name from entities)
+        where $mark in (entity, key)
+        having not bool_or(kind = 'people')"""
     if kind := desk.db.value(other, mark=mark):
         raise UsageError(f"{person} is one of the {kind}. Only people can be suppressed.")
     name: str | None = desk.db.value(
         """
-        select min(concat_ws(', ', family_name, nullif(split_part(rest, '|', 1), ''))) from family_names
-        left join links using (entity)
+        select min(concat_ws(', ', family_name, nullif(split_part(rest, '|', 1), '')))
+        from family_names left join links using (entity)
         where $mark in (entity, source || ':' || key, split_part(rest, '|', -1))""",
         mark=mark,
     )

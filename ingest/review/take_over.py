@@ -30,8 +30,9 @@ def take_over(desk: Desk, source: str, confirmed_by: str | None, note: str | Non
     if confirmed_by:
         with desk.folders.database.transaction() as connection:
             connection.execute(
-                "insert into answers (question, about, type, subject, answer, who, at, note) values (?, ?, "
-                "'take-over', ?, 'take over', ?, ?, ?)",
+                """
+                insert into answers (question, about, type, subject, answer, who, at, note)
+                values (?, ?, 'take-over', ?, 'take over', ?, ?, ?)""",
                 (f"take-over-{desk.night.number}-{source}", f"source {source}", source, confirmed_by, now(), note),
             )
     return db.rows("""

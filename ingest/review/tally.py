@@ -14,21 +14,32 @@ def find_states(db: Tables) -> None:
     db.make(
         "change_states",
         """
-        select c.*, status from changes c join (
-            select change, case
-                when bool_or(status = 'pending') then 'pending' when bool_or(status = 'approved') then 'approved'
-                when bool_or(status = 'applied') then 'applied'
-                when bool_or(status = 'rejected' and not asks) then 'rejected'
-                when bool_or(status = 'blocked' and not asks) then 'blocked' end as status
-            from lines join standing using (line) group by change) using (change)
+        select c.*, status
+        from changes c
+        join (
+            select change,
+                case
+                    when bool_or(status = 'pending') then 'pending'
+                    when bool_or(status = 'approved') then 'approved'
+                    when bool_or(status = 'applied') then 'applied'
+                    when bool_or(status = 'rejected' and not asks) then 'rejected'
+                    when bool_or(status = 'blocked' and not asks) then 'blocked'
+                end as status
+            from lines join standing using (line)
+            group by change) using (change)
         where status is not null""",
     )
     db.make(
         "question_states",
         """
-        select q.*, coalesce(answer, case status when 'rejected' then 'vivo' when 'approved' then 'source'
-            when 'applied' then 'source' end) as answer
-        from questions q left join answered_questions using (question) left join standing using (line)
+        select q.*,
+            coalesce(
+                answer,
+                case status when 'rejected' then 'vivo' when 'approved' then 'source' when 'applied' then 'source' end
+            ) as answer
+        from questions q
+        left join answered_questions using (question)
+        left join standing using (line)
         where status is distinct from 'blocked'""",
     )
 
@@ -52,8 +63,9 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
             select count(*) filter (answer is null) as open, count(answer) as answered from question_states""")[0],
         "triples": {"add": adds, "retract": retractions},
         "out_of_reach": db.value("""
-            select count(*) from findings f where level = 'unreachable' and key in (
-                select entity from lines join standing using (line) where status = 'blocked')"""),
+            select count(*) from findings f
+            where level = 'unreachable'
+                and key in (select entity from lines join standing using (line) where status = 'blocked')"""),
         "sources": {
             name: {
                 key: source[key]
@@ -61,10 +73,9 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
             }
             for name, source in report["sources"].items()
         },
-        "problems": db.value(
-            "select count(*) from findings where level in ('rejected', 'refused', 'unresolved', 'flagged') "
-            f"and not {HABIT}"
-        ),
+        "problems": db.value(f"""
+            select count(*) from findings
+            where level in ('rejected', 'refused', 'unresolved', 'flagged') and not {HABIT}"""),
         "feedback": db.value("select count(*) from findings where level = 'edited'"),
         "unfinished": report["unfinished"],
     }

@@ -35,7 +35,8 @@ def pick_by_filter(db: Tables, chosen: Filter, *, weak: bool = True) -> None:
         f" and list_has_any({have}, [{', '.join(map(quoted, want))}])" for have, want in tests.items() if want
     )
     db.run(f"""
-        insert into picked select line from lines l join standing using (line) join changes c using (change)
+        insert into picked
+        select line from lines l join standing using (line) join changes c using (change)
         where status = 'pending' and ({weak} or not (c.weak and type = 'new')) {fits}""")
 
 
@@ -50,9 +51,8 @@ def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
         "select id from asked_for except select unnest([change, change || '.' || n]) from numbered order by 1"
     ):
         raise UsageError(
-            f"There is no change {', '.join(unknown[:5])}. A later night may have replaced it; `vivo-ingest status "
-            f"--list` "
-            "shows the current ones. Nothing was decided."
+            f"There is no change {', '.join(unknown[:5])}. A later night may have replaced it; "
+            "`vivo-ingest status --list` shows the current ones. Nothing was decided."
         )
     db.run(
         """
@@ -60,8 +60,9 @@ def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
         select line from numbered where status <> 'applied' and change || '.' || n in (from asked_for)
         union
         select line from (from numbered where status <> 'applied' and change in (from asked_for))
-        qualify $verdict <> 'approved' or status <> 'rejected' or not bool_or(status in ('pending', 'approved'))
-            over (partition by change)""",
+        qualify $verdict <> 'approved'
+            or status <> 'rejected'
+            or not bool_or(status in ('pending', 'approved')) over (partition by change)""",
         verdict=verdict,
     )
 
@@ -76,11 +77,11 @@ def pick_what_is_mentioned(db: Tables) -> None:
     """Approving a work approves the journal that is made only for it."""
     while db.value("""
             insert into picked
-            select line from lines where line not in (from picked union all select line from decided
-                where verdict <> 'pending')
+            select line from lines
+            where line not in (from picked union all select line from decided where verdict <> 'pending')
                 and entity in (
-                    select entity from lines where weak and unit = 'new' and line in (select needed from needs
-                        where line in (from picked)))"""):
+                    select entity from lines
+                    where weak and unit = 'new' and line in (select needed from needs where line in (from picked)))"""):
         pass
 
 
@@ -142,10 +143,9 @@ def _target(db: Tables, question: Row, candidates: list[str], target: str | None
     if target and target.isdecimal() and 1 <= int(target) <= len(candidates):
         return candidates[int(target) - 1]
     iri = (target or "").strip("<>")
-    known = (
-        "select kind, entity from entities union all select kind, entity from edits where field = 'exists' "
-        "and new is not null"
-    )
+    known = """
+        select kind, entity from entities
+        union all select kind, entity from edits where field = 'exists' and new is not null"""
     if iri in candidates or db.has(
         f"from ({known}) where kind = $kind and entity = $iri", kind=question["kind"], iri=iri
     ):

@@ -57,19 +57,22 @@ def _tell_stories(db: Tables) -> None:
         """
         with agreeing as (
             select f.*, b.value as base, source, written, run
-            from own_facts f join own_bases b using (kind, entity, field) where agree(type, f.value, b.value)),
+            from own_facts f join own_bases b using (kind, entity, field)
+            where agree(type, f.value, b.value)),
         paired as (
             select *, true as shown from own_facts left join agreeing using (kind, entity, field, value)
             union all by name
             select kind, entity, field, value, source, false as shown from own_bases
             where (entity, field, value) not in (select (entity, field, base) from agreeing)),
         replaced as (select entity, field, unnest(old) as value from own_edits where status = 'applied')
-        select kind, entity, field, value, source, case
-            when not shown then 'not in VIVO: edited or removed there'
-            when written then 'written' || coalesce(' by run ' || run, '')
-            when base is not null then 'found in VIVO, and agrees'
-            when (entity, field) in (select (entity, field) from own_bases where not many) then 'edited in VIVO'
-            else 'only in VIVO' end as origin
+        select kind, entity, field, value, source,
+            case
+                when not shown then 'not in VIVO: edited or removed there'
+                when written then 'written' || coalesce(' by run ' || run, '')
+                when base is not null then 'found in VIVO, and agrees'
+                when (entity, field) in (select (entity, field) from own_bases where not many) then 'edited in VIVO'
+                else 'only in VIVO'
+            end as origin
         from paired anti join replaced using (entity, field, value)
         union all
         select kind, entity, field, new, source,
@@ -91,16 +94,19 @@ def _values(db: Tables, iri: str) -> list[Row]:
         with labels as (
             select entity as iri, arg_min(value, field = 'title') as label
             from (select entity, field, value from facts union all select entity, field, new from edits)
-            where field in ('label', 'name', 'title') and entity in (select value from stories) group by entity
+            where field in ('label', 'name', 'title') and entity in (select value from stories)
+            group by entity
             union all
             select term, name from term_names),
-        ranks as (select entity, min(try_cast(value as integer)) as rank from stories where field = 'rank'
-            group by entity)
+        ranks as (
+            select entity, min(try_cast(value as integer)) as rank from stories where field = 'rank' group by entity)
         select if(entity = $iri, field, concat_ws(' ', noun, rank) || ': ' || field) as field,
             if(form = 'iri', coalesce(label, value), value) as value, source, origin
         from (select distinct * from stories) s
-        join shape_fields f using (kind, field) join shape_kinds using (kind)
-        left join ranks using (entity) left join labels on iri = value
+        join shape_fields f using (kind, field)
+        join shape_kinds using (kind)
+        left join ranks using (entity)
+        left join labels on iri = value
         where s.field <> 'exists' and s.field is distinct from part_of and (entity = $iri or s.field <> 'rank')
         order by entity <> $iri, rank, entity, f.turn, value""",
         iri=iri,
