@@ -30,7 +30,8 @@ PROVENANCE_TRIPLES = f"""
     select distinct entity as s, '{INGEST}source' as p, literal(source) as o from links
     where not weak and entity in (select entity from entities union all select iri from open_changes)
     union all
-    select node, unnest(['{TYPE}', '{INGEST}id', '{INGEST}about', '{LABEL}', '{INGEST}type', '{INGEST}kind']),
+    select node,
+        unnest(['{TYPE}', '{INGEST}id', '{INGEST}about', '{LABEL}', '{INGEST}type', '{INGEST}kind']),
         unnest(['{INGEST}Change', literal(change), iri, literal(name), literal(type), literal(kind)])
     from open_changes
     union all
@@ -38,13 +39,18 @@ PROVENANCE_TRIPLES = f"""
     union all
     select node, '{INGEST}says', literal(what) from open_changes join ({OPEN_CHANGES_IN_WORDS}) using (change)
     union all
-    select distinct node, '{INGEST}concerns', person from (
-        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits where field = 'person'
-            or kind = 'people'
+    select distinct node, '{INGEST}concerns', person
+    from (
+        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits
+        where field = 'person' or kind = 'people'
         union all
         select line, value from lines join facts using (kind, entity) where facts.field = 'person')
-    join lines using (line) join open_changes using (change) where person is not null
-    union all
-    select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression')) from net
     join lines using (line)
-    join open_changes using (change) where not adds"""
+    join open_changes using (change)
+    where person is not null
+    union all
+    select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression'))
+    from net
+    join lines using (line)
+    join open_changes using (change)
+    where not adds"""
