@@ -49,7 +49,8 @@ def load_config(path: Path, shapes: Shapes) -> Config:
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path} is not valid TOML in UTF-8: {error}") from error
+        hint = " Put a path with backslashes in single quotes." if re.search("hex|scape", str(error)) else ""
+        raise UsageError(f"{path} is not valid TOML in UTF-8: {error}.{hint}") from error
     return parse_config(settings, shapes, str(path))
 
 

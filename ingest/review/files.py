@@ -58,7 +58,9 @@ class PendingFiles:
                 folder / f"{name}.csv",
                 f"""
                 select source, level, problem, field, value, key, place from findings
-                where {levels} and not {HABIT} order by all""",
+                where {levels} and not {HABIT} and (level = 'skipped' or (source, key) not in (
+                    select (source, key) from findings where problem = 'the person is suppressed'))
+                order by all""",
             )
         write_summary(db, counts, folder / "summary.md")
 

@@ -7,13 +7,15 @@ from ingest.findings import report
 from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.shapes.model import Shapes
 from ingest.sources.composites import split_composites
-from ingest.sources.feed import Feed
+from ingest.sources.feed import Feed, is_listing
 from ingest.sources.lookups import add_constants, apply_lookups
+from ingest.sources.name_lists import split_name_lists
 from ingest.sources.respelling import normalize, repair_encodings
 from ingest.tables import Tables
 from ingest.values import dates
 from ingest.values.cleaning import CLEANERS, clean_distinct
 
+ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"]
 CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]"
 
 
@@ -54,6 +56,11 @@ def clean_cells(db: Tables, feed: Feed) -> None:
         where value is not null""",
     )
     apply_lookups(db, feed)
+    db.run(
+        "update cleaning set problem = 'is a spreadsheet error' where value in (select unnest($errors))", errors=ERRORS
+    )
+    if is_listing(feed.source):
+        split_name_lists(db)
     split_composites(db)
     normalize(db, feed)
     _clean_typed_values(db, feed)

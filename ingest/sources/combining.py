@@ -79,6 +79,18 @@ def _combine_single_values(db: Tables) -> None:
 
 def _combine_lists(db: Tables) -> None:
     """An item that several rows list counts once."""
+    report(
+        db,
+        """
+        with listed as (
+            select record, field, row, list((n, detail, value) order by n, detail, value) as items from repeated
+            where field in ('authors', 'editors', 'inventors') group by all)
+        select 'cleaned' as level, source, kind, key, place, field,
+            'rows with this key list different people, so their order is not known; put the whole list in one cell'
+                as problem
+        from (select record, field from listed group by all having count(distinct items) > 1)
+        join new_records using (record)""",
+    )
     db.run("""
         insert into new_cells
         with items as (

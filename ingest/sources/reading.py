@@ -99,6 +99,10 @@ def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
         spare_near_keys(db)
     if feed.absent == "retract":
         db.run("delete from kept where absent")
+    if feed.absent == "end":  # what had not begun cannot end
+        db.run("""
+            delete from kept where absent
+                and exists (from last_cells c where c.record = kept.record and field = 'start' and value > seen)""")
     _keep(db)
     if feed.absent == "end":
         _end_open_periods(db)

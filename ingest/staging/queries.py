@@ -24,15 +24,12 @@ def named_queries(site_folder: Path | None = None) -> dict[str, str]:
 
 def run_query(store: Path, query: str, values: Mapping[str, str], *, production_only: bool = False) -> Result:
     """The default graph is production with the pending changes made. `values` gives variables their text or IRI."""
+    graphs: list[DefaultGraph | NamedNode] = [DefaultGraph(), NamedNode(RETRACTIONS if production_only else ADDS)]
     try:
         return pyoxigraph.Store.read_only(str(store)).query(
             _with_values(query, values),
             prefixes=PREFIXES,
-            **(
-                {}
-                if _names_its_graphs(query)
-                else {"default_graph": [DefaultGraph(), NamedNode(RETRACTIONS if production_only else ADDS)]}
-            ),
+            default_graph=None if _names_its_graphs(query) else [*graphs],
         )
     except SyntaxError as error:
         raise UsageError(f"This is not a SPARQL query: {error}") from error

@@ -15,7 +15,7 @@ def email(text: str) -> str:
 
 def phone(text: str) -> str:
     """VIVO shows phone numbers as typed, so the spelling stays."""
-    if not any(character.isdigit() for character in text):
+    if not any(character.isdigit() for character in text) or re.fullmatch(r"\d[.,]\d+E\+\d+", text):
         raise Refused("is not a phone number")
     return text
 

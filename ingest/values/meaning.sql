@@ -2,7 +2,7 @@
 
 -- Values with the same meaning have the same normal form.
 create or replace macro normal(type, v) as case
-    when type in ('text', 'name', 'surname', 'label') then coalesce(fold(v), v)
+    when type in ('text', 'name', 'surname', 'label') then gist(v)
     when type in ('code', 'email') then lower(v)
     when type = 'phone' then regexp_replace(v, '\D', '', 'g')
     when type = 'url' then regexp_replace(lower(v), '^https?://|/$', '', 'g')

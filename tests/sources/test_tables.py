@@ -8,10 +8,14 @@ import openpyxl
 import pytest
 from support import command
 
+from ingest.sources.name_lists import split_people
+
 CLEAN = 'id,title,authors,date,pages\n1,Carbon storage by mosses,"Quaye, Mirela|Brandt, Ilse",2021-03-14,101-18\n'
 MESSY = {
     "semicolons": "Works of 2021\n\nID;Title;Authors;Date;Pages\n\n1; Carbon  storage by mosses ;Quaye, Mirela | Brandt, Ilse;14.03.2021;101–118\n",
     "tabs": "\ufeffid\ttitle\tauthors\tdate\tpages\r\n1\tCarbon storage by mosses\tMirela Quaye|Ilse Brandt\t3/14/2021\tpp. 101-118\r\n",
+    "zotero": CLEAN.replace("|", "; "),
+    "prose": CLEAN.replace("Quaye, Mirela|Brandt, Ilse", "Mirela Quaye and Ilse Brandt"),
     "month name": CLEAN.replace("2021-03-14", "14 Mar 2021"),
 }
 
@@ -129,3 +133,32 @@ def test_pubmed_updates_replace_and_delete_but_absence_removes_nothing(new_site)
         article(1, "Growth of <i>Bryum</i> in CO<sub>2</sub>") + "<DeleteCitation><PMID>2</PMID></DeleteCitation>",
     )
     assert site.settle().select("?work bibo:pmid ?id ; rdfs:label ?x") == ["Growth of Bryum in CO2", "Sedges"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Quaye M, Brandt I", 2),
+        ("Ann Do, Per Lund and Pia Halloway", 3),
+        ("van der Berg, Anna Maria", 1),
+        ("Pell, Osric J", 1),
+        ("Pell, Osric, Jr.", 1),
+        ("Sleep and Health Group", 1),
+    ],
+)
+def test_people_are_split_only_where_it_is_plain(text, count):
+    assert len(split_people(text)) == count
+
+
+def test_spreadsheet_errors_are_refused_and_c_is_not_c_sharp(new_site):
+    site = new_site(staff="id,name,title,phone,keywords\n1,Hanh Do,#REF!,5.55E+09,C|C++|C#\n2,#N/A,,,\n")
+    assert site.night() == {
+        "Do, Hanh | person: Do, Hanh",
+        *(f"Do, Hanh | keywords: {word}" for word in ("C", "C++", "C#")),
+    }
+
+
+def test_a_withdrawn_position_that_had_not_begun_is_removed_not_ended(site):
+    site.settings["jobs"] = 'absent = "end"'
+    site.change("jobs", "2010", "2190").settle().drop("jobs", "J2").night()
+    assert [row["type"] for row in site.sheet("changes")] == ["remove"]
