@@ -27,6 +27,7 @@ EXAMPLES = {
     "language": '"en-US"',
     "iri": '"unit-{key}"',
     "url": '"https://vivo.example.edu/vivo"',
+    "memory": '"4GB"',
     "path": '"staff.csv"',
 }
 SECTIONS: dict[str, type[Section]] = {

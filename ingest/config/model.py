@@ -129,6 +129,9 @@ class Config(Section):
     suppressed_bylines: Literal["name", "remove"] = Field(
         "name", description="Whether a suppressed person stays in bylines as an unlinked name."
     )
+    memory: str = Field(
+        "4GB", pattern=r"^\d+ ?[MG]B$", description="For a night's tables. Past it, work spills to `cache/`."
+    )
     keep_nights: int = Field(7, ge=1, description="How many nights' raw copies are kept.")
     retired: dict[str, Literal["keep", "retract"]] = Field(
         {}, description='`name = "keep"` or `"retract"` for a source that is gone.'
