@@ -9,7 +9,7 @@ demo: .venv/installed
 	@echo; echo "To put vivo-ingest on your path first: . $(BIN)/activate"
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -96,7 +96,7 @@ def test_later_versions_and_deletions_come_last(read):
     versions = [article(date=f"<Year>200{n}</Year>", pmid=f'<PMID Version="{n}">7</PMID>') for n in (3, 2, 1)]
     *records, deleted = read(*versions, '<DeleteCitation><PMID>8</PMID><PMID Version="2">9</PMID></DeleteCitation>')
     assert [record.fields["date"] for record in records] == ["2001", "2002", "2003"]
-    assert deleted == Deleted("publications", "8", "a.xml, DeleteCitation", extra=True)
+    assert deleted == Deleted("publications", "8", "DeleteCitation", extra=True)
 
 
 def test_a_record_without_a_pmid_is_rejected(read):

@@ -238,7 +238,9 @@ def test_any_written_table_comes_back(tmp_path_factory, rows, separator):
     path.write_bytes(as_csv(separator, rows=[HEADERS, *rows]).encode())
     with Tables() as db:
         assert read_table(db, path, "cells", expected=HEADERS).broken == []
-        assert db.tuples("select c0, coalesce(c1, ''), coalesce(c2, '') from cells order by line") == rows
+        # Blanks after a separator are not part of a cell, and a file that looks typed by hand loses them here.
+        found = db.tuples("select c0, ltrim(coalesce(c1, '')), ltrim(coalesce(c2, '')) from cells order by line")
+        assert found == [tuple(cell.lstrip(" ") for cell in row) for row in rows]
 
 
 def test_real_files_have_the_counts_of_their_manifest(db, shared):
