@@ -1,6 +1,7 @@
 """The matcher on files, for the `match` command."""
 
 import csv
+import re
 from pathlib import Path
 from typing import TextIO
 
@@ -53,7 +54,13 @@ def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO) -> N
         match(db, kind, "incoming", "known" if known else None, into="answers")
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(db.columns("answers"))
-        writer.writerows(row.values() for row in db.stream("from answers order by id, probability desc, match"))
+        rows = db.stream("from answers order by id, probability desc, match")
+        writer.writerows(map(_as_text, row.values()) for row in rows)
+
+
+def _as_text(cell: object) -> object:
+    """A blank before an id keeps a spreadsheet from running it, and reading the table again drops the blank."""
+    return f" {cell}" if isinstance(cell, str) and re.match(r"[=+@]|-(?!\d+$)", cell) else cell
 
 
 def _read(db: Tables, kind: str, path: Path, table: str) -> None:
