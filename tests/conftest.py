@@ -38,3 +38,8 @@ def settled_site(tmp_path_factory):
 def site(settled_site, tmp_path):
     """Two units, two people with a position each, and one work, all applied."""
     return settled_site.copy(tmp_path / "site")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time of packing, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None

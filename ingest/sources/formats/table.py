@@ -1,6 +1,7 @@
 """Reads CSV with any separator, Excel, OpenDocument or Parquet into a table of text. A file may unpack to 1 GB."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -49,6 +50,7 @@ def read_table(
     `line` is the row's number in a spreadsheet. The header names in `expected` help to find the separator, the sheet
     and the header row. The file's content, not its name, tells its format.
     """
+    deque(blocks(path, MAX_BYTES), maxlen=0)  # a file past the limit is refused before any of it is held
     content = b"".join(blocks(path, MAX_BYTES))
     if content.startswith(parquet.SIGNATURE):
         return TableLayout(parquet.read_parquet(db, path, content, into), [])
