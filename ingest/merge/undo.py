@@ -29,7 +29,7 @@ def add_undo_lines(db: Tables, run: Run) -> None:
         "undo_needs",
         f"""
         with ids as (select distinct line, plain from undoing)
-        select b.line, a.line as needed, n.line as earlier, n.needed as later
+        select b.line, a.line as needed
         from {run.table("needs")} n join ids a on a.plain = n.line join ids b on b.plain = n.needed""",
     )
     _drop_lines_overtaken(db)

@@ -36,14 +36,14 @@ def _word_edits(db: Tables) -> None:
             left join labels on iri = value and form = 'iri'
             group by all),
         pieces as (
-            select line, unit, e.field, turn, e.entity <> e.owner as is_part, undoes,
+            select line, unit, e.field, turn, undoes,
                 went || mark as went, shown(type, new, label) || mark as came
             from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
             join shape_fields using (kind, field)
             left join olds using (line, kind, entity, field)
             left join labels on iri = new and form = 'iri'
             where unit <> 'suppress' and unit <> 'merge' and (unit not in ('new', 'remove') or field = 'type'))
-        select line, min(turn) as turn, count(*) as pieces,
+        select line, min(turn) as turn,
             coalesce(
                 min(went) filter (field = 'label'),
                 string_agg(went, ', ' order by field <> 'family_name', turn)) as went,
