@@ -14,6 +14,7 @@ from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records
 from ingest.night.planning import plan
 from ingest.night.report import SourceReport, source_reports
+from ingest.production.mirror import Mirror
 from ingest.production.snapshot import take_snapshot
 from ingest.progress import Progress
 from ingest.quality import history
@@ -166,7 +167,8 @@ class Tonight:
             report["snapshot"] = asdict(replace(snapshot, expected=expected))
         with step("saving the night"):
             save_night(db, folder)
-            cache.save_production(db, number)
+            Mirror(folders).save_production(db, number)
+            cache.forget_night(number)
         with step("updating staging"), folders.locked("staging", wait=True):
             cache.update_staging(db, number)
         report["seconds"] = self.progress.seconds
@@ -182,6 +184,7 @@ class Tonight:
     def _tidy_up(self) -> None:
         self.folders.nights.drop_old()
         Cache(self.folders).drop_old()
+        Mirror(self.folders).drop_old()
         recent = [source_reports(night.report) for night in self.folders.nights.latest(self.site.config.keep_nights)]
         self.copies.drop_all_but(
             [

@@ -1,16 +1,14 @@
-"""What `cache/` holds: the night's view of production, and the staging store. All of it can be made again."""
+"""The staging stores in `cache/`. They can be made again."""
 
 import shutil
 import time
 from pathlib import Path
 
 from ingest.folders import Folders, fresh_folder
-from ingest.sql import parquet
 from ingest.staging.graphs import pending_quads
 from ingest.staging.store import update_store
 from ingest.tables import Tables
 
-PRODUCTION_TABLES = ("triples", "facts", "term_names", "ancestry")
 DAY = 24 * 3600
 
 
@@ -18,25 +16,9 @@ class Cache:
     def __init__(self, folders: Folders) -> None:
         self.folders = folders
 
-    def production(self, night: int) -> Path:
-        return self.folders.cache / f"production-{night}"
-
-    def save_production(self, db: Tables, night: int) -> None:
-        partial = fresh_folder(self.folders.cache / "production-partial")
-        for table in [
-            *PRODUCTION_TABLES,
-            *db.column("select table_name from duckdb_tables() where starts_with(table_name, 'known_')"),
-        ]:
-            db.save(f"from {table}", partial / f"{table}.parquet")
-        shutil.rmtree(self.production(night), ignore_errors=True)
+    def forget_night(self, night: int) -> None:
         for stale in self.folders.cache.glob(f"staging-*-{night}-*"):  # of a night that was never published
             shutil.rmtree(stale)
-        partial.rename(self.production(night))
-
-    def attach_production(self, db: Tables, night: int) -> None:
-        db.drop("term_names", "ancestry")  # the night's take in production's own classes
-        for path in self.production(night).glob("*.parquet"):
-            db.run(f"create or replace view {path.stem} as from {parquet(path.parent, path.stem)}")
 
     def stagings(self) -> list[Path]:
         """Oldest first. Each is named staging-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
@@ -58,9 +40,8 @@ class Cache:
 
     def drop_old(self) -> None:
         """The one before the latest stays, for queries that began before the switch."""
-        productions = sorted(self.folders.cache.glob("production-[0-9]*"), key=lambda path: path.stat().st_mtime)
         abandoned = [path for path in self.folders.cache.glob("spill-*") if _is_abandoned(path)]
-        for folder in productions[:-2] + self.stagings()[:-2] + abandoned:
+        for folder in self.stagings()[:-2] + abandoned:
             shutil.rmtree(folder, ignore_errors=True)
 
 

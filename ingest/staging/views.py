@@ -5,6 +5,7 @@ If `cache/` was deleted, they are made again from a new snapshot.
 
 from pathlib import Path
 
+from ingest.production.mirror import Mirror
 from ingest.review.desk import Desk
 from ingest.shapes.catalog import load_catalog
 from ingest.staging.cache import Cache
@@ -13,7 +14,7 @@ from ingest.staging.cache import Cache
 def attach_production(desk: Desk) -> None:
     """Gives the desk's tables the shapes, and the night's `triples`, `facts` and accumulators."""
     folders, night = desk.folders, desk.night.number
-    cache, site = Cache(folders), folders.site()
+    cache, site = Mirror(folders), folders.site()
     if not cache.production(night).exists():
         from ingest.accumulate import accumulate
         from ingest.production.snapshot import take_snapshot
