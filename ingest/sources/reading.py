@@ -13,12 +13,14 @@ from ingest.sources.parsing import Reading
 from ingest.tables import Tables, quoted
 
 # `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
+# `print` changes whenever one of its cells does, whatever their order.
 RECORDS = (
     "record bigint, source varchar, kind varchar, key varchar, place varchar, inputs bigint, mapped varchar[], "
-    "seen varchar"
+    "seen varchar, print bigint"
 )
 # `n` is an item's place in a list, and `detail` a field of that item. A null value marks the field as unknown.
 CELLS = "record bigint, field varchar, detail varchar, n integer, value varchar"
+PRINT = "(sum(hash(hash(field, detail, n, quick_hash(value))) >> 1) % 9223372036854775807)::bigint"
 
 
 def start_reading(db: Tables, shapes: Shapes, origins: dict[str, str]) -> None:
@@ -39,7 +41,13 @@ def read_source(db: Tables, feed: Feed, today: str) -> Reading:
         db, feed, datetime.date.fromisoformat(today) if today else datetime.datetime.now(datetime.UTC).date()
     )
     _keep_last_good_values(db)
-    db.run("insert into records by name select * exclude (rows), $today as seen from new_records", today=today)
+    db.run(
+        f"""
+        insert into records by name
+        select * exclude (rows, print), $today as seen, coalesce(print, 0) as print
+        from new_records left join (select record, {PRINT} as print from new_cells group by record) using (record)""",
+        today=today,
+    )
     db.run("insert into cells by name from new_cells")
     _keep_absent_records(db, feed, reading)
     db.drop("new_records", "new_cells")
@@ -109,7 +117,7 @@ def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
 
 
 def _keep(db: Tables) -> None:
-    db.run("insert into records select record, source, kind, key, place, 0, mapped, seen from kept")
+    db.run("insert into records select record, source, kind, key, place, 0, mapped, seen, print from kept")
     db.run("insert into cells by name from last_cells semi join kept using (record)")
 
 
@@ -122,6 +130,7 @@ def _end_open_periods(db: Tables) -> None:
     )
     db.run("delete from cells where field = 'end' and record in (select record from ending)")
     db.run("insert into cells select record, 'end', '', 1, seen from ending")
-    db.run("""
-        update records set mapped = list_sort(list_distinct(mapped || ['end']))
-        where record in (select record from ending)""")
+    db.run(f"""
+        update records set mapped = list_sort(list_distinct(mapped || ['end'])), print = ended.print
+        from (select record, {PRINT} as print from cells semi join ending using (record) group by record) ended
+        where ended.record = records.record""")
