@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from ingest.engine import Engine
 from ingest.sql import named, quoted
 
 __all__ = ["Row", "Tables", "named", "quoted"]
@@ -30,6 +31,7 @@ class Tables:
     def __init__(self, spill: Path | None = None) -> None:
         settings: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": str(spill or "")}
         self.connection = duckdb.connect(config=settings)
+        self.engine = Engine()
         self.run("set enable_progress_bar = false; set TimeZone = 'UTC'")
         self.run((Path(__file__).parent / "macros.sql").read_text(encoding="utf-8"))
 

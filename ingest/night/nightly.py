@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ingest.accumulate import accumulate
+from ingest.engine import chosen_engine
 from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
 from ingest.merge.watches import find_watches
@@ -52,7 +53,7 @@ def run_night(folders: Folders, options: Options, progress: Progress) -> dict[st
         if name not in choices:
             raise UsageError(f'--accept: there is no source "{name}". {suggestion(name, choices)}')
     progress.expect(STEPS)
-    with folders.locked(), folders.tables() as db:
+    with folders.locked(), folders.tables() as db, chosen_engine(db, site.config, folders):
         return Tonight(folders, site, db, options, progress).run()
 
 

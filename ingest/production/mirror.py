@@ -24,12 +24,10 @@ class Mirror:
         before = parquet(earlier, "triples") if known else "(from triples limit 0)"
         parent = f"(select edition from {parquet(earlier, 'mirror_edition')})" if known else "null::varchar"
         db.make("mirror_edition", f"select uuid()::varchar as edition, {parent} as parent")
-        db.make(
-            "shifted",
-            f"""
-            select s, p, o from triples anti join {before} using (g, s, p, o) where {known}
-            union select s, p, o from {before} anti join triples using (g, s, p, o)""",
-        )
+        tonight, last = f"select g, s, p, o from triples where {known}", f"select g, s, p, o from {before}"
+        db.engine.anti_join(db, "triples_come", tonight, last, ["g", "s", "p", "o"])
+        db.engine.anti_join(db, "triples_gone", last, tonight, ["g", "s", "p", "o"])
+        db.make("shifted", "select s, p, o from triples_come union select s, p, o from triples_gone")
         db.run("create or replace view all_triples as from triples")
         for table in [
             *PRODUCTION_TABLES,
