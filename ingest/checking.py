@@ -1,6 +1,8 @@
 """`check`: reaches production and reads each source, and changes nothing."""
 
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,20 +23,30 @@ from ingest.tables import Tables
 
 
 def check(folders: Folders) -> list[dict[str, Any]]:
-    """A row for production and for each source: its `name`, whether it is `ok`, and a `message`."""
+    """A row for production, a chosen Spark and each source: its `name`, whether it is `ok`, and a `message`."""
     site = folders.site(with_key=False)
-    results = []
     with Tables() as db:
         load_catalog(db, site.shapes)
         load_last_night(db, None)
         start_reading(db, site.shapes, {})
-        for name in [None, *site.config.sources]:
-            try:
-                message, ok = _source(db, folders, site, name) if name else _production(folders, site), True
-            except (IngestError, OSError) as error:
-                message, ok = str(error), False
-            results.append({"name": name or "production", "ok": ok, "message": message})
-    return results
+        results = [_tried("production", partial(_production, folders, site))]
+        if site.config.engine == "spark":
+            results.append(_tried("spark", partial(_spark, db, folders, site)))
+        return results + [_tried(name, partial(_source, db, folders, site, name)) for name in site.config.sources]
+
+
+def _tried(name: str, trial: Callable[[], str]) -> dict[str, Any]:
+    try:
+        return {"name": name, "ok": True, "message": trial()}
+    except (IngestError, OSError) as error:
+        return {"name": name, "ok": False, "message": str(error)}
+
+
+def _spark(db: Tables, folders: Folders, site: Site) -> str:
+    from ingest.spark import open_spark
+
+    with open_spark(db, site.config.spark, folders) as engine:
+        return f"a worker of {site.config.spark.master} read and wrote in {engine.folder.parent}"
 
 
 def _production(folders: Folders, site: Site) -> str:

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from ingest.config.harvest import Harvest
 from ingest.config.mapping import Mapping, RecordSet
-from ingest.config.model import AutoApproval, Config, Lookup, Production, Source
+from ingest.config.model import AutoApproval, Config, Lookup, Production, Source, Spark
 from ingest.config.quality import Alerts, Rule, StagingCheck, Thresholds
 from ingest.config.quality_mistakes import choice_mistakes, source_mistakes
 from ingest.config.section import Section
@@ -28,10 +28,12 @@ EXAMPLES = {
     "iri": '"unit-{key}"',
     "url": '"https://vivo.example.edu/vivo"',
     "memory": '"4GB"',
+    "master": '"spark://spark.example.edu:7077"',
     "path": '"staff.csv"',
 }
 SECTIONS: dict[str, type[Section]] = {
     "production": Production,
+    "spark": Spark,
     "sources": Source,
     "auto_approve": AutoApproval,
     "lookups": Lookup,
@@ -73,7 +75,7 @@ def _explained(error: ErrorDetails) -> str:
     key, last = ".".join(place), place[-1]
     example = f" For example: {last} = {EXAMPLES[last]}" if last in EXAMPLES else ""
     if error["type"] == "extra_forbidden":
-        if last in SECRETS and place[0] != "alerts":
+        if last in SECRETS and place[0] not in ("alerts", "spark"):
             return f"{key}: credentials do not belong in this file. Set VIVO_EMAIL and VIVO_PASSWORD instead."
         section = next((SECTIONS[name] for name in (place[-2:-1] + place[-3:-2]) if name in SECTIONS), Config)
         return f"{key}: no such setting. {suggestion(last, section.model_fields)}"
@@ -95,6 +97,8 @@ def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shap
             yield f'production.{needed}: is missing, and kind = "{config.production.kind}" needs it.'
         if config.production.kind == "embedded" and (config.production.url or config.production.path):
             yield 'production.kind: "embedded" takes no url or path. Did you mean "vivo", "sparql" or "dump"?'
+        if config.engine == "spark" and not config.spark.master:
+            yield 'spark.master: is missing, and engine = "spark" needs it.'
         for rule in config.auto_approve:
             for key, given, known in (("sources", rule.sources, sources), ("kinds", rule.kinds, shapes.kinds)):
                 yield from (

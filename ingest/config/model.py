@@ -12,6 +12,7 @@ from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
 
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'
+ADDRESS = r"([\w.-]+|\[[0-9A-Fa-f:]+\]):([1-5]?[0-9]{1,4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])"
 
 
 class Lookup(Section):
@@ -107,6 +108,18 @@ class Production(Section):
     batch_bytes: int = Field(1_000_000, ge=1000, description="The size of a request, as sent.")
 
 
+class Spark(Section):
+    """The cluster for `engine = "spark"`. See [Spark](spark.md)."""
+
+    master: str | None = Field(
+        None, pattern=f"^spark://{ADDRESS}(,{ADDRESS})*$", description="A standalone master: `spark://HOST:PORT`."
+    )
+    folder: str | None = Field(
+        None, description="A folder that this machine and every worker have under the same path. Default: `cache/`."
+    )
+    timeout: float = Field(60, gt=0, description="Seconds to wait while the master gives no worker.")
+
+
 class AutoApproval(Section):
     """Changes that fit every key of one such rule are approved by the night. An empty list fits all."""
 
@@ -132,11 +145,15 @@ class Config(Section):
     memory: str = Field(
         "4GB", pattern=r"^\d+ ?[MG]B$", description="For a night's tables. Past it, work spills to `cache/`."
     )
+    engine: Literal["duckdb", "spark"] = Field(
+        "duckdb", description="Where pairs are weighed and snapshots compared. See [Spark](spark.md)."
+    )
     keep_nights: int = Field(7, ge=1, description="How many nights' raw copies are kept.")
     retired: dict[str, Literal["keep", "retract"]] = Field(
         {}, description='`name = "keep"` or `"retract"` for a source that is gone.'
     )
     production: Production = Production()
+    spark: Spark = Spark()
     sources: dict[Annotated[str, Field(pattern=r"^[A-Za-z][\w-]*$")], Source] = {}
     auto_approve: list[AutoApproval] = []
     disagree: Annotated[dict[str, Choice | list[str]], Dotted] = Field(

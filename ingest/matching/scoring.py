@@ -37,20 +37,12 @@ def _outcome_sql(field: Field) -> str:
 
 
 def _weigh_patterns(db: Tables, model: Model) -> None:
-    """Makes m_weights(pattern, weight). This is the only place that knows Splink's back end."""
-    from splink import DuckDBAPI, Linker  # slow to load, and many calls have no pair to score
-
+    """Makes m_weights(pattern, weight), rounded so that every engine gives the same."""
     columns = ", ".join(f"{field.column} as f{n}" for n, field in enumerate(model.fields))
     db.make("m_splink", f"select pattern as unique_id, {columns} from m_patterns")
-    db.make("m_splink_one", "from m_splink limit 1")
-    backend = DuckDBAPI(db.connection)
-    patterns, one = backend.register("m_splink"), backend.register("m_splink_one")
     (seen,) = db.tuples(f"select {', '.join(f'list(distinct {f.column})' for f in model.fields)} from m_patterns")
-    linker = Linker(patterns, _settings(model, seen), log_level=None, validate_settings=False)
-    # A pattern already describes both records, so the right-hand side is a single row that no level reads.
-    scores = linker.inference.score_pairs(patterns, one)
-    db.make("m_weights", f"select unique_id_l as pattern, round(match_weight, 4) as weight from {scores.physical_name}")
-    backend.delete_tables_created_by_splink_from_db()  # type: ignore[no-untyped-call]
+    db.engine.weigh(db, "m_weights", "m_splink", _settings(model, seen))
+    db.make("m_weights", "select unique_id as pattern, round(match_weight, 4) as weight from m_weights")
 
 
 def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
