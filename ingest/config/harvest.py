@@ -9,6 +9,7 @@ from ingest.config.section import Section, Texts
 
 VARIABLE = r"^[A-Z_][A-Z0-9_]*$"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+PAGING_KEYS = ("paging", "items", "total", "total_header", "next", "page_parameter", "size_parameter", "first")
 ServiceName = Literal[
     "pubmed", "crossref", "openalex", "orcid", "datacite", "oai-pmh", "nih-reporter", "nsf-awards", "http"
 ]

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ingest.config.harvest import Harvest
+from ingest.config.harvest import PAGING_KEYS, Harvest
 from ingest.errors import InputError, UsageError
 from ingest.sources.harvest.client import Unusable
 from ingest.sources.harvest.runs import Marks, Plan, Run, Runs, digest
@@ -28,6 +28,7 @@ SERVICES = {
     "http": "paged.Paged",
 }
 SEARCH_KEYS = ("institution", "query", "parameters", "sets")
+SPECIAL_KEYS = ("unlisted", "metadata_prefix", "paid_plan", *PAGING_KEYS)
 # A change to one of these means that other records are wanted.
 SCOPE_KEYS = {*SEARCH_KEYS, "service", "url", "metadata_prefix"}
 
@@ -85,8 +86,11 @@ def mistakes(format: str, settings: Harvest) -> Iterator[str]:
         yield f"Say what to fetch, with {', '.join(kind.searches_by)}, ids or ids_from."
     if kind.is_listing and bool(settings.ids or settings.ids_from) != ("{id}" in (settings.url or "")):
         yield "ids and ids_from go with an {id} in url."
-    if settings.paging != "none" and not kind.is_listing:
-        yield f"paging: {kind.name} has its own."
+    for key in SPECIAL_KEYS:
+        if key not in kind.takes and getattr(settings, key) != Harvest.model_fields[key].default:
+            yield f"{key}: it has no effect on {kind.name}."
+    if kind.query_parameter in settings.parameters:
+        yield f"parameters.{kind.query_parameter}: give it as query."
     for key, clean in (("ids", kind.clean_id), ("institution", kind.clean_institution)):
         for text in getattr(settings, key):
             try:
@@ -159,7 +163,7 @@ def _collect(service: Service, ids: list[str], asked_before: set[str]) -> None:
 def _settle_unlisted(service: Service, ids: list[str]) -> None:
     """A record that has left a search may only have changed, so by default the service is asked for it by name."""
     if service.settings.unlisted == "keep":
-        service.fetch(ids)
+        service.recheck(ids)
     else:
         for each in ids:
             service.run.lost(each)

@@ -191,6 +191,9 @@ def _variable(name: str) -> str:
 
 
 def _retry_after(response: Response) -> float:
+    """Zenodo sends the header with every reply, so it counts only with the statuses that throttle."""
+    if response.status not in (429, 503):
+        return 0
     try:
         return urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):

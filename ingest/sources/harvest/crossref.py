@@ -16,6 +16,8 @@ class Crossref(Service):
     name = "Crossref"
     default_url = "https://api.crossref.org"
     default_page_size = 500
+    query_parameter = "filter"
+    counts_roughly = True
     clean_id = staticmethod(identifiers.doi)
     clean_institution = staticmethod(identifiers.ror)
 

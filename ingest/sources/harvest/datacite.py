@@ -20,6 +20,7 @@ class DataCite(Service):
     name = "DataCite"
     default_url = "https://api.datacite.org"
     default_page_size = 500
+    query_parameter = "query"
     clean_id = staticmethod(identifiers.doi)
     clean_institution = staticmethod(identifiers.ror)
 

@@ -15,6 +15,7 @@ Span = tuple[date, date]
 ATTEMPTS = 3
 MAX_PAGES = 100_000
 MAX_IDLE_PAGES = 10  # in a row that bring nothing new
+FEW, FEW_SHARE = 5, 0.01  # by how much an approximate count may be too high
 
 
 class Page(NamedTuple):
@@ -52,6 +53,7 @@ class Walk:
     cap: int | None = None
     keep: bool = True
     _ids: set[str] = field(default_factory=set)
+    _seen: set[str] = field(default_factory=set)  # in the latest attempt
     _pages: list[Path] = field(default_factory=list)
     _total: int | None = None
 
@@ -60,8 +62,9 @@ class Walk:
         for attempt in range(ATTEMPTS):
             if self.service.is_listing:
                 self._ids, self._pages = set(), []
+            earlier = set(self._ids)
             try:
-                problem = self._shortfall(self._walk(attempt))
+                problem = self._shortfall(self._walk(attempt), earlier)
             except Expired as error:
                 problem = str(error)
             if not problem:
@@ -72,16 +75,16 @@ class Walk:
     def _walk(self, attempt: int) -> bool:
         """Says whether it came to the end."""
         position, idle = self.start, 0
-        seen: set[str] = set()
-        self._total = None
+        self._seen, self._total = set(), None
         for number in range(MAX_PAGES):
             # Some cursors are the same on every page and in every search.
             occasion = f"{attempt} {number} {self.request_for(self.start)}"
             with self.service.asking(self.request_for(position), occasion) as reply:
                 page = self.page_of(reply, position)
-            self._take(page, reply.path)
-            idle = idle + 1 if seen.issuperset(page.ids) else 0
-            seen.update(page.ids)
+            if page.ids or not number:  # a service that falters answers as if nothing had ever matched
+                self._take(page, reply.path)
+            idle = idle + 1 if self._seen.issuperset(page.ids) else 0
+            self._seen.update(page.ids)
             if (position := page.next) is None or idle >= MAX_IDLE_PAGES:
                 break
         return position is None
@@ -98,9 +101,13 @@ class Walk:
             self._pages.append(path)
         self._ids.update(page.ids)
 
-    def _shortfall(self, ended: bool) -> str | None:
+    def _shortfall(self, ended: bool, earlier: set[str]) -> str | None:
+        """Where the count is only approximate, two walks that end with the same records outweigh it."""
         if self._total is None:
             return None if ended else "its pages repeat or never end."
+        is_settled = self.service.counts_roughly and ended and self._seen == earlier
+        if is_settled and lacks_few(self.service, len(self._ids), self._total):
+            return None
         return shortfall(self.service, len(self._ids), self._total)
 
 
@@ -127,6 +134,11 @@ def shortfall(service: Service, received: int, total: int) -> str | None:
     if received + service.settings.may_lack >= total:
         return None
     return f"it counts {total:,} records and gave {received:,}. If its count is always inexact, set `may_lack`."
+
+
+def lacks_few(service: Service, received: int, total: int) -> bool:
+    """Any full harvest may bring them later. But no gap is harmless if what is not listed gets retracted."""
+    return service.settings.unlisted == "keep" and received > 0 and total - received <= max(FEW, FEW_SHARE * total)
 
 
 def count_in(reply: Reply, text: str | None) -> int:

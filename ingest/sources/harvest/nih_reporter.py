@@ -15,6 +15,12 @@ from ingest.values.refusal import Refused
 Criteria = dict[str, Any]
 CAP = 10_000
 FIRST_YEAR = 1985
+# Criteria that take a list, each with where a reply shows whether it was heeded.
+CHECKED = {
+    "org_names_exact_match": ("organization", "org_name"),
+    "project_nums": ("core_project_num",),
+    "fiscal_years": ("fiscal_year",),
+}
 
 
 class Reporter(Service):
@@ -22,6 +28,7 @@ class Reporter(Service):
     default_url = "https://api.reporter.nih.gov/v2"
     default_page_size = max_page_size = 500
     searches_by = ("institution", "parameters")
+    takes = ()
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:
@@ -58,7 +65,7 @@ class Reporter(Service):
         return {
             "exclude_subprojects": True,
             **names,
-            **{name: _typed(each) for name, each in self.settings.parameters.items()},
+            **{name: _typed(name, each) for name, each in self.settings.parameters.items()},
         }
 
     def _list(self, criteria: Criteria) -> set[str]:
@@ -69,10 +76,11 @@ class Reporter(Service):
         return Request(self.at("projects/search"), json={"criteria": criteria, **paging})
 
 
-def _typed(value: str | list[str]) -> Any:
-    if isinstance(value, list):
-        return [int(each) if re.fullmatch("[1-9][0-9]*", each) else each for each in value]
-    return {"true": True, "false": False}.get(value, value)
+def _typed(name: str, value: str | list[str]) -> Any:
+    if isinstance(value, str) and name not in CHECKED:
+        return {"true": True, "false": False}.get(value, value)
+    values = [value] if isinstance(value, str) else value
+    return [int(each) if re.fullmatch("[1-9][0-9]*", each) else each for each in values]
 
 
 def _page(criteria: Criteria, reply: Reply, offset: int) -> Page:
@@ -87,11 +95,8 @@ def _page(criteria: Criteria, reply: Reply, offset: int) -> Page:
 
 def _check_fit(criteria: Criteria, row: Any) -> None:
     """RePORTER ignores a criterion that it does not know, and then sends everybody's grants."""
-    for criterion, value in (
-        ("org_names_exact_match", text_at(row, "organization", "org_name")),
-        ("project_nums", text_at(row, "core_project_num")),
-        ("fiscal_years", text_at(row, "fiscal_year")),
-    ):
+    for criterion, path in CHECKED.items():
+        value = text_at(row, *path)
         wanted = [str(each).upper() for each in criteria.get(criterion, [])]
         if value and wanted and value.upper() not in wanted:
             raise Unusable(f"NIH RePORTER ignored {criterion}: it sent a project with {value}.")

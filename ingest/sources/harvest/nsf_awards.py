@@ -26,6 +26,7 @@ class Awards(Service):
     name = "NSF"
     default_url = "https://api.nsf.gov/services/v1"
     default_page_size = max_page_size = 25
+    takes = ()
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:

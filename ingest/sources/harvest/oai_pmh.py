@@ -22,6 +22,8 @@ ERROR_STATUSES = (400, 404, 422)
 class Repository(Service):
     name = "the repository"
     searches_by = ("sets",)
+    takes = ("unlisted", "metadata_prefix")
+    counts_roughly = True
     suffix = ".xml"
 
     @classmethod
@@ -54,6 +56,8 @@ class Repository(Service):
             request = self._request(verb="GetRecord", metadataPrefix=self.settings.metadata_prefix, identifier=key)
             deleted: set[str] = set()
             with self.asking(request) as reply:
+                if key in self.run.known and _lacks_format(reply):
+                    continue
                 listed = _page(deleted, reply, "").ids
             if listed:
                 self.run.pages.append(reply.path)
@@ -97,6 +101,11 @@ def _page(deleted: set[str], reply: Reply, token: str) -> Page:
     if not is_answer and root_of(reply.path).find("{*}ListRecords") is None:
         raise InputError(f"{reply.path} is not OAI-PMH.")
     return Page(keys, total, following)
+
+
+def _lacks_format(reply: Reply) -> bool:
+    """The item is still there, but is no longer offered in the format that was asked for."""
+    return any(error.get("code") == "cannotDisseminateFormat" for error in elements(reply.path, _tags("error")))
 
 
 def _tags(*names: str) -> list[str]:

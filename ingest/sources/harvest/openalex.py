@@ -21,7 +21,9 @@ ID_FILTERS = {"ids.openalex": "W", "doi": "10.", "authorships.author.orcid": "ht
 class OpenAlex(Service):
     name = "OpenAlex"
     default_url = "https://api.openalex.org"
-    max_page_size = 200
+    max_page_size = 100
+    takes = ("unlisted", "paid_plan")
+    query_parameter = "filter"
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:

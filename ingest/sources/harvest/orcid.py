@@ -17,6 +17,7 @@ from ingest.values import identifiers
 
 CAP = 10_000
 FIRST_DAY = date(2012, 1, 1)
+LOCKED = "9018"  # by ORCID's staff and for a time, which says nothing of what the owner wants shown
 
 
 class Orcid(Service):
@@ -46,21 +47,24 @@ class Orcid(Service):
             self.fetch(self._matching(f"orcid:({' OR '.join(batch)})"))
 
     def fetch(self, ids: Sequence[str]) -> None:
-        """409 is for a record that is locked, unclaimed or deactivated. A merged one leads to the survivor."""
         for asked in ids:
-            with self.asking(Request(self.at(f"{asked}/record"), accept=[404, 409, 410])) as reply:
-                record = reply.json()
-                owner = text_at(record, "orcid-identifier", "path")
-                if not (owner or (reply.status != 200 and at(record, "error-code"))):
-                    raise InputError(f"{reply.path} is not the record {asked}.")
-                keys = {item.key for item in orcid.read(reply.path) if isinstance(item, Record)} if owner else set()
+            owner, record, keys = self._record(asked)
             if owner:
                 self.run.lost(asked)
                 self.run.got_parts(owner, keys - {owner})
                 self._complete_works(owner, record, keys)
                 self.run.add_page(json.dumps(record).encode())
             else:
-                self.missing(asked)
+                self._refused(asked, record)
+
+    def recheck(self, ids: Sequence[str]) -> None:
+        """What they hide is still withdrawn. But a dropped iD, which may be a stranger's, brings nothing new."""
+        for asked in ids:
+            owner, record, keys = self._record(asked)
+            if owner:
+                self.run.got_parts(asked, keys.intersection(self.run.known[asked]))
+            else:
+                self._refused(asked, record)
 
     def deletions(self, keys: Sequence[str]) -> bytes:
         """What is deleted or hidden just vanishes from a record. It is passed on as ORCID marks a private item."""
@@ -72,6 +76,22 @@ class Orcid(Service):
                 # The reader files a work as a patent or a publication by its type, which is no longer known.
                 hidden += [{name: item}, *([{name: item | {"type": "patent"}}] if name == "work" else [])]
         return json.dumps({"bulk": hidden}).encode()
+
+    def _record(self, asked: str) -> tuple[str | None, Any, set[str]]:
+        """Its iD, which after a merge is the survivor's, the reply, and the keys in it. A refusal has no iD."""
+        with self.asking(Request(self.at(f"{asked}/record"), accept=[404, 409, 410])) as reply:
+            record = reply.json()
+            if owner := text_at(record, "orcid-identifier", "path"):
+                return owner, record, {item.key for item in orcid.read(reply.path) if isinstance(item, Record)}
+            if reply.status == 200 or not at(record, "error-code"):
+                raise InputError(f"{reply.path} is not the record {asked}.")
+        return None, record, set()
+
+    def _refused(self, asked: str, error: Any) -> None:
+        if text_at(error, "error-code") == LOCKED and asked in self.run.known:
+            self.run.got_parts(asked, self.run.known[asked])
+        else:
+            self.missing(asked)
 
     def _query(self) -> str:
         return all_of(" OR ".join(f"ror-org-id:{quoted(ror)}" for ror in self.institutions), self.settings.query)

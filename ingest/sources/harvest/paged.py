@@ -14,7 +14,7 @@ from lxml import etree
 from requests.utils import parse_header_links
 
 from ingest.blocks import blocks
-from ingest.config.harvest import Harvest
+from ingest.config.harvest import PAGING_KEYS, Harvest
 from ingest.errors import InputError, UsageError
 from ingest.sources.formats.json_input import documents, list_at, text_at
 from ingest.sources.formats.xml_input import Element, text_of
@@ -30,6 +30,7 @@ class Paged(Service):
 
     name = "the service"
     searches_by = ("parameters",)
+    takes = PAGING_KEYS
     is_listing = True
 
     @classmethod

@@ -17,6 +17,7 @@ from ingest.sources.harvest.listing import (
     Walk,
     by_dates,
     count_in,
+    lacks_few,
     next_offset,
     shortfall,
 )
@@ -48,9 +49,11 @@ class PubMed(Service):
             return f"{_page(reply, 0).total:,} found"
 
     def search(self) -> None:
+        """The search index and the records are updated apart, so a few hits may have no record to fetch."""
         pmids = sorted(self._matching())
         self._fetch_all(pmids)
-        if problem := shortfall(self, len(self.run.found.keys() & pmids), len(pmids)):
+        received = len(self.run.found.keys() & pmids)
+        if not lacks_few(self, received, len(pmids)) and (problem := shortfall(self, received, len(pmids))):
             raise Incomplete(f"PubMed did not send all that it found: {problem}", len(pmids))
 
     def fetch(self, ids: Sequence[str]) -> None:

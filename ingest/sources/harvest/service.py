@@ -40,6 +40,11 @@ class Service:
     token_field: ClassVar[str | None] = None
     # The keys of the settings that say what to search for.
     searches_by: ClassVar[tuple[str, ...]] = ("institution", "query", "parameters")
+    # The keys of the settings that it heeds, among those that not every service does.
+    takes: ClassVar[tuple[str, ...]] = ("unlisted",)
+    # The request parameter that `query` and `institution` are sent in.
+    query_parameter: ClassVar[str | None] = None
+    counts_roughly: ClassVar[bool] = False
     # Its pages together name all that exists, so they must come from one pass and are read as they are.
     is_listing: ClassVar[bool] = False
     suffix = ".json"
@@ -87,6 +92,10 @@ class Service:
 
     def refresh(self, ids: Sequence[str]) -> None:
         """Between full runs, for ids that were fetched before. Most services cannot cheaply say which changed."""
+
+    def recheck(self, ids: Sequence[str]) -> None:
+        """For ids that are no longer wanted: tells the run what the service has deleted of them."""
+        self.fetch(ids)
 
     def deletions(self, keys: Sequence[str]) -> bytes:
         """A page from which the format's reader learns that these records have gone."""

@@ -15,7 +15,9 @@ TOKEN = "sesame-0123456789"
 
 
 def test_repeats_with_growing_waits_and_obeys_retry_after(site, in_turn, waits):
-    answers = in_turn((500, ""), None, (429, "", {"Retry-After": 30}), (200, "[1]", {"Retry-After": 99}))
+    answers = in_turn(
+        (500, "", {"Retry-After": 999}), None, (429, "", {"Retry-After": 30}), (200, "[1]", {"Retry-After": 99})
+    )
     (page,) = site(answers, "json").harvest()
     assert (page.read_text(), waits) == ("[1]", [0, 1, 2, 30])
 
@@ -148,6 +150,10 @@ def test_unsafe_or_half_settings_are_refused(settings):
         ("orcid", {"ids": "0000-0002-1825-0098"}, "check digit"),
         ("oai-pmh", {}, "url is missing"),
         ("nih-reporter", {"query": "moss"}, "no such search"),
+        ("crossref", {"parameters": {"filter": "type:book"}}, "parameters.filter: give it as query"),
+        ("datacite", {"parameters": {"query": "moss"}}, "parameters.query: give it as query"),
+        ("nsf-awards", {"query": "moss", "unlisted": "retract"}, "unlisted: it has no effect on NSF"),
+        ("pubmed", {"query": "moss", "paid_plan": True}, "paid_plan: it has no effect"),
         ("ris", {"service": "pubmed", "query": "moss"}, "does not send"),
     ],
 )

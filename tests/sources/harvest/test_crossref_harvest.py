@@ -101,11 +101,25 @@ def test_an_error_sent_as_success_is_not_kept(source, crossref):
 
 
 def test_a_listing_short_of_its_count_fails_unless_allowed(source, crossref):
+    crossref.overcount = 20
+    with pytest.raises(InputError, match="counts 25 records and gave 5"):
+        source.harvest()
+    source.settings["may_lack"] = 20
+    assert len(source.night()) == 5
+
+
+def test_two_walks_that_agree_outweigh_a_count_that_is_slightly_high_unless_absence_retracts(source, crossref):
     crossref.overcount = 1
+    assert len(source.night(then_days=7)) == 5
+    assert source.asked("cursor").count("*") == 2
+    source.settings["unlisted"] = "retract"
     with pytest.raises(InputError, match="counts 6 records and gave 5"):
         source.harvest()
-    source.settings["may_lack"] = 1
-    assert len(source.night()) == 5
+
+
+def test_a_page_that_falters_to_no_hits_does_not_end_the_listing(source, crossref):
+    crossref.faults["2"] = [{"message": {"items": [], "total-results": 0}}]
+    assert source.night() == {A, B, C, D, E}
 
 
 def test_a_full_harvest_passes_on_deletions_and_merges_but_keeps_what_only_left_the_search(source, crossref):

@@ -49,6 +49,13 @@ def test_a_silent_deletion_is_found_by_a_full_harvest(site, in_turn):
     assert source.asked("identifier") == ["b&c"]
 
 
+def test_a_record_that_is_no_longer_offered_in_the_format_stays(site, in_turn):
+    refusal = reply('<error code="cannotDisseminateFormat"/>')
+    source = site(in_turn(identify(), listing("a", "b"), identify(), listing("a"), refusal), "oai-pmh")
+    source.night(then_days=7)
+    assert source.night() == {"a", "b"}
+
+
 def test_errors_sent_with_422(site, in_turn, recorded):
     expired, empty = ((422, recorded(f"oai-pmh/zenodo-{name}.xml")) for name in ("bad-token", "no-records-match"))
     answers = in_turn(

@@ -108,7 +108,7 @@ class Orcid:
     def __init__(self):
         self.works = {PELL: [1, 2], MA: [3]}
         self.changed = {PELL: "2020-01-01", MA: "2024-01-01"}
-        self.merged = {}
+        self.merged, self.refusal = {}, 9044
 
     def __call__(self, request):
         _, owner, section, *codes = request.path.split("/")
@@ -119,7 +119,7 @@ class Orcid:
         if owner in self.merged:
             return 301, "", {"Location": f"/{self.merged[owner]}/record"}
         if owner not in self.works:
-            return 409, {"error-code": 9044}
+            return 409, {"error-code": self.refusal}
         if section == "works":
             credits = {
                 "contributors": {"contributor": [{"credit-name": {"value": n}} for n in ("Osric Pell", "Hanh Do")]}
@@ -170,6 +170,25 @@ def test_orcid_keeps_the_works_of_a_merged_record(site):
     assert f"{MA}/work/3" not in source.records
 
 
+def test_orcid_brings_nothing_new_from_an_id_that_was_dropped_but_withdraws_what_it_hides(site):
+    service = Orcid()
+    source = site(service, "orcid", ids_from="staff.orcid")
+    source.night([PELL, MA], then_days=7)
+    service.works[PELL] = [2, 4]
+    assert source.night([MA]) == {PELL, MA, f"{PELL}/work/2", f"{MA}/work/3"}
+    assert f"{PELL}/work/4" in source.night([PELL, MA])
+
+
+def test_orcid_keeps_the_works_of_a_locked_record_until_it_is_deactivated(site):
+    service = Orcid()
+    source = site(service, "orcid", ids=MA, full_every=1)
+    source.night()
+    service.works, service.refusal = {}, 9018
+    assert source.night() == {MA, f"{MA}/work/3"}
+    service.refusal = 9044
+    assert source.night() == {MA}
+
+
 def test_orcid_recordings(site, in_turn, recorded):
     assert "1,840 found" in site(in_turn(recorded("orcid/search.json")), "orcid", query="given-names:carl").reach()
     assert site(in_turn((404, recorded("orcid/error-404.json"))), "orcid", ids=PELL).harvest() == []
@@ -204,6 +223,12 @@ def test_nih_keeps_the_years_of_a_grant_together(site, monkeypatch, cap):
 def test_nih_criteria_that_were_ignored_are_noticed(site):
     with pytest.raises(InputError, match="ignored org_names_exact_match"):
         site(reporter, "nih-reporter", institution="Other College").harvest()
+
+
+def test_nih_takes_one_fiscal_year_without_brackets(site):
+    source = site(reporter, "nih-reporter", institution="Fenland University", parameters={"fiscal_years": 2022})
+    assert source.night() == {"R01GM000001"}
+    assert source.asked("criteria")[0]["fiscal_years"] == [2022]
 
 
 def test_nih_recording(site, in_turn, recorded):

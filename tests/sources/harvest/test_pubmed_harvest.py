@@ -71,6 +71,12 @@ def test_an_empty_fetch_is_repeated_and_never_means_deleted(site):
         source.harvest()
 
 
+def test_a_hit_without_a_record_does_not_hold_the_others_back(site):
+    searched, fetched = PubMed(3), PubMed(2)
+    source = site(lambda request: (fetched if "efetch" in request.path else searched)(request), "pubmed", query="moss")
+    assert source.night() == {"1", "2"}
+
+
 def test_finds_works_by_doi(site):
     source = site(PubMed(3), "pubmed", ids_from="publications.doi")
     assert source.night(["10.5555/A", "3"]) == {"1", "3"}
