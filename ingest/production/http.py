@@ -35,6 +35,7 @@ class Connection:
         if self.authority and not self.authority.is_file():
             raise UsageError(f"production.ca_file: {self.authority} does not exist.")
         self.session = requests.Session()
+        self.session.auth = lambda request: request  # keeps a password in ~/.netrc from replacing ours
         self.session.trust_env = not all(map(_is_this_host, urls))  # a proxy would take the password off this host
 
     def post(self, url: str, form: dict[str, str], headers: dict[str, str]) -> requests.Response:

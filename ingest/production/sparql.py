@@ -21,7 +21,7 @@ CUT_OFF = "production's answer was cut off"
 
 
 class SparqlEndpoint:
-    """Each method makes one request."""
+    """No method waits to try again."""
 
     triple_types: tuple[str, ...] = ("application/n-triples", "text/plain")
 
@@ -44,15 +44,18 @@ class SparqlEndpoint:
         return self._query(query, self.triple_types, accept=", ".join(self.triple_types))
 
     def update(self, request: str) -> None:
-        reply = self.connection.post(self.update_url, self.form | {"update": request}, self.headers)
+        reply = self._post(self.update_url, {"update": request}, {})
         if not self._accepted(reply):
             raise self._failure(reply)
 
     def _query(self, query: str, types: tuple[str, ...], accept: str) -> bytes:
-        reply = self.connection.post(self.query_url, self.form | {"query": query}, self.headers | {"Accept": accept})
+        reply = self._post(self.query_url, {"query": query}, {"Accept": accept})
         if reply.status_code != 200 or media_type(reply) not in types:
             raise self._failure(reply)
         return reply.content
+
+    def _post(self, url: str, form: dict[str, str], headers: dict[str, str]) -> requests.Response:
+        return self.connection.post(url, self.form | form, self.headers | headers)
 
     def _addresses(self, settings: Settings) -> tuple[str, str]:
         assert settings.url

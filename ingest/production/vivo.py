@@ -10,7 +10,7 @@ from ingest.production.base import Declined, Unreachable
 from ingest.production.http import Denied
 from ingest.production.sparql import SparqlEndpoint
 
-TOMCAT_FORM_BYTES = 2 * 1024 * 1024
+SMALL_FORM_BYTES = 4096  # no server's limit is lower
 WRONG_PASSWORD = "email/password combination is not valid"
 REFUSALS = {
     WRONG_PASSWORD: "VIVO does not know this e-mail address and password. Check VIVO_EMAIL and VIVO_PASSWORD",
@@ -24,6 +24,7 @@ REFUSALS = {
 
 class VivoEndpoint(SparqlEndpoint):
     triple_types = ("text/plain",)  # VIVO's name for N-Triples
+    _has_asked = False
 
     def _addresses(self, settings: Settings) -> tuple[str, str]:
         assert settings.url
@@ -37,6 +38,14 @@ class VivoEndpoint(SparqlEndpoint):
         self.form = {"email": email, "password": password}
         return [password, email]
 
+    def _post(self, url: str, form: dict[str, str], headers: dict[str, str]) -> requests.Response:
+        """After a start with warnings, VIVO answers its first request with a status page, and does not carry it out."""
+        reply = super()._post(url, form, headers)
+        if reply.status_code == 500 and "query" in form and not self._has_asked:
+            reply = super()._post(url, form, headers)
+        self._has_asked = True
+        return reply
+
     def _accepted(self, reply: requests.Response) -> bool:
         return reply.status_code == 200 and b"SPARQL update accepted" in reply.content
 
@@ -44,8 +53,9 @@ class VivoEndpoint(SparqlEndpoint):
         refusal = next((words for words in REFUSALS if words.encode() in reply.content), None)
         if reply.status_code != 403 or not refusal:
             return self.connection.failure(reply)
-        if refusal == WRONG_PASSWORD and int(reply.request.headers["Content-Length"]) > TOMCAT_FORM_BYTES:
-            # Tomcat drops a form that is too large, and the password with it.
-            return Declined("the request is over Tomcat's limit of 2 MiB. Lower production.batch_bytes", final=True)
+        if refusal == WRONG_PASSWORD and int(reply.request.headers["Content-Length"]) > SMALL_FORM_BYTES:
+            # Tomcat drops a form over the site's limit, and the password with it. A small one raises if that is wrong.
+            self.select("SELECT ?n { BIND (1 AS ?n) }")
+            return Declined("the request is over Tomcat's maxPostSize. Lower production.batch_bytes", final=True)
         permission = "UseSparqlUpdateApi" if reply.url.endswith("Update") else "UseSparqlQueryApi"
         return Denied(REFUSALS[refusal].format(permission=permission))

@@ -6,6 +6,7 @@ from base64 import b64encode
 from urllib.parse import quote_plus
 
 import pytest
+import requests
 from live.front import certificate_from_own_authority, in_front_of
 from live.rig import Site
 
@@ -69,6 +70,25 @@ def test_check_explains_a_refusal(vivo, tmp_path, api, status, text, advice):
         assert advice in Site(tmp_path, front.settings).run("check", status=1)
 
 
+def test_check_gets_past_the_status_page_of_a_vivo_that_has_just_started(vivo, tmp_path):
+    pages = [(500, {}, "<h1>Warning: VIVO issued warnings during startup</h1>")]
+    with in_front_of(vivo, lambda request: pages and pages.pop()) as front:
+        assert "takes queries and updates" in Site(tmp_path, front.settings).run("check")
+
+
+def test_a_tomcat_with_a_lower_form_limit_gets_smaller_batches(vivo, staged):
+    dropped = (403, {}, "<H1>403 email/password combination is not valid</H1>")
+    with in_front_of(vivo, lambda request: len(request.body) > 10_000 and dropped) as front:
+        site = staged("first", vivo, **front.settings)
+        wanted = site.pending("add.nt")
+        site.environment["VIVO_PASSWORD"], password = "wrong", site.environment["VIVO_PASSWORD"]
+        assert "does not know this e-mail address and password" in site.run("apply", status=1)
+        site.environment["VIVO_PASSWORD"] = password
+        site.run("apply")
+    assert len(front.updates[0].body) > 10_000
+    assert len(vivo.triples()) == len(wanted)
+
+
 def test_check_notices_data_that_lies_only_in_the_default_graph(oxigraph, tmp_path):
     oxigraph.update("INSERT DATA { <urn:a> <urn:b> <urn:c> }")
     try:
@@ -103,6 +123,16 @@ def test_a_password_goes_to_another_host_in_the_clear_only_if_the_site_says_so(t
     with pytest.raises(UsageError, match="allow_plain_http"):
         Connection(settings, tmp_path, ["secret"])
     assert Connection(settings.model_copy(update={"allow_plain_http": True}), tmp_path, ["secret"])
+
+
+def test_a_password_in_netrc_does_not_replace_the_sites_own(tmp_path, monkeypatch):
+    """Preparing a request sends nothing."""
+    (tmp_path / "netrc").write_text("default login other password other")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    settings = Production(kind="sparql", url="https://store.example.edu/query")
+    request = requests.Request("POST", settings.url, headers={"Authorization": "Basic ours"})
+    prepared = Connection(settings, tmp_path, ["ours"]).session.prepare_request(request)
+    assert prepared.headers["Authorization"] == "Basic ours"
 
 
 def test_credentials_in_the_address_are_refused_and_not_repeated(oxigraph, tmp_path):
