@@ -1,5 +1,5 @@
 from axe_playwright_python.sync_playwright import Axe
-from support import Site
+from support import STAFF, Site
 
 
 def faults(page):
@@ -100,3 +100,16 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
         found[page.title()] = faults(page)
     assert {"Sign in · Review desk", "Getting started · Review desk"} < found.keys()
     assert {path: listed for path, listed in found.items() if listed} == {}
+
+
+def test_a_sources_name_stays_on_one_line(serve, page, tmp_path):
+    site = Site(tmp_path / "site", staff=STAFF.replace("Lecturer", "Lecturer" * 30))
+    config = site.folder / "ingest.toml"
+    config.write_text(config.read_text().replace("sources.staff", "sources.human_resources"))
+    site.night()
+    page.goto(f"{serve(site).url}/changes/{site.change_id('Quaye, Mirela')}")
+    lines = "cell => { const all = new Range(); all.selectNodeContents(cell); return all.getClientRects().length }"
+    for width in (390, 1024, 1366):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.get_by_role("cell", name="human_resources").first.evaluate(lines) == 1
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
