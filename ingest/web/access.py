@@ -102,6 +102,12 @@ def _person() -> Caller | None:
     return Caller(account["name"], account["role"]) if account else None
 
 
+def caller_address() -> str:
+    """The proxy adds its caller to the end of X-Forwarded-For. What comes before that is the caller's own word."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if request.remote_addr == office().settings.proxy else ""
+    return forwarded.rpartition(",")[2].strip() or request.remote_addr or ""
+
+
 def form_token() -> str:
     return str(session.setdefault("csrf", secrets.token_urlsafe(24)))
 

@@ -66,12 +66,17 @@ class Accounts:
         with self._connected() as connection:
             return [dict(row) for row in connection.execute(sql, parameters)]
 
+    def _changed(self, sql: str, *parameters: object) -> bool:
+        """Whether it touched a row. `returning` needs SQLite 3.35, which long-lived server systems lack."""
+        with self._connected() as connection:
+            return connection.execute(sql, parameters).rowcount > 0
+
     def session_key(self) -> str:
         return str(self._rows("select value from secrets where name = 'sessions'")[0]["value"])
 
     def listed(self) -> list[Row]:
         return self._rows(
-            """select name, role, iif(password is null, 'sign-on proxy', 'password') as signs_in, made
+            """select name, role, case when password is null then 'sign-on proxy' else 'password' end as signs_in, made
             from accounts order by name"""
         )
 
@@ -85,7 +90,7 @@ class Accounts:
         if password is not None and len(password) < SHORTEST_PASSWORD:
             raise UsageError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
         self._rows(
-            """insert into accounts values (?, ?, ?, ?, ?) on conflict do update
+            """insert into accounts values (?, ?, ?, ?, ?) on conflict (name) do update
             set role = excluded.role, password = coalesce(excluded.password, password), stamp = excluded.stamp""",
             _checked(name),
             role,
@@ -96,7 +101,7 @@ class Accounts:
         self._rows("delete from attempts where name = ?", name)
 
     def remove(self, name: str) -> None:
-        if not self._rows("delete from accounts where name = ? returning name", name):
+        if not self._changed("delete from accounts where name = ?", name):
             raise UsageError(f'There is no account "{name}".')
 
     def sign_in(self, name: str, password: str, address: str) -> Row | None:
@@ -113,10 +118,10 @@ class Accounts:
     def _count_attempt(self, name: str, address: str) -> None:
         """An attempt counts before it is checked, so that many at once gain nothing."""
         self._rows("delete from attempts where at < ?", time.time() - ATTEMPT_MINUTES * 60)
-        if not self._rows(
+        if not self._changed(
             f"""insert into attempts select ?1, ?2, ?3
             where (select count(*) from attempts where name = ?1) < {ATTEMPTS_PER_NAME}
-                and (select count(*) from attempts where address = ?2) < {ATTEMPTS_PER_ADDRESS} returning at""",
+                and (select count(*) from attempts where address = ?2) < {ATTEMPTS_PER_ADDRESS}""",
             name,
             address,
             time.time(),
@@ -134,29 +139,28 @@ class Accounts:
         if not 1 <= per_minute <= 1_000_000:
             raise UsageError("A token's limit is from 1 to 1,000,000 calls a minute.")
         token = "vi_" + secrets.token_urlsafe(32)
-        insert = "insert or ignore into tokens (name, hash, per_minute, made) values (?, ?, ?, ?) returning name"
-        if not self._rows(insert, _checked(name), _hashed(token), per_minute, now()):
+        insert = "insert or ignore into tokens (name, hash, per_minute, made) values (?, ?, ?, ?)"
+        if not self._changed(insert, _checked(name), _hashed(token), per_minute, now()):
             raise UsageError(f'There is a token "{name}" already. Revoke it first, or choose another name.')
         return token
 
     def revoke(self, name: str) -> None:
-        if not self._rows("delete from tokens where name = ? returning name", name):
+        if not self._changed("delete from tokens where name = ?", name):
             raise UsageError(f'There is no token "{name}".')
 
     def use_token(self, token: str) -> str | None:
         """Counts a call, and returns the token's name."""
         minute, second = divmod(int(time.time()), 60)
-        for row in self._rows(
-            """update tokens set calls = calls + 1, last_used = ?1, minute = ?2,
-            calls_in_minute = iif(minute = ?2, calls_in_minute + 1, 1) where hash = ?3 returning *""",
-            now(),
-            minute,
-            _hashed(token),
-        ):
-            if row["calls_in_minute"] > row["per_minute"]:
-                raise TooOften(f"This token may make {row['per_minute']:,} calls a minute.", 60 - second)
-            return str(row["name"])
-        return None
+        with self._connected() as connection:
+            connection.execute(
+                """update tokens set calls = calls + 1, last_used = ?1, minute = ?2,
+                calls_in_minute = case when minute = ?2 then calls_in_minute + 1 else 1 end where hash = ?3""",
+                (now(), minute, _hashed(token)),
+            )
+            row = connection.execute("select * from tokens where hash = ?", [_hashed(token)]).fetchone()
+        if row and row["calls_in_minute"] > row["per_minute"]:
+            raise TooOften(f"This token may make {row['per_minute']:,} calls a minute.", 60 - second)
+        return str(row["name"]) if row else None
 
 
 def _checked(name: str) -> str:

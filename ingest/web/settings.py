@@ -30,7 +30,7 @@ class Settings:
     port: int = 8000
     url: str | None = None  # what people type, if not the loopback address
     user_header: str | None = None  # where a sign-on proxy puts the user's name
-    proxy: str = "127.0.0.1"  # the only address that this header is believed from
+    proxy: str = "127.0.0.1"  # the only address that this header and X-Forwarded-For are believed from
     origins: Sequence[str] = ()  # other sites whose pages may call the interfaces
     query_seconds: float = 30
     query_megabytes: float = 50

@@ -82,6 +82,20 @@ def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
     assert desk.get("/").status_code == 303
 
 
+def test_failures_behind_the_proxy_count_against_their_own_address(empty, visit, monkeypatch):
+    monkeypatch.setattr(accounts, "ATTEMPTS_PER_ADDRESS", 1)
+    desk = visit(empty, proxy="192.0.2.7")
+    desk.office.accounts.save("ines", "viewer", PASSWORD)
+
+    def sign_in(through, forwarded, password):
+        visitor, headers = desk.another(REMOTE_ADDR=through), {"X-Forwarded-For": forwarded}
+        return visitor.post("/sign-in", headers, name="ines", password=password).status_code
+
+    assert [sign_in("192.0.2.7", f"{claimed}, 192.0.2.1", "wrong") for claimed in "ab"] == [401, 429]
+    assert [sign_in("192.0.2.3", claimed, "wrong") for claimed in "ab"] == [401, 429]
+    assert sign_in("192.0.2.7", "192.0.2.2", PASSWORD) == 303
+
+
 def test_only_the_proxy_is_believed(empty, visit):
     desk = visit(empty, user_header="X-Remote-User", proxy="192.0.2.7")
     desk.office.accounts.save("ines", "viewer", None)

@@ -20,7 +20,8 @@ STROKES = """
         null as in_force, null as target
     from verdicts group by at, who, verdict, note
     union all
-    select question, about, 1, answer, who, at, note, retired is null, iif(answer = 'different', null, target)
+    select question, about, 1, answer, who, at, note, retired is null,
+        case when answer <> 'different' then target end
     from answers
     where id in (select max(id) from answers group by question, retired)
     order by at desc"""

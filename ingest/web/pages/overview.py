@@ -40,7 +40,8 @@ def overview() -> str:
 def answers_waiting(desk: LoadedDesk) -> int:
     """How many answers have been given or taken back since the night began."""
     report = desk.night.report
-    query = "select count(distinct question) from answers where iif(id > ?, retired is null, retired > ?)"
+    query = """
+        select count(distinct question) from answers where case when id > ? then retired is null else retired > ? end"""
     return int(desk.folders.database.value(query, report["last_answer"], report["began"]))
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ingest.web.access import ANYONE, needs
+from ingest.web.access import ANYONE, caller_address, needs
 from ingest.web.accounts import CALLS_PER_MINUTE, SHORTEST_PASSWORD
 from ingest.web.office import office
 from ingest.web.pages import forms
@@ -21,7 +21,7 @@ def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("sign_in.html", failed=False)
     name, password = request.form.get("name", "").strip()[:100], request.form.get("password", "")
-    account = office().accounts.sign_in(name, password, request.remote_addr or "")
+    account = office().accounts.sign_in(name, password, caller_address())
     if not account:
         return render_template("sign_in.html", failed=True), 401
     session.clear()
