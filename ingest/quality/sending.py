@@ -1,11 +1,13 @@
 """Delivers a message by e-mail and by webhook."""
 
 import os
+import socket
 
 from ingest.config.quality import Alerts
 from ingest.errors import IngestError
 
 TIMEOUT = 20
+TLS_PORT = 465  # speaks TLS from the first byte
 
 
 def send(settings: Alerts, subject: str, lines: list[str]) -> list[str]:
@@ -30,21 +32,30 @@ def _mail(settings: Alerts, subject: str, lines: list[str]) -> None:
     import smtplib
     import ssl
     from email.message import EmailMessage
-    from email.utils import formatdate
+    from email.utils import formatdate, make_msgid, parseaddr
 
+    # Relays turn away a greeting that is no full host name, and mail without a Message-ID.
+    own_name = name if "." in (name := socket.gethostname()) else parseaddr(settings.sender)[1].rpartition("@")[2]
+    host, port, context = settings.smtp_host or "", settings.smtp_port, ssl.create_default_context()
     try:
         message = EmailMessage()
-        message["Subject"], message["Date"] = subject, formatdate()
+        message["Subject"], message["Date"], message["Message-ID"] = subject, formatdate(), make_msgid(domain=own_name)
         message["From"], message["To"] = settings.sender, ", ".join(settings.to)
         message.set_content("\n\n".join(lines), cte="quoted-printable")
-        with smtplib.SMTP(settings.smtp_host or "", settings.smtp_port, "localhost", TIMEOUT) as server:
-            if settings.starttls:
-                server.starttls(context=ssl.create_default_context())
+        with (
+            smtplib.SMTP_SSL(host, port, own_name, timeout=TIMEOUT, context=context)
+            if port == TLS_PORT
+            else smtplib.SMTP(host, port, own_name, TIMEOUT)
+        ) as server:
+            if settings.starttls and port != TLS_PORT:
+                server.starttls(context=context)
             if settings.user_env and settings.password_env:
                 server.login(_variable(settings.user_env), _variable(settings.password_env))
-            server.send_message(message)
+            refused = server.send_message(message)
     except (OSError, ValueError) as error:
-        raise IngestError(f"the mail server {settings.smtp_host} did not take it: {error}") from error
+        raise IngestError(f"the mail server {host} did not take it: {error}") from error
+    if refused:
+        raise IngestError(f"the mail server {host} did not take it for {', '.join(refused)}")
 
 
 def _post(settings: Alerts, subject: str, lines: list[str]) -> None:

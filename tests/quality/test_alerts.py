@@ -4,16 +4,26 @@ import email
 import email.policy
 import json
 import socketserver
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler
 
 import pytest
+from live.front import certificate_from_own_authority
+
+from ingest.config.quality import Alerts
+from ingest.quality import sending
 
 
 class Mail(socketserver.StreamRequestHandler):
     def handle(self):
         self.wfile.write(b"220 ready\r\n")
         for line in self.rfile:
+            if line.upper().startswith(b"EHLO"):
+                self.server.greeting = line.split()[1].decode()
+            if b"<nobody@" in line:
+                self.wfile.write(b"550 no such user\r\n")
+                continue
             if line.upper().startswith(b"DATA"):
                 self.wfile.write(b"354 go on\r\n")
                 text = b"".join(iter(self.rfile.readline, b".\r\n"))
@@ -88,3 +98,25 @@ def test_a_night_that_fails_on_its_configuration_is_told_of(site, servers):
     mail, hook = servers
     assert hook.got[0]["subject"] == mail.got[0]["Subject"] == "vivo-ingest: the night failed"
     assert "colums" in hook.got[0]["text"]
+
+
+def test_mail_has_what_relays_demand_and_a_refused_address_is_named(servers, monkeypatch):
+    mail, _ = servers
+    monkeypatch.setattr(sending.socket, "gethostname", lambda: "box")
+    to, sender = ["steward@example.edu", "nobody@example.edu"], "VIVO <vivo@example.edu>"
+    settings = Alerts(to=to, sender=sender, smtp_host="127.0.0.1", smtp_port=mail.server_address[1])
+    assert sending.send(settings, "news", []) == ["the mail server 127.0.0.1 did not take it for nobody@example.edu"]
+    assert mail.greeting == "example.edu" and mail.got[0]["Message-ID"].endswith("@example.edu>")
+
+
+def test_mail_to_the_port_that_speaks_tls_at_once(tmp_path, monkeypatch):
+    certificate, context = certificate_from_own_authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    with socketserver.TCPServer(("127.0.0.1", 0), Mail) as mail:
+        mail.socket, mail.got = context.wrap_socket(mail.socket, server_side=True), []
+        threading.Thread(target=mail.handle_request, daemon=True).start()
+        monkeypatch.setattr(sending, "TLS_PORT", port := mail.server_address[1])
+        settings = Alerts(to="steward@example.edu", smtp_host="127.0.0.1", smtp_port=port, starttls=True)
+        assert sending.send(settings, "news", []) == []
+    assert mail.got[0]["Subject"] == "vivo-ingest: news"
