@@ -20,6 +20,18 @@ NEAREST = {
     "Film": "Video",
 }
 CURRENCIES = {"€": "EUR", "£": "GBP", "US$": "USD"}
+# Production holds values such as "n/a". In an element or attribute with a set form, one would void the whole record.
+FORMS = {
+    "ORCID": r"https://orcid\.org/(\d{4}-){3}\d{3}[\dX]",
+    "ResearcherID": r"[A-Z]{1,3}-\d{4}-(19|20)\d\d",
+    "ScopusAuthorID": r"\d{10,11}",
+    "RORID": r"https://ror\.org/0\w{8}",
+    "DOI": r"10\.\d{4,}(\.\d+)*/\S+",
+    "ISSN": r"\d{4}-\d{3}[\dX]",
+    "ISBN": r"(97[89])?\d{9}[\dX]",
+    "Amount": r"-?\d+(\.\d+)?",
+    "Date": r"\d{4}(-\d\d){0,2}",
+}
 
 Child = Element | None | Iterable[Element | None]
 
@@ -214,16 +226,21 @@ def _each(name: str, texts: list[str], **attributes: str) -> list[Element | None
 
 
 def _text(name: str, text: str | None, **attributes: str) -> Element | None:
-    if not text:
+    if not _fits(name, text):
         return None
     element = _node(name, **attributes)
     element.text = text
     return element
 
 
+def _fits(name: str, text: str | None) -> bool:
+    form = FORMS.get("Date" if name.endswith("Date") else name)
+    return bool(text and (not form or re.fullmatch(form, text)))
+
+
 def _node(name: str, /, *children: Child, **attributes: str | None) -> Element:
     element = _element(NAMESPACE, name)
-    element.attrib.update({key: value for key, value in attributes.items() if value})
+    element.attrib.update({key: value for key, value in attributes.items() if value and _fits(key, value)})
     for child in children:
         several: Any = [child] if child is None or etree.iselement(child) else child
         element.extend(each for each in several if each is not None)

@@ -91,6 +91,17 @@ def test_cerif_reads_back(rows, tmp_path):
     assert [each["start"] for each in records(items, "positions").values()] == ["2015-09"]
 
 
+def test_cerif_leaves_out_values_that_lack_the_form_of_their_element(rows, tmp_path):
+    rows.run("""
+        update rows_publications set doi = 'n/a', date = 'n/a';
+        update rows_people set orcid = 'n/a', scopus_id = ['n/a'];
+        update rows_journals set issn = ['n/a'];
+        update rows_positions set start = 'n/a'""")
+    write_cerif(rows, tmp_path / "out.xml")
+    text = (tmp_path / "out.xml").read_text(encoding="utf-8")
+    assert "n/a" not in text and "2345-6787" in text
+
+
 @pytest.mark.parametrize("suffix", ["csv", ".parquet"])
 def test_tables_have_input_names_as_headers(rows, tmp_path, suffix):
     shapes = load_shapes()
