@@ -1,5 +1,6 @@
 """Bylines and people in the columns that the author matcher takes."""
 
+from ingest.identity.profiles import author_lists
 from ingest.tables import Tables
 
 
@@ -27,16 +28,17 @@ def describe_bylines(db: Tables) -> None:
 
 
 def describe_people(db: Tables) -> None:
-    """Makes `known`: a row for each name of each person, with their units, and a row for each of their works."""
+    """Makes `known`: a row for each name of each person, with their units."""
     db.make(
         "known",
         """
         with recursive units as (
             select iri as unit, name, parent from rows_organizations
             union
-            select l.entity, value, r.entity from active_links l join subject_cells c using (record)
+            select l.entity, value, r.entity from links l join subject_cells c using (record)
             left join referred r on r.record = l.record and r.field = 'parent'
-            where l.kind = 'organizations' and c.field = 'name'),
+            where l.kind = 'organizations' and c.field = 'name' and not waiting
+                and l.entity not in (select entity from gone)),
         posts(id, unit, level) as (
             select person, organization, 0 from rows_positions
             union
@@ -55,13 +57,18 @@ def describe_people(db: Tables) -> None:
             from links join staff using (record) where not waiting and family_name is not null
             union by name
             select entity as id, given_name, middle_name, family_name from names)
-        select * from (
-            select *, (affiliation is not null or id in (select entity from links where not weak))::varchar as home
-            from persons left join places using (id)
-            union all by name
-            select person as id, label as name, given_name, middle_name, family_name, w.title, venue, year,
-                [name for name in authors[:50] if name <> label] as coauthors
-            from (select distinct person, work from rows_authorships) join known_publications w on w.iri = work
-            join rows_people p on p.iri = person)
-        where id in (from local_people)""",
+        select *, (affiliation is not null or id in (select entity from links where not weak))::varchar as home
+        from persons left join places using (id) where id in (from local_people)""",
     )
+
+
+def people_in_full(ids: str) -> str:
+    """A query for some people's rows in `known`, and a row for each of their works."""
+    return f"""
+        with wrote as materialized (select distinct person, work from rows_authorships where person in ({ids}))
+        from known where id in ({ids})
+        union all by name
+        select person as id, label as name, given_name, middle_name, family_name, w.title, venue, year,
+            [name for name in l.authors[:50] if name <> label] as coauthors
+        from wrote join known_publications w on w.iri = work join rows_people p on p.iri = person
+        join ({author_lists("select work from wrote")}) l on l.iri = work"""

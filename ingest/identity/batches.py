@@ -6,7 +6,7 @@ from ingest import matching
 from ingest.findings import report
 from ingest.identity import natural_keys
 from ingest.identity.minting import new_iri
-from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
+from ingest.identity.profiles import make_subject_rows, production_outlines, subject_profiles, works_in_full
 from ingest.matching.job import KINDS as SCORED_KINDS
 from ingest.shapes.model import Kind
 from ingest.site import Site
@@ -42,6 +42,8 @@ class Batch:
         members = f"not weak and source = {quoted(self.source)}" if self.source else "weak"
         self.db.run(f"create or replace view batch as from todo anti join doubts using (record) where {members}")
         self._link_by_keys()
+        if not self.db.has("from batch"):
+            return
         self._make_profiles()
         self._match()
         if self.source or self.kind.made_by_mention:
@@ -101,7 +103,7 @@ class Batch:
         db.make(
             "known",
             f"""
-            from (({production_profiles(kind)}) union all by name select entity as id, {columns}
+            from (({production_outlines(kind)}) union all by name select entity as id, {columns}
                 where entity is not null)
             where {self._may_repeat} or id not in (
                 select entity from links anti join lapsed using (record) where source = $source and not weak)""",
@@ -157,6 +159,7 @@ class Batch:
             identifiers_only=identifiers_only,
             forbidden="forbidden",
             models=self.site.models,
+            in_full=works_in_full if self.kind.name == "publications" else None,
         )
 
     def _mint(self) -> None:

@@ -1,6 +1,7 @@
 """Subjects and production's entities in the columns that the matcher takes."""
 
 from ingest.shapes.model import Kind
+from ingest.shipped import accumulator_queries
 from ingest.tables import Tables, named, quoted
 
 PERSON_IDENTIFIERS = """
@@ -27,8 +28,9 @@ SUBJECTS = {
             left(date, 4) as year, volume, issue, nullif(concat_ws('-', first_page, last_page), '') as pages, doi, pmid
         from subject_rows join subjects using (record) left join (
             select record, list(name order by n) as authors from (
-                select record, n, string_agg(value, ', ' order by detail) as name from cells
-                semi join subject_rows using (record)
+                select record, n, concat_ws(', ', any_value(value) filter (detail = 'family_name'),
+                    any_value(value) filter (detail = 'given_name'), any_value(value) filter (detail = 'group')) as name
+                from cells semi join subject_rows using (record)
                 where field = 'authors' and detail in ('family_name', 'given_name', 'group') group by all)
             group by record) using (record)
         left join (select record, value as venue_title from cells where field = 'venue' and detail = 'title')
@@ -63,6 +65,22 @@ PRODUCTION = {
 }
 
 
+def author_lists(works: str) -> str:
+    """A query for (iri, authors) of just some works. A filter on the accumulator would still make every list."""
+    return f"""
+        with publications as (from rows_publications where iri in ({works})),
+        authorships as (from rows_authorships where work in ({works})),
+        people as (from rows_people), organizations as (from rows_organizations), journals as (from rows_journals)
+        select iri, authors from (\n{accumulator_queries()["publications"]}\n)"""
+
+
+def works_in_full(ids: str) -> str:
+    """Gives back to some works in `known` the authors that `production_outlines` left out."""
+    return f"""
+        select k.* replace (coalesce(k.authors, l.authors) as authors)
+        from known k left join ({author_lists(ids)}) l on iri = id where id in ({ids})"""
+
+
 def make_subject_rows(db: Tables, kind: Kind, records: str) -> None:
     """Makes `subject_rows`: a row for each of the records, a column for each field. References hold entities."""
     fields = {name: field.many for name, field in kind.fields.items()}
@@ -91,3 +109,9 @@ def subject_profiles(kind: Kind) -> str:
 
 def production_profiles(kind: Kind) -> str:
     return PRODUCTION.get(kind.name, f"select iri as id, * exclude (iri) from rows_{kind.name}")
+
+
+def production_outlines(kind: Kind) -> str:
+    """The profiles, but for works without their authors, which only candidates need."""
+    profiles = production_profiles(kind)
+    return f"select * exclude (authors) from ({profiles})" if kind.name == "publications" else profiles

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ingest.matching.decisions import answer_rest_as_new, start_answers
-from ingest.matching.job import Job, matcher_of, scratch
+from ingest.matching.job import InFull, Job, matcher_of, scratch
 from ingest.tables import Tables
 
 
@@ -17,13 +17,15 @@ def match(
     forbidden: str | None = None,
     identifiers_only: bool = False,
     models: Path | None = None,
+    in_full: InFull | None = None,
 ) -> None:
     """Makes the table `into(id, match, decision, probability, weight, evidence, apparent)`.
 
     Every incoming id gets a 'match' row, up to three 'review' rows or a 'new' row. The pairs in `forbidden(id, match)`
     are never proposed. A KIND.json in the folder `models` replaces the shipped weights. Tables named m_* are scratch.
+    With `in_full`, `known` may leave out what is costly to gather: a work's authors, or an author's papers.
     """
-    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models)
+    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full, keeps_scores=False)
     with scratch(db, keep=into):
         run(db, job)
 

@@ -1,6 +1,6 @@
 """One call of the matcher: what was asked, and its input tables in a fixed form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,6 +11,9 @@ from ingest.errors import UsageError
 from ingest.tables import Tables, named
 
 KINDS = ("authors", "grants", "journals", "organizations", "people", "publications")
+
+InFull = Callable[[str], str]
+"""Turns a query for some known ids into a query for all that is known of them."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,15 @@ class Job:
     forbidden: str | None = None
     identifiers_only: bool = False
     models: Path | None = None
+    in_full: InFull | None = None
+    keeps_scores: bool = True  # in m_scored, for training
 
     def has_known(self, db: Tables) -> bool:
         return self.known is not None and db.has(f"from {self.known}")
+
+    def known_in_full(self, ids: str) -> str:
+        """A query for the rows of the known entities that have turned out to be candidates."""
+        return self.in_full(ids) if self.in_full else f"from {self.known} where id::varchar in ({ids})"
 
     def allows(self, record: str, candidate: str) -> str:
         """An SQL condition: no verdict forbids this pair. Give qualified columns, as in allows("p.id", "p.match")."""

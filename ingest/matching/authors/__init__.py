@@ -4,13 +4,15 @@ A mention is compared with each person whose name fits, and with all of that per
 then count as papers too, and the mentions that they bear on are weighed again.
 """
 
+from dataclasses import replace
+
 from ingest.matching.authors.apparent import group_questions
 from ingest.matching.authors.candidates import SAME_ORCID, find_fits
 from ingest.matching.authors.clues import collect_clues
 from ingest.matching.authors.fields import DOUBT, FIELDS
 from ingest.matching.authors.home import place_affiliations
 from ingest.matching.authors.mentions import read_mentions, read_papers
-from ingest.matching.authors.pairs import compare
+from ingest.matching.authors.pairs import compare, prepare
 from ingest.matching.decisions import decide, link_by_identifier, rank
 from ingest.matching.job import Job
 from ingest.matching.model import Model, load_model
@@ -41,12 +43,13 @@ def match(db: Tables, job: Job) -> None:
     collect_clues(db)
     model = load_model(job.kind, FIELDS, job.models)
     _weigh_in_rounds(db, job, model)
-    decide(db, job, model, _with_contests("m_best"), unless=UNSURE)
+    decide(db, job, model, "m_best", unless=UNSURE)
     group_questions(db, job)
 
 
 def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> None:
-    """Leaves each mention's last scores in m_scored, and its best candidates in m_best."""
+    """Leaves each mention's best candidates in m_best and, for training, its last scores in m_scored."""
+    prepare(db, job)
     db.make(
         "m_links",
         f"""select mention, work, person from {job.into} a join m_mentions using (id)
@@ -56,42 +59,57 @@ def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> None:
         "m_open",
         f"select distinct mention from m_options join m_mentions using (mention) anti join {job.into} using (id)",
     )
-    for round_number in range(1, ROUNDS + 1):
-        compare(db, job)
-        score(db, model, "m_pairs", into="m_round")
-        rank(db, job, "m_round")
-        _keep(db, "m_round", "m_scored", first=round_number == 1)
-        _keep(db, "m_ranked", "m_best", first=round_number == 1)
-        if round_number == ROUNDS or not _link_sure(db, max(SURE_AT, model.match_at)):
+    db.load("m_reopened", "mention integer, round integer")
+    for number in range(1, ROUNDS + 1):
+        compare(db)
+        score(db, model, "m_pairs", into=f"m_scored_{number}")
+        rank(db, replace(job, forbidden=None), f"m_scored_{number}", f"m_ranked_{number}")
+        db.drop("m_pairs", "m_shared", *([] if job.keeps_scores else [f"m_scored_{number}"]))
+        if number == ROUNDS or not _link_sure(db, number, max(SURE_AT, model.match_at)):
             break
+        db.run(f"insert into m_reopened select mention, {number + 1} from m_open")
+    best = _with_contests(f"({_latest('m_ranked', number)})")
+    db.make("m_best", _with_ids(f"(from {best} where any_probability >= {model.review_at})", "match", "runner_up"))
+    if job.keeps_scores:
+        db.make("m_scored", _with_ids(f"({_latest('m_scored', number)})", "match"))
+
+
+def _latest(table: str, rounds: int) -> str:
+    """A query for each mention's rows from the last round that weighed it."""
+    return " union all ".join(
+        f"from {table}_{n} anti join (from m_reopened where round > {n}) on mention = id" for n in range(1, rounds + 1)
+    )
+
+
+def _with_ids(pairs: str, *people: str) -> str:
+    """Puts ids in place of the numbers of the mention and of the people."""
+    ids = ", ".join(f"{column}_is.id as {column}" for column in people)
+    joins = " ".join(f"left join m_persons {column}_is on {column}_is.person = {column}" for column in people)
+    return f"select p.* replace (m.id as id, {ids}) from {pairs} p join m_mentions m on mention = p.id {joins}"
 
 
 def _with_contests(ranked: str) -> str:
     """Nobody is twice on one paper: of two mentions that claim a person, only a clearly better one can be sure."""
     return f"""(
-        select *, coalesce(weight < best_two[2] + 2, false) as contested from {ranked} left join (
-            select work, person, max(weight, 2) as best_two from {ranked} where probability > 0.5
-            group by all having count(*) > 1) using (work, person))"""
+        select *, coalesce(weight < second + 2, false) as contested from {ranked} left join (
+            select work, match, max(weight, 2)[2] as second from {ranked}
+            semi join (select work, match from {ranked} where probability > 0.5 group by all having count(*) > 1)
+                using (work, match)
+            where probability > 0.5 group by all) using (work, match))"""
 
 
-def _keep(db: Tables, latest: str, table: str, *, first: bool) -> None:
-    if first:
-        db.make(table, f"from {latest}")
-    else:
-        db.run(f"delete from {table} where mention in (from m_open); insert into {table} from {latest}")
-
-
-def _link_sure(db: Tables, threshold: float) -> bool:
+def _link_sure(db: Tables, number: int, threshold: float) -> bool:
     """Adds the round's sure links to m_links, and tells whether they bear on a mention that is still open."""
     db.make(
         "m_sure",
-        f"""select mention, work, person from {_with_contests("m_ranked")}
+        f"""select id as mention, work, match as person from {_with_contests(f"m_ranked_{number}")}
         where probability >= {threshold} and ({UNSURE}) is not true""",
     )
     db.run("insert into m_links from m_sure")
     db.make(
         "m_open",
-        """select distinct mention from m_options semi join m_best using (mention) anti join m_links using (mention)
-        where fit in (select fit from m_fits semi join m_sure using (person))""",
+        f"""select distinct mention from m_options anti join m_links using (mention)
+        where mention in (select id from ({_latest("m_ranked", number)}))
+            and fit in (select fit from m_fits semi join m_sure using (person))""",
     )
     return db.has("from m_open")

@@ -26,23 +26,18 @@ class Clue(IntEnum):
 
 def collect_clues(db: Tables) -> None:
     """Makes m_clues(mention, kind, clue), for mentions with a candidate and known rows, and m_rarity(clue, share)."""
-    columns = "mention, work, written, coauthors, title, venue, affiliation, emails"
+    columns = "mention, work, written, affiliation, emails"
     db.make(
         "m_sources",
         f"""select {columns} from m_mentions semi join m_options using (mention)
         union all select {columns} from m_papers""",
     )
-    # Mentions of one work share its clues, so one of them speaks for all.
-    db.make(
-        "m_works",
-        """select work, [written] || coauthors as authors, title, venue from m_sources
-        where mention in (select min(mention) from m_sources group by work)""",
-    )
     _measure_names(db)
     db.make("m_work_clues", f"select distinct work, kind::utinyint as kind, clue from ({_work_clues_sql()})")
     db.make(
         "m_own_clues",
-        f"select distinct mention, kind::utinyint as kind, digest(kind || text) as clue from ({_own_clues_sql()})",
+        f"""select distinct mention, kind::utinyint as kind, {_clue_sql("kind", "text")} as clue
+        from ({_own_clues_sql()})""",
     )
     _measure_clues(db)
     db.make(
@@ -80,6 +75,10 @@ def _measure_names(db: Tables) -> None:
     )
 
 
+def _clue_sql(kind: str | Clue, text: str) -> str:
+    return f"(quick_hash({kind} || {text}) >> 1)::bigint"
+
+
 def _words_sql(text: str) -> str:
     return f"""unnest([word[:{STEM}] for word in string_split(fold({text}), ' ')
         if len(word) > 2 and word not in {tuple(STOP_WORDS.split())}])"""
@@ -94,9 +93,10 @@ def _work_clues_sql() -> str:
         from (
             select work, {Clue.COAUTHOR} as kind, short as clue from authors
             union all select work, {Clue.FULL_COAUTHOR}, long from authors
-            union all select work, {Clue.WORD}, digest({Clue.WORD} || {_words_sql("title")}) from m_works
+            union all select work, {Clue.WORD}, {_clue_sql(Clue.WORD, "word")}
+            from (select work, {_words_sql("title")} as word from m_works)
             union all select work, kind, clue
-            from m_works join (select *, digest(kind || text) as clue from venues) using (venue))
+            from m_works join (select *, {_clue_sql("kind", "text")} as clue from venues) using (venue))
         where clue is not null"""
 
 

@@ -13,15 +13,15 @@ MOST_COAUTHORS = 50
 
 
 def read_mentions(db: Tables, job: Job) -> None:
-    """Makes m_mentions, m_persons and m_rows (the known rows), numbered in an order that row order cannot change."""
+    """Makes m_mentions, m_persons and m_rows (the known rows). People are numbered in the order of their ids."""
     db.make(
         "m_mentions",
-        f"""select id, row_number() over (order by id)::integer as mention, {WRITTEN_SQL} as written,
+        f"""select id, row_number() over ()::integer as mention, {WRITTEN_SQL} as written,
             digest(work) as work, {_details_sql()}, {emails_sql("email")} as own_emails
-        from ({input_sql(db, job.incoming, TEXTS, ["coauthors"], MOST_COAUTHORS)})""",
+        from ({input_sql(db, job.incoming, TEXTS)})""",
     )
     if db.has("from m_mentions where work is null"):
-        _infer_works(db)
+        _infer_works(db, job)
     db.make(
         "m_rows",
         f"""select id, {WRITTEN_SQL} as written, {orcid_sql("orcid")} as orcid, {emails_sql("email")} as emails,
@@ -36,34 +36,51 @@ def read_mentions(db: Tables, job: Job) -> None:
     )
 
 
-def _infer_works(db: Tables) -> None:
+def _infer_works(db: Tables, job: Job) -> None:
     """Mentions with the same title, year and authors are of one paper. One that is listed twice counts as two."""
-    db.run("""update m_mentions set work = inferred.work from (
+    db.run(f"""update m_mentions set work = inferred.work from (
         select mention, if(title is null, mention, digest(concat_ws('|',
             title, year, list_sort([lower(author) for author in coauthors || [written]])::varchar,
-            row_number() over (partition by title, written, coauthors order by mention)))) as work
-        from m_mentions where work is null) inferred where m_mentions.mention = inferred.mention""")
+            row_number() over (partition by title, written, coauthors order by id)))) as work
+        from m_mentions join ({input_sql(db, job.incoming, ["title"], ["coauthors"], MOST_COAUTHORS)}) using (id)
+        where work is null) inferred where m_mentions.mention = inferred.mention""")
 
 
 def read_papers(db: Tables, job: Job) -> None:
-    """Makes m_papers: the known rows of the people who are candidates, numbered below zero to differ from mentions."""
-    db.make(
-        "m_wanted_rows",
-        f"from {job.known} where id::varchar in (select id from m_persons semi join m_fits using (person))",
-    )
+    """Makes m_papers, the known rows of the people who are candidates, and m_works(work, authors, title, venue).
+
+    Papers are numbered below zero, to differ from mentions.
+    """
+    db.make("m_wanted", "select id from m_persons semi join m_fits using (person)")
+    db.make("m_wanted_rows", job.known_in_full("from m_wanted"))
     db.make(
         "m_papers",
         f"""select -row_number() over ()::integer as mention, person, {WRITTEN_SQL} as written,
             digest(concat_ws('|', title, venue, year, coauthors::varchar, written, person)) as work, {_details_sql()},
-            title is not null or venue is not null or coauthors <> [] as is_paper
+            coauthors, title, venue, title is not null or venue is not null or coauthors <> [] as is_paper
         from (
             select * replace (if({IS_PROFILE}, null, affiliation) as affiliation)
             from ({input_sql(db, "m_wanted_rows", TEXTS, ["coauthors"], MOST_COAUTHORS)}))
         join (select id, person from m_persons) using (id)""",
     )
+    # Mentions of one work share its clues, so one of them speaks for all.
+    db.make(
+        "m_speakers",
+        "select work, min(id) as id from m_mentions semi join m_options using (mention) group by work",
+    )
+    db.make("m_spoken", f"from {job.incoming} where id::varchar in (select id from m_speakers)")
+    db.make(
+        "m_works",
+        f"""select work, [{WRITTEN_SQL}] || coauthors as authors, title, venue
+        from ({input_sql(db, "m_spoken", [*NAME, "title", "venue"], ["coauthors"], MOST_COAUTHORS)})
+        join m_speakers using (id)
+        union all
+        select work, [written] || coauthors, title, venue from m_papers
+        where mention in (select min(mention) from m_papers group by work)""",
+    )
+    db.drop("m_wanted_rows", "m_speakers", "m_spoken")
 
 
 def _details_sql() -> str:
-    return rf"""coauthors, title, venue, affiliation,
-        try_cast(regexp_extract(year, '\d{{4}}') as integer) as year, {orcid_sql("orcid")} as orcid,
-        {emails_sql("concat_ws(' ', email, affiliation)")} as emails"""
+    return rf"""affiliation, try_cast(regexp_extract(year, '\d{{4}}') as integer) as year,
+        {orcid_sql("orcid")} as orcid, {emails_sql("concat_ws(' ', email, affiliation)")} as emails"""

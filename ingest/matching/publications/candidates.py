@@ -1,5 +1,6 @@
 """Picks the pairs of works worth comparing. This step reads all of production, so it does as little as it can."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 from ingest.matching.job import Job, input_sql
@@ -23,25 +24,27 @@ OTHER_KEYS = [
     "'e' || right(letters, 16)",
     r"'w' || nullif(regexp_extract(folded, '\w{7,} (\w{1,6} ){0,3}\w{6,}'), '')",  # survives clutter at both ends
     "'v' || volume || ' ' || first_page || ' ' || year",
-    "'a' || left(letters, 6) || year || left(lower(authors), 4)",
 ]
+START_AND_YEAR = "'a' || left(letters, 6) || year"
 
 
 def find_candidates(db: Tables, job: Job) -> bool:
-    """Makes m_works, with a number `n` for each record, and m_candidates(one, other), where `one` is incoming."""
-    _read_works(db, job)
-    keys = IDENTIFIER_KEYS if job.identifiers_only else IDENTIFIER_KEYS + OTHER_KEYS
+    """Makes m_works, and m_candidates(one, other) with the rowids of two of them, where `one` is incoming."""
+    _read_works(db, job.incoming, "m_works", known=False)
+    if job.has_known(db):
+        _add_known_works(db, job)
+    keys = _keys_sql(job, f"{START_AND_YEAR} || left(lower(authors), 4)")
     db.make(
         "m_candidates",
         f"""with keyed as materialized (
-            from (select n, known, unnest([{", ".join(keys)}]) as key from m_works) where key is not null),
+            from (select rowid as n, known, unnest({keys}) as key from m_works) where key is not null),
         shared as (
             select key, count(*) as size from keyed semi join (from keyed where not known) using (key)
             group by key having size > 1),
         placed as materialized (
             select n, m_works.known, key, size, row_number() over (
                 partition by key order by year, volume, issue, first_page, letters, authors, id, m_works.known) as place
-            from keyed join shared using (key) join m_works using (n)),
+            from keyed join shared using (key) join m_works on m_works.rowid = n),
         met as (
             select a.n as a, b.n as b, a.known as a_known, b.known as b_known
             from (select *, unnest(range(place + 1, least(place + {NEIGHBOURS}, size) + 1)) as next from placed) a
@@ -52,20 +55,36 @@ def find_candidates(db: Tables, job: Job) -> bool:
     return db.has("from m_candidates")
 
 
-def _read_works(db: Tables, job: Job) -> None:
-    incoming, known = (input_sql(db, table, TEXTS, ["authors"]) for table in (job.incoming, job.known))
+def _keys_sql(job: Job, last: str) -> str:
+    return f"[{', '.join(IDENTIFIER_KEYS if job.identifiers_only else [*IDENTIFIER_KEYS, *OTHER_KEYS, last])}]"
+
+
+def _add_known_works(db: Tables, job: Job) -> None:
+    """Only those that could share a key with an incoming one are read in full."""
+    _read_works(db, job.known, "m_outlines", known=True, lists=())
+    keys = _keys_sql(job, START_AND_YEAR)
     db.make(
-        "m_given",
-        f"""select * replace (nullif(array_to_string(authors, '|'), '') as authors)
-        from (select *, false as known from ({incoming}) union all select *, true from ({known}))""",
+        "m_near",
+        f"""select distinct id from (select id, unnest({keys}) as key from m_outlines)
+        where key in (select unnest({keys}) from m_works)""",
+    )
+    db.make("m_near_rows", job.known_in_full("from m_near"))
+    _read_works(db, "m_near_rows", "m_known_works", known=True)
+    db.run("insert into m_works from m_known_works")
+
+
+def _read_works(db: Tables, table: str | None, into: str, *, known: bool, lists: Sequence[str] = ("authors",)) -> None:
+    authors = "nullif(array_to_string(authors, '|'), '')" if lists else "null::varchar"
+    db.make(
+        "m_given", f"select id, {', '.join(TEXTS)}, {authors} as authors from ({input_sql(db, table, TEXTS, lists)})"
     )
     strip_markup(db, "m_given", "title")
     spelled = reduce(lambda text, pair: f"replace({text}, '{pair[0]}', '{pair[1]}')", GREEK.items(), "title")
     db.run(f"update m_given set title = {spelled} where not is_ascii(title)")
     db.make(
-        "m_works",
+        into,
         rf"""select *, replace(folded, ' ', '') as letters from (
-            select rowid as n, id, known, source, type, title, authors, venue, pages,
+            select id, {known} as known, source, type, title, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
                 {_number("volume")} as volume, {_number("pages")} as first_page,

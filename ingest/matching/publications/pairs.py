@@ -74,7 +74,9 @@ def compare(db: Tables) -> bool:
 
 def _describe(db: Tables) -> None:
     """Makes m_described: the records that are in a pair, taken apart."""
-    db.make("m_paired", "from m_works where n in (select unnest([one, other]) from m_candidates)")
+    db.make(
+        "m_paired", "select rowid as n, * from m_works where rowid in (select unnest([one, other]) from m_candidates)"
+    )
     strip_markup(db, "m_paired", "authors", "venue")
     db.make(
         "m_described",
