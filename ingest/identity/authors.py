@@ -1,7 +1,7 @@
 """Decides which bylines are our own people. All others become name-only cards."""
 
 from ingest import matching
-from ingest.identity.author_profiles import describe_bylines, describe_people
+from ingest.identity.author_profiles import describe_bylines, describe_people, people_in_full
 from ingest.identity.bylines import align_bylines, finish_alignment, gather_bylines
 from ingest.site import Site
 from ingest.tables import Tables
@@ -121,6 +121,7 @@ def _match_the_rest(db: Tables, site: Site) -> None:
             forbidden="author_forbidden",
             identifiers_only=identifiers_only,
             models=site.models,
+            in_full=people_in_full,
         )
         db.run("""
             insert into author_links

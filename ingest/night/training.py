@@ -6,7 +6,7 @@ from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
 from ingest.identity import identify
-from ingest.identity.author_profiles import describe_bylines, describe_people
+from ingest.identity.author_profiles import describe_bylines, describe_people, people_in_full
 from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
 from ingest.matching.job import KINDS
 from ingest.matching.refit import refit
@@ -75,6 +75,7 @@ def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
     db.run("delete from rows_authorships where work in (select owner from unmatched)")
     describe_bylines(db)
     describe_people(db)
+    db.make("known", people_in_full("select id from known"))
     db.make("incoming", "from described")
 
 
