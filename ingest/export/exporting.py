@@ -6,9 +6,9 @@ from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
 from ingest.rdf.reader import read_shapes
 from ingest.review.desk import Desk
-from ingest.sql import parquet
+from ingest.staging.graphs import as_stored, changed_quads, laid_over
 from ingest.staging.names import ADDS, RETRACTIONS
-from ingest.staging.views import attach_production, current_store
+from ingest.staging.views import attach_production
 from ingest.tables import Tables
 
 FORMATS = ("nt", "cerif", "csv", "parquet")
@@ -19,16 +19,17 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
     if format not in FORMATS:
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
     site, db = desk.folders.site(), desk.db
-    quads = parquet(current_store(desk).parent, "quads")
     attach_production(desk)
-    db.run("drop view triples; drop view facts; drop view entities")
-    _drop_accumulators(db)
+    desk.counts()
+    quads = as_stored(db, laid_over("all_triples", f"({changed_quads(db)})"))
     db.make(
-        "triples",
-        f"select distinct '' as g, s, p, o from {quads} where g in ('', '{RETRACTIONS if production else ADDS}')",
+        "exported",
+        f"select distinct '' as g, s, p, o from ({quads}) where g in ('', '{RETRACTIONS if production else ADDS}')",
     )
     if format == "nt":
-        return db.write_lines("select statement(s, p, o) as text from triples order by text", out)
+        return db.write_lines("select statement(s, p, o) as text from exported order by text", out)
+    db.run("drop view if exists triples; drop view facts; drop view entities; alter table exported rename to triples")
+    _drop_accumulators(db)
     read_shapes(db, site.config.language)
     accumulate(db, site.shapes)
     if format == "cerif":

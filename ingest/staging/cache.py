@@ -5,8 +5,7 @@ import time
 from pathlib import Path
 
 from ingest.folders import Folders, fresh_folder
-from ingest.staging.graphs import pending_quads
-from ingest.staging.store import update_store
+from ingest.staging.editions import Edition, make_local_edition
 from ingest.tables import Tables
 
 DAY = 24 * 3600
@@ -18,7 +17,7 @@ class Cache:
 
     def forget_night(self, night: int) -> None:
         for stale in self.folders.cache.glob(f"staging-*-{night}-*"):  # of a night that was never published
-            shutil.rmtree(stale)
+            _discard(stale)
 
     def stagings(self) -> list[Path]:
         """Oldest first. Each is named staging-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
@@ -29,20 +28,27 @@ class Cache:
         return next((folder / "store" for folder in self.folders.cache.glob(f"staging-*-{_edition(db, night)}")), None)
 
     def update_staging(self, db: Tables, night: int) -> Path:
-        """Makes that store from the latest one, by their differences. Hold the staging lock."""
+        """Makes that store from an earlier one, by their differences. Hold the staging lock."""
         if store := self.find_staging(db, night):
             return store
-        latest = next(reversed(self.stagings()), None)
+        earlier = self.stagings()
         partial = fresh_folder(self.folders.cache / "staging.partial")
-        update_store(db, pending_quads(db), latest, partial)
-        serial = int(latest.name.split("-")[1]) + 1 if latest else 1
+        make_local_edition(db, partial, [edition for folder in earlier if (edition := Edition.read(folder))])
+        serial = int(earlier[-1].name.split("-")[1]) + 1 if earlier else 1
         return partial.rename(self.folders.cache / f"staging-{serial}-{_edition(db, night)}") / "store"
 
     def drop_old(self) -> None:
         """The one before the latest stays, for queries that began before the switch."""
-        abandoned = [path for path in self.folders.cache.glob("spill-*") if _is_abandoned(path)]
-        for folder in self.stagings()[:-2] + abandoned:
-            shutil.rmtree(folder, ignore_errors=True)
+        for folder in self.stagings()[:-2]:
+            _discard(folder)
+        for spill in filter(_is_abandoned, self.folders.cache.glob("spill-*")):
+            shutil.rmtree(spill, ignore_errors=True)
+
+
+def _discard(folder: Path) -> None:
+    """Its description goes first, so that nothing is ever made from half an edition."""
+    (folder / "edition.json").unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_abandoned(spill: Path) -> bool:
@@ -55,6 +61,6 @@ def _is_abandoned(spill: Path) -> bool:
 
 def _edition(db: Tables, night: int) -> str:
     lines = db.value("""
-        select coalesce(bit_xor(digest(concat(line, status = 'applied'))), 0) from standing
+        select coalesce(bit_xor(hash(if(status = 'applied', ~line, line))), 0) from standing
         where status in ('pending', 'approved', 'applied')""")
     return f"{night}-{lines:x}"

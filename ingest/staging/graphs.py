@@ -1,4 +1,4 @@
-"""What the staging store holds. docs/sparql.md describes it for analysts."""
+"""What staging holds: production, with an overlay that is small on most nights. docs/sparql.md describes it."""
 
 from ingest.rdf.terms import INGEST, LABEL, SUBCLASS_OF, TYPE
 from ingest.review.standing import OPEN, net_triples
@@ -6,9 +6,20 @@ from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.staging.names import ADDS, ONTOLOGY, PROVENANCE, RETRACTIONS
 from ingest.tables import Tables
 
+GONE = "gone"  # no graph: it marks the triples that `apply` has retracted since the snapshot
+HIDES = f"g not in ('{PROVENANCE}', '{ONTOLOGY}')"  # such a row of the overlay takes the place of production's triple
 
-def pending_quads(db: Tables) -> str:
-    """A query for all quads, given `net`.
+# Oxigraph renames blank nodes as it loads them, and refuses some of the characters that production has in IRIs.
+STORABLE = rf"""
+    create or replace macro storable(term) as case
+        when starts_with(term, '_:') then '{INGEST}blank:' || term[3:]
+        when is_literal(term) or not regexp_matches(term, '[<>\\\x00-\x20]') then term
+        else array_to_string([if(regexp_matches(c, '[<>\\\x00-\x20]'), url_encode(c), c) for c in string_split(term,
+            '')], '') end"""
+
+
+def changed_quads(db: Tables) -> str:
+    """A query for the rows of the overlay that come from open and applied lines, given `net`.
 
     The default graph has what production has and keeps; queries see it joined with the adds.
     """
@@ -18,11 +29,30 @@ def pending_quads(db: Tables) -> str:
         db.make("done", net_triples("from applied_since"))
         db.run("drop table applied; alter table applied_since rename to applied")
     return f"""
-        select '' as g, s, p, o from triples anti join (from net union all from done) using (s, p, o)
-        union all select '', s, p, o from done anti join net using (s, p, o) where adds
-        union all select if(adds, '{ADDS}', '{RETRACTIONS}'), s, p, o from net
+        select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
+        union all select if(adds, '{ADDS}', '{RETRACTIONS}'), s, p, o from net"""
+
+
+def overlay_quads(db: Tables, *, adds_in_default: bool) -> str:
+    """A query for the whole overlay. A store that others query directly cannot join its default graph with the adds."""
+    return f"""
+        {changed_quads(db)}
+        union all select '', s, p, o from net where adds and {adds_in_default}
         union all select '{PROVENANCE}', * from ({PROVENANCE_TRIPLES})
         union all select '{ONTOLOGY}', class, '{SUBCLASS_OF}', above from ancestry"""
+
+
+def laid_over(production: str, overlay: str) -> str:
+    """A query for the quads that a table of production's triples and an overlay come to. A quad may repeat."""
+    return f"""
+        select '' as g, s, p, o from {production} anti join (from {overlay} where {HIDES}) using (s, p, o)
+        union all select g, s, p, o from {overlay} where g <> '{GONE}'"""
+
+
+def as_stored(db: Tables, quads: str) -> str:
+    """The query, with each term as staging spells it."""
+    db.run(STORABLE)
+    return f"select * replace (storable(s) as s, storable(p) as p, storable(o) as o) from ({quads})"
 
 
 PROVENANCE_TRIPLES = f"""

@@ -3,6 +3,7 @@
 from ingest.rdf.terms import INGEST, OBO, VCARD, VIVO, XSD
 
 ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY = (INGEST + name for name in ("adds", "retractions", "provenance", "ontology"))
+GRAPHS = (ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY)
 
 PREFIXES = {
     "bibo": "http://purl.org/ontology/bibo/",

@@ -1,51 +1,68 @@
-"""Keeps an Oxigraph store equal to a table of quads, by their differences."""
+"""Builds an Oxigraph store from a query, or makes it from an earlier one and a delta."""
 
 import os
 import shutil
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-import pyoxigraph
+from pyoxigraph import NamedNode, RdfFormat, Store, parse
 
-from ingest.rdf.terms import INGEST
-from ingest.sql import parquet
+from ingest.staging.names import GRAPHS
 from ingest.tables import Tables
 
-REBUILD_SHARE = 0.1  # removing a quad costs about as much as bulk-loading ten
-# Oxigraph renames blank nodes as it loads them, and refuses some of the characters that production has in IRIs.
-STORABLE = rf"""
-    create or replace macro storable(term) as case
-        when starts_with(term, '_:') then '{INGEST}blank:' || term[3:]
-        when is_literal(term) or not regexp_matches(term, '[<>\\\x00-\x20]') then term
-        else array_to_string([if(regexp_matches(c, '[<>\\\x00-\x20]'), url_encode(c), c) for c in string_split(term,
-            '')], '') end"""
+# Left to itself, Oxigraph holds a million quads, about 1 GB, for each core and one more.
+LOADERS, QUADS_AT_ONCE = 3, 350_000
 
 
-def update_store(db: Tables, quads: str, earlier: Path | None, folder: Path) -> None:
-    """Fills the folder with `store` and `quads.parquet`. The earlier folder stays as it is, for those reading it."""
-    db.run(STORABLE)
-    stored = f"select g, storable(s) as s, storable(p) as p, storable(o) as o from ({quads})"
-    db.save(stored, folder / "quads.parquet")
-    db.run(f"create or replace view staged as from {parquet(folder, 'quads')}")
-    coming = "staged"
-    if earlier:
-        before = parquet(earlier, "quads")
-        db.make("going", f"from {before} anti join staged using (g, s, p, o)")
-        if db.value("select count(*) from going") <= REBUILD_SHARE * db.value("select count(*) from staged"):
-            shutil.copytree(earlier / "store", folder / "store", copy_function=_link_or_copy)
-            # Two spellings of one value are one quad to Oxigraph, so the one that stays is loaded again.
-            coming = f"""(
-                from staged anti join {before} using (g, s, p, o)
-                union all from staged semi join (from going where is_literal(o)) using (g, s, p))"""
-    store, lines = pyoxigraph.Store(folder / "store"), folder / "lines.nq"
-    if coming != "staged":
-        db.write_lines("select quad(s, p, o, g) from going", lines)
-        for quad in pyoxigraph.parse(path=lines, lenient=True):
+def build_store(db: Tables, quads: str, folder: Path, *, compact: bool) -> None:
+    store = Store(folder)
+    for graph in GRAPHS:  # a graph that has been emptied is still there, so the empty ones always are
+        store.add_graph(NamedNode(graph))
+    _load(db, store, quads)
+    _finish(store, compact)
+
+
+def copy_store(earlier: Path, folder: Path) -> None:
+    """Takes next to no time or room. The earlier store stays as it is, for those reading it."""
+    shutil.copytree(earlier, folder, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*"))
+
+
+def change_store(db: Tables, delta: str, folder: Path, *, compact: bool) -> None:
+    store = Store(folder)
+    for text in _n_quads(db, f"from {delta} where not comes"):
+        for quad in parse(text, RdfFormat.N_QUADS, lenient=True):
             store.remove(quad)
-    db.write_lines(f"select quad(s, p, o, g) from {coming}", lines)
-    db.drop("going")
-    store.bulk_load(path=lines, lenient=True)
+    _load(db, store, f"from {delta} where comes")
+    _finish(store, compact)
+
+
+def _finish(store: Store, compact: bool) -> None:
+    """RocksDB's own compaction is given up when the store closes, which is too soon for all but the smallest."""
     store.flush()
-    lines.unlink()
+    if compact:
+        store.optimize()
+
+
+def _load(db: Tables, store: Store, quads: str) -> None:
+    with ThreadPoolExecutor(LOADERS) as pool:
+        running: set[Future[None]] = set()
+        for text in _n_quads(db, quads):
+            if len(running) == LOADERS:
+                finished, running = wait(running, return_when=FIRST_COMPLETED)
+                for load in finished:
+                    load.result()
+            running.add(pool.submit(store.bulk_load, text, RdfFormat.N_QUADS, lenient=True))
+        for load in running:
+            load.result()
+
+
+def _n_quads(db: Tables, quads: str) -> Iterator[bytes]:
+    """In pieces. Arrow keeps a column's texts end to end, so no line becomes a Python object."""
+    result = db.connection.sql(f"select concat(quad(s, p, o, g), chr(10)) from ({quads})")
+    for batch in result.to_arrow_reader(QUADS_AT_ONCE):
+        _, offsets, texts = batch.column(0).buffers()
+        yield texts[: memoryview(offsets).cast("i")[len(batch)]].to_pybytes()
 
 
 def _link_or_copy(source: str, target: str) -> None:
