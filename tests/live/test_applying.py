@@ -148,7 +148,7 @@ def test_a_wrong_password_stops_the_run_at_once(vivo, staged):
         site = staged("first", vivo, **front.settings)
         site.environment["VIVO_PASSWORD"] = "wrong"
         assert "VIVO_PASSWORD" in site.run("apply", status=1)
-    assert len(front.seen) == 1
+    assert (len(front.updates), len(front.seen)) == (1, 2)  # a small query rules out that the form was too large
 
 
 def test_a_night_does_not_take_a_half_applied_change_for_an_edit(vivo, staged):
