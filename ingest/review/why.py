@@ -9,9 +9,13 @@ from ingest.tables import Row, Tables
 
 
 def explain(desk: Desk, iri: str) -> dict[str, Any]:
-    """Needs `facts`, `term_names` and `shape_fields`. Changes applied since the night count as written."""
+    """Needs `facts`, `term_names` and `shape_fields`. Changes applied since the night count as written.
+
+    A record, as SOURCE:KEY, will do for the IRI.
+    """
     db = desk.db
     desk.night.attach(db, ("ledger", "links", "records", "cells"))
+    iri = db.value("select min(entity) from links where source || ':' || key = $iri and not weak", iri=iri) or iri
     _gather(db, iri)
     _tell_stories(db)
     values = _values(db, iri)
