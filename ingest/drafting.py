@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 
-from ingest.errors import InputError
+from ingest.errors import InputError, UsageError, suggestion
 from ingest.shapes.compile import load_shapes
 from ingest.shapes.inputs import inputs_of
+from ingest.shapes.model import Kind
 from ingest.sources.formats.table import header_key, read_table
 from ingest.tables import Tables
 from ingest.values import dates
@@ -31,45 +32,49 @@ USUAL_HEADERS = {
     "name": "(full|display|unit|department|dept|organi[sz]ation|sponsor)name",
     "person_id": "(staff|employee|empl|person)(id|no|number)",
     "organization_id": "(dept|department|unit|org)(id|no|code)",
-    "parent_id": "parent.*",
+    "parent_id": "parent.*|partof|reportsto",
     "amount": "total(award(ed)?|amount)|awardamount",
     "award_number": "(sponsor)?award(no|number)|sponsorawardid",
 }
+ENDING_KINDS = ("positions", "memberships")
 NULL_MARKERS = ("null", "n/a", "#n/a", "-", "none", "unknown", "\\n")
 
 
-def draft_source(path: Path, workspace: Path) -> str:
+def draft_source(path: Path, workspace: Path, kind: str | None = None, sheet: str | None = None) -> str:
     """The block as TOML. Every guess is open to the operator's eye: what is not listed under `columns` is not read."""
     if not path.is_file():
         raise InputError(f"{path} does not exist.")
-    shapes = load_shapes(workspace / "ontology")
+    shapes = load_shapes(workspace.resolve() / "ontology")
+    kinds = {each.name: each for each in shapes.whole_kinds}
+    if kind and kind not in kinds:
+        raise UsageError(f'The kind "{kind}" is unknown. {suggestion(kind, kinds)}')
     with Tables() as db:
-        headers = read_table(db, path, "grid", expected=[*USUAL_HEADERS, "id"]).headers
-        guesses = {kind.name: _guess_columns(headers, list(inputs_of(shapes, kind))) for kind in shapes.whole_kinds}
-        needs = {
-            k.name: [*k.joins, *(name for name, f in k.fields.items() if f.required and not f.derive)]
-            for k in shapes.whole_kinds
-        }
-        kind = max(
-            guesses,
-            key=lambda name: len(guesses[name]) - sum(not _gives(guesses[name], f) for f in set(needs[name])) / 2,
-        )
-        name = re.sub(r"^[^a-z]+|[^a-z0-9_-]", "", path.name.lower().partition(".")[0]) or kind
-        relative = os.path.relpath(path, workspace)
-        lines = [
-            f"# A draft from {_toml(path.name)}. Check each guess, then run: vivo-ingest check",
-            f"[sources.{name}]",
-            f"kind = {_toml(kind)}",
-            f"path = {_toml(str(path.resolve()) if relative.startswith('..') else relative)}",
-            *_settings(db, headers, guesses[kind]),
-            f"\n[sources.{name}.columns]",
-            *(
-                f"{_toml(field) if '.' in field else field} = {_toml(header)}"
-                for field, header in guesses[kind].items()
-            ),
-            *(f"# not read: {_toml(header)}" for header in headers if header and header not in guesses[kind].values()),
-        ]
+        headers = read_table(db, path, "grid", expected=[*USUAL_HEADERS, "id"], sheet=sheet).headers
+        guesses = {name: _guess_columns(headers, list(inputs_of(shapes, each))) for name, each in kinds.items()}
+        chosen = kinds[kind or max(kinds, key=lambda name: _fit(kinds[name], guesses[name]))]
+        columns = guesses[chosen.name]
+        key = [] if "id" in columns else _guess_key(db, headers, columns, chosen)
+        settings = list(_settings(db, headers, columns))
+    name = re.sub(r"^[^a-z]+|[^a-z0-9_-]", "", (sheet or kind or path.name.partition(".")[0]).lower()) or chosen.name
+    relative = os.path.relpath(path, workspace)
+    lines = [
+        f"[sources.{name}]",
+        f"kind = {_toml(chosen.name)}",
+        f"path = {_toml(str(path.resolve()) if relative.startswith('..') else relative)}",
+        *([f"sheet = {_toml(sheet)}"] if sheet else []),
+        *([f"key = {_toml(key)}  # rows that share a key are combined"] if key else []),
+        *(['absent = "end"  # one that leaves the file has ended'] if chosen.name in ENDING_KINDS else []),
+        *settings,
+        f"\n[sources.{name}.columns]",
+        *(f"{_toml(field) if '.' in field else field} = {_toml(header)}" for field, header in columns.items()),
+        *(f"# not read: {_toml(header)}" for header in headers if header and header not in [*columns.values(), *key]),
+    ]
     return "\n".join(lines) + "\n"
+
+
+def _fit(kind: Kind, columns: dict[str, str]) -> float:
+    needed = {*kind.joins, *(name for name, field in kind.fields.items() if field.required and not field.derive)}
+    return len(columns) - sum(not _gives(columns, field) for field in needed) / 2
 
 
 def _toml(value: object) -> str:
@@ -94,11 +99,6 @@ def _guess_columns(headers: list[str], inputs: list[str]) -> dict[str, str]:
 
 
 def _settings(db: Tables, headers: list[str], columns: dict[str, str]) -> Iterator[str]:
-    if "id" not in columns:
-        key = _guess_key(db, headers, columns)
-        yield f"key = {_toml(key or headers[:1])}  # " + (
-            "these tell (nearly) all rows apart" if key else "rows that share a key are combined"
-        )
     cells = "select distinct trim(unnest([*columns('^c[0-9]')])) as cell from grid"
     if markers := db.column(
         f"from ({cells}) where list_contains($markers, lower(cell)) order by 1", markers=list(NULL_MARKERS)
@@ -116,8 +116,13 @@ def _settings(db: Tables, headers: list[str], columns: dict[str, str]) -> Iterat
         yield '# date_order = "day-first"  # or "month-first": the dates do not show which'
 
 
-def _guess_key(db: Tables, headers: list[str], columns: dict[str, str]) -> list[str] | None:
-    """The fewest columns that look like identifiers, or a start, and tell all distinct rows apart."""
+def _guess_key(db: Tables, headers: list[str], columns: dict[str, str], kind: Kind) -> list[str]:
+    """The fewest columns that look like identifiers, or a start, and tell nearly all distinct rows apart.
+
+    A staff number may tell today's positions apart, but as their key it would turn a move into a rewritten past.
+    """
+    if kind.joins and all(_gives(columns, field) for field in kind.joins):
+        return [header for field, header in columns.items() if field.startswith((*kind.joins, "start", "date"))]
     likely = [
         n
         for n, header in enumerate(headers)
@@ -128,4 +133,4 @@ def _guess_key(db: Tables, headers: list[str], columns: dict[str, str]) -> list[
         for chosen in combinations(likely[:6], size):
             if db.value(f"select count(distinct [{', '.join(f'c{n}' for n in chosen)}]) from grid") >= 0.97 * rows:
                 return [headers[n] for n in chosen]
-    return None
+    return headers[:1]

@@ -7,13 +7,36 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ingest.progress import shown_progress
 from ingest.workspace import Workspace
 
 HELD_BACK = 3
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+SECTIONS = {
+    "Setting up": ("demo", "init", "check", "profile", "take-over"),
+    "Every day": ("nightly", "status", "show", "approve", "reject", "decide", "apply"),
+    "Putting things right": ("why", "reopen", "override", "duplicates", "merge", "split", "suppress", "undo", "train"),
+    "Reports": ("quality", "history", "query", "accumulators", "export"),
+    "The review desk": ("serve", "account", "token"),
+    "Without a workspace": ("convert", "match", "diff"),
+}
+
+
+class Commands(TyperGroup):
+    """Lists the commands in the order in which people need them, each with its whole first sentence."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names])
+
+
+app = typer.Typer(
+    cls=Commands, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
 
 Folder = Annotated[Path | None, typer.Option("-C", metavar="DIR", help="The workspace, if not the current folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

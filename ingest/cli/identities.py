@@ -32,7 +32,14 @@ def duplicates(
 
 
 @app.command()
-def merge(context: Context, keep: str, lose: str, note: Note = None, by: By = None, folder: Folder = None) -> None:
+def merge(
+    context: Context,
+    keep: Annotated[str, Argument(help="The IRI that stays, or the end of it.")],
+    lose: Annotated[str, Argument(help="The IRI that goes.")],
+    note: Note = None,
+    by: By = None,
+    folder: Folder = None,
+) -> None:
     """Merge the second entity into the first, moving every link.
 
     Example: vivo-ingest merge n1736 n8842
@@ -44,7 +51,7 @@ def merge(context: Context, keep: str, lose: str, note: Note = None, by: By = No
 @app.command()
 def split(
     context: Context,
-    iri: str,
+    iri: Annotated[str, Argument(help="The entity, or the end of its IRI. `why SOURCE:KEY` shows it.")],
     record: Annotated[str, Argument(help="SOURCE:KEY, or the IRI of a work that the person did not write.")],
     note: Note = None,
     by: By = None,

@@ -9,7 +9,8 @@ from typer import Argument, Context, Option
 
 from ingest import history as records
 from ingest.cli.app import HELD_BACK, By, Folder, Json, Note, app, busy_workspace, print_json, print_table, workspace
-from ingest.cli.printing import print_status
+from ingest.cli.printing import print_next_step, print_status
+from ingest.errors import UsageError
 from ingest.review.status import counted, held_back
 
 
@@ -30,14 +31,23 @@ def init(
     context: Context,
     folder: Annotated[Path | None, Argument(help="Default: the current folder.")] = None,
     table: Annotated[Path | None, Option("--from", metavar="FILE", help="Add a draft of this table's source.")] = None,
+    kind: Annotated[str | None, Option(help="What its rows are, such as positions. Default: a guess.")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet, if it is a workbook with several.")] = None,
 ) -> None:
-    """Make an empty workspace with a commented ingest.toml.
+    """Make a workspace with a commented ingest.toml, or add a table to one.
 
-    Example: vivo-ingest init /srv/vivo-ingest
+    Example: vivo-ingest init /srv/vivo-ingest --from hr.xlsx --kind positions
     """
-    from ingest.starting import start_workspace
+    from ingest.starting import add_source, start_workspace
 
-    print(f"Wrote {start_workspace(folder or context.obj or Path(), table)}. Edit it, then run: vivo-ingest check")
+    folder = folder or context.obj or Path()
+    if table:
+        print(f"Added to {folder / 'ingest.toml'}:\n\n{add_source(folder, table, kind, sheet)}")
+        print("Correct the guesses there, then run: vivo-ingest check")
+    elif kind or sheet:
+        raise UsageError("--kind and --sheet describe a table. Name it with --from FILE.")
+    else:
+        print(f"Wrote {start_workspace(folder)}. Edit it, or add a table with: vivo-ingest init --from FILE")
 
 
 @app.command()
@@ -51,6 +61,8 @@ def check(context: Context, folder: Folder = None, as_json: Json = False) -> Non
         print_json(results)
     for result in [] if as_json else results:
         print(f"{'ok    ' if result['ok'] else 'FAILED'} {result['name']}: {result['message']}")
+    if len(results) == 1 and not as_json:
+        print("ingest.toml has no sources yet. To add a table, run: vivo-ingest init --from FILE")
     raise typer.Exit(0 if all(result["ok"] for result in results) else 1)
 
 
@@ -74,7 +86,11 @@ def nightly(
     """
     with busy_workspace(context, folder) as site:
         status = site.nightly(accept=accept or (), restored=restored, rematch=rematch, replay=replay)
-    (print_json if as_json else print_status)(status)
+    if as_json:
+        print_json(status)
+    else:
+        print_status(status)
+        print_next_step(status)
     raise typer.Exit(HELD_BACK if held_back(status) else 0)
 
 
@@ -114,7 +130,12 @@ def apply(
 
 
 @app.command()
-def undo(context: Context, run: int, folder: Folder = None, as_json: Json = False) -> None:
+def undo(
+    context: Context,
+    run: Annotated[int, Argument(help="Its number, which `history` lists.")],
+    folder: Folder = None,
+    as_json: Json = False,
+) -> None:
     """Propose the reverse of an applied run for review. Later edits are kept.
 
     Example: vivo-ingest undo 12
@@ -154,6 +175,8 @@ def history(
         )
     if as_json:
         print_json(rows)
+    elif not rows:
+        print("Nothing yet.")
     else:
         times = ("at", "approved_at", "undo_asked")
         print_table(

@@ -35,6 +35,11 @@ def print_status(status: Row) -> None:
         print("\n" + "\n".join(shown))
 
 
+def print_next_step(status: Row) -> None:
+    if status["changes"]["pending"] or status["questions"]["open"]:
+        print("\nNext: read pending/summary.md, or review in a browser with: vivo-ingest serve")
+
+
 def print_change(change: Row, with_triples: bool) -> None:
     print(
         f"{change['change']}  {change['type']} {change['noun']}: {cell(change['name'])}  "
@@ -58,7 +63,10 @@ def print_change(change: Row, with_triples: bool) -> None:
 
 
 def print_question(question: Row) -> None:
-    print(f"{question['id']}  {question['type']}: {cell(question['name'])}\n{cell(question['text'])}\n")
+    print(f"{question['id']}  {question['type']}: {cell(question['name'])}")
+    if question["iri"]:
+        print(cell(question["iri"]))
+    print(f"{cell(question['text'])}\n")
     for number, candidate in enumerate(question["candidates"], 1):
         chance = f"  {candidate['probability']:.0%} likely" if candidate["probability"] is not None else ""
         print(f"{number}. {cell(candidate['name'])} <{candidate['iri']}>{chance}")

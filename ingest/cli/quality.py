@@ -158,7 +158,7 @@ def _print_findings(findings: list[Row]) -> None:
     for row in findings:
         example = row["examples"][0]
         about = " ".join(filter(None, [row["source"], row["field"]]))
-        tags = ", ".join(filter(None, [row["rule"], row["level"], row["steward"]]))
+        tags = ", ".join(dict.fromkeys(filter(None, [row["rule"], row["level"], row["steward"]])))
         place = ": ".join(filter(None, [example["place"], _short(example["value"])]))
         print(f"{row['count']:>8,}  {cell(about)}: {cell(row['problem'])} ({cell(tags)})")
         print(f"{'':8}  For example {cell(place)}. {cell(row['fix'])}".rstrip())

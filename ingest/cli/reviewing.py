@@ -73,12 +73,17 @@ def show(
 
 
 @app.command()
-def why(context: Context, iri: str, folder: Folder = None, as_json: Json = False) -> None:
+def why(
+    context: Context,
+    entity: Annotated[str, Argument(help="Its IRI, the end of that (n1736), or a record as SOURCE:KEY.")],
+    folder: Folder = None,
+    as_json: Json = False,
+) -> None:
     """Say where each value of an entity came from.
 
-    Example: vivo-ingest why https://vivo.example.edu/individual/n1736
+    Example: vivo-ingest why staff:00417
     """
-    (print_json if as_json else print_why)(workspace(context, folder).why(iri))
+    (print_json if as_json else print_why)(workspace(context, folder).why(entity))
 
 
 @app.command()

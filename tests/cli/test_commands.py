@@ -2,14 +2,16 @@ import json
 import sqlite3
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
+import openpyxl
 import pytest
 import typer
 from support import STAFF, Site, command
 
 from ingest import Filter, Workspace
-from ingest.cli.app import app
+from ingest.cli.app import SECTIONS, app
 
 ROOT = Path(__file__).parents[2]
 
@@ -144,3 +146,33 @@ def test_an_installed_package_runs_the_demo_outside_the_checkout(tmp_path, way):
     for arguments in (["demo"], ["-C", "vivo-demo", "query", "pending-changes"]):
         done = subprocess.run([sys.executable, "-c", script, *arguments], cwd=tmp_path, check=True, capture_output=True)
         assert "Øvrebø" in done.stdout.decode()
+
+
+def test_the_help_lists_every_command_once():
+    assert sorted(name for names in SECTIONS.values() for name in names) == sorted(typer.main.get_command(app).commands)
+
+
+def test_init_drafts_several_sources_from_one_workbook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    book = openpyxl.Workbook()
+    book.active.append(["Staff No", "Surname", "Job Title", "Dept Code", "Start Date"])
+    book.active.append([7, "Quaye", "Reader", "BOT", "2019-09-01"])
+    units = book.create_sheet("Units")
+    units.append(["Dept Code", "Dept Name"])
+    units.append(["BOT", "Botany"])
+    book.save("hr.xlsx")
+    drafts = [
+        ["--sheet", "Units"],
+        ["--kind", "people"],
+        ["--kind", "positions"],
+        ["--kind", "people"],
+        ["--kind", "jobs"],
+    ]
+    assert [command("init", "--from", "hr.xlsx", *options).status for options in drafts] == [0, 0, 0, 2, 2]
+    sources = tomllib.loads(Path("ingest.toml").read_text())["sources"]
+    assert {name: (source["kind"], source["key"]) for name, source in sources.items()} == {
+        "units": ("organizations", ["Dept Code"]),
+        "people": ("people", ["Staff No"]),
+        "positions": ("positions", ["Staff No", "Dept Code", "Start Date"]),
+    }
+    assert command("check").status == 0
