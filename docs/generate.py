@@ -44,20 +44,22 @@ def _command_sections(group: typing.Any, above: list[str]) -> Iterator[str]:
 def configuration() -> Iterator[str]:
     yield (
         "# Configuration\n\nPaths in `ingest.toml` are relative to the workspace. `vivo-ingest check` reports all "
-        "mistakes at once."
+        "mistakes at once.\nPasswords and tokens go in environment variables. The [tutorial](tutorial.md) and "
+        "[Sources](sources.md) have examples."
     )
     yield from _section(Config, "")
 
 
-def _section(model: type[BaseModel], path: str) -> Iterator[str]:
-    yield f"\n## {f'`[{path}]`' if path else 'Top level'}\n\n{' '.join((model.__doc__ or '').split())}\n"
+def _section(model: type[BaseModel], path: str, repeats: bool = False) -> Iterator[str]:
+    title = f"`[[{path}]]`" if repeats else f"`[{path}]`" if path else "Top level"
+    yield f"\n## {title}\n\n{' '.join((model.__doc__ or '').split())}\n"
     yield "| Key | Default | Meaning |\n|---|---|---|"
     below = []
     for key, field in model.model_fields.items():
         parts = list(_parts(field.annotation))
         if inner := next((part for part in parts if isinstance(part, type) and issubclass(part, BaseModel)), None):
-            named = typing.get_origin(field.annotation) is dict
-            below.append((inner, ".".join(filter(None, [path, key, "NAME" * named]))))
+            holder = typing.get_origin(field.annotation)
+            below.append((inner, ".".join(filter(None, [path, key, "NAME" * (holder is dict)])), holder is list))
             continue
         default = (
             "required"
@@ -66,13 +68,12 @@ def _section(model: type[BaseModel], path: str) -> Iterator[str]:
             if field.default not in (None, [], {})
             else ""
         )
-        choices = [
-            f"`{part}`" for part in parts if isinstance(part, str) and f"`{part}`" not in (field.description or "")
-        ]
-        meaning = (field.description or "") + (f" One of {', '.join(choices)}." if len(choices) > 1 else "")
+        choices, meaning = [f"`{part}`" for part in parts if isinstance(part, str)], field.description or ""
+        if any(choice not in meaning for choice in choices):
+            meaning += f" One of {', '.join(choices)}."
         yield f"| `{key}` | {default} | {meaning.replace('|', chr(92) + '|')} |"
-    for inner, inner_path in below:
-        yield from _section(inner, inner_path)
+    for section in below:
+        yield from _section(*section)
 
 
 def _parts(annotation: object) -> Iterator[object]:
