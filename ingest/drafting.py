@@ -36,6 +36,7 @@ USUAL_HEADERS = {
     "amount": "total(award(ed)?|amount)|awardamount",
     "award_number": "(sponsor)?award(no|number)|sponsorawardid",
 }
+USUAL_KINDS = ("organizations", "people", "positions")  # these win a tie
 ENDING_KINDS = ("positions", "memberships")
 NULL_MARKERS = ("null", "n/a", "#n/a", "-", "none", "unknown", "\\n")
 
@@ -51,7 +52,7 @@ def draft_source(path: Path, workspace: Path, kind: str | None = None, sheet: st
     with Tables() as db:
         headers = read_table(db, path, "grid", expected=[*USUAL_HEADERS, "id"], sheet=sheet).headers
         guesses = {name: _guess_columns(headers, list(inputs_of(shapes, each))) for name, each in kinds.items()}
-        chosen = kinds[kind or max(kinds, key=lambda name: _fit(kinds[name], guesses[name]))]
+        chosen = kinds[kind or max(kinds, key=lambda name: (_fit(kinds[name], guesses[name]), name in USUAL_KINDS))]
         columns = guesses[chosen.name]
         key = [] if "id" in columns else _guess_key(db, headers, columns, chosen)
         settings = list(_settings(db, headers, columns))
@@ -72,9 +73,9 @@ def draft_source(path: Path, workspace: Path, kind: str | None = None, sheet: st
     return "\n".join(lines) + "\n"
 
 
-def _fit(kind: Kind, columns: dict[str, str]) -> float:
+def _fit(kind: Kind, columns: dict[str, str]) -> int:
     needed = {*kind.joins, *(name for name, field in kind.fields.items() if field.required and not field.derive)}
-    return len(columns) - sum(not _gives(columns, field) for field in needed) / 2
+    return len(columns) - sum(not _gives(columns, field) for field in needed)
 
 
 def _toml(value: object) -> str:
