@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,6 +28,15 @@ def blocks(path: Path, limit: int | None = None) -> Iterator[bytes]:
         raise InputError(f"{path} is a cut-off or damaged gzip file ({error}). Get it again.") from error
     except OSError as error:
         raise _unreadable(path, error) from error
+
+
+def whole_content(path: Path, limit: int) -> bytes:
+    """A file past the limit is refused before any of it is held. Only a packed one has to be read to know."""
+    if is_gzipped(path):
+        deque(blocks(path, limit), maxlen=0)
+    else:
+        check_expansion(path, path.stat().st_size, limit)
+    return b"".join(blocks(path, limit))
 
 
 def check_expansion(path: Path, size: int, limit: int | None) -> None:

@@ -8,8 +8,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from ingest.errors import InputError, UsageError
 from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, find_header
 
@@ -94,6 +92,10 @@ def decoded(path: Path, content: bytes, encoding: str | None) -> str:
         raise UsageError(f'`encoding` names no known encoding: {encoding!r}. Try "utf-8" or "cp1252".') from error
     except UnicodeError as error:
         raise InputError(f"{path} is not in the encoding {encoding} ({error}). Correct `encoding`.") from error
+    with suppress(UnicodeError):
+        return content.decode("utf-8-sig")
+    from bs4.dammit import UnicodeDammit  # slow to load
+
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     is_utf = re.match("utf-(8|16|32)", decoded.original_encoding or "utf-8")

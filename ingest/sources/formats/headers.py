@@ -8,6 +8,11 @@ from typing import NamedTuple
 Cells = list[str]
 
 SAMPLE_ROWS = 60
+_ANNOTATION = re.compile(
+    r"[(\[<].*[)\]>]|[-=]{2,}|y{4}([-/.]mm([-/.]dd)?)?|(dd[-/.]mm|mm[-/.]dd)[-/.]y+|"
+    r"text|string|number|integer|date|required|optional",
+    re.IGNORECASE,
+)
 
 
 class Header(NamedTuple):
@@ -43,6 +48,22 @@ def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     fitting = sum(len(cells) == len(header) for at, cells in rows.items() if at >= position)
     splits = most > 0 or filled(header) > 1
     return Header(most, fitting / len(rows) if splits else 0, filled(header), position)
+
+
+def describes_columns(header: Cells, row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether the row under the header gives units, formats or the headers in other words. Such a row has no digit."""
+    cells = {n: cell.strip() for n, cell in enumerate(row[: len(header)]) if cell.strip()}
+    if not cells or any(map(str.isdigit, "".join(row))):
+        return False
+    if len(cells) < filled(header) and all(_holds_numbers(n, below) for n in cells):
+        return True
+    echoes = sum(len(name := header_key(header[n])) > 3 and name in header_key(cell) for n, cell in cells.items())
+    return len(cells) > 1 and (all(map(_ANNOTATION.fullmatch, cells.values())) or echoes > max(1, len(cells) / 2))
+
+
+def _holds_numbers(column: int, rows: Sequence[Cells]) -> bool:
+    cells = [cell for row in rows for cell in row[column : column + 1] if cell.strip()]
+    return bool(cells) and all(re.fullmatch(r"\W*\d[\d\W]*", cell) for cell in cells)
 
 
 def _first_full_row(rows: dict[int, Cells]) -> int:

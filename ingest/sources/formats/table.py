@@ -1,7 +1,6 @@
 """Reads CSV with any separator, Excel, OpenDocument or Parquet into a table of text. A file may unpack to 1 GB."""
 
 import re
-from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -9,11 +8,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ingest.blocks import blocks
+from ingest.blocks import whole_content
 from ingest.errors import InputError
 from ingest.sources.formats import parquet, workbook
 from ingest.sources.formats.delimited import DelimitedText
-from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, filled, find_header, header_key
+from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, describes_columns, filled, find_header, header_key
 from ingest.tables import Tables
 
 __all__ = ["TableLayout", "header_key", "read_table"]
@@ -50,8 +49,7 @@ def read_table(
     `line` is the row's number in a spreadsheet. The header names in `expected` help to find the separator, the sheet
     and the header row. The file's content, not its name, tells its format.
     """
-    deque(blocks(path, MAX_BYTES), maxlen=0)  # a file past the limit is refused before any of it is held
-    content = b"".join(blocks(path, MAX_BYTES))
+    content = whole_content(path, MAX_BYTES)
     if content.startswith(parquet.SIGNATURE):
         return TableLayout(parquet.read_parquet(db, path, content, into), [])
     if content.startswith(workbook.SIGNATURES):
@@ -81,8 +79,11 @@ class _Grid:
         self.broken: dict[int, str] = {}
         self.uneven: dict[int, int] = {}
         self.last_line = header.position + 1
+        under = sample[self.last_line :]
+        if under and under[0] != self.header_row and describes_columns(self.header_row, under[0], under[1:]):
+            self.broken[self.last_line + 1] = "the row under the header seems to describe the columns; remove it"
         self.batches: list[pa.RecordBatch] = []
-        below = enumerate(chain(sample[self.last_line :], rows), self.last_line + 1)
+        below = enumerate(chain(under, rows), self.last_line + 1)
         while batch := list(islice(below, _BATCH_ROWS)):
             self.last_line = batch[-1][0]
             self.batches.append(self._arrow([row for row in batch if self._admit(*row)]))
@@ -94,8 +95,8 @@ class _Grid:
             return False
         if len(cells) != len(self.header_row):
             self.uneven[line] = len(cells)
-        if len(cells) > len(self.header_row) and filled(cells[len(self.headers) :]):
-            self._too_wide(line)
+            if len(cells) > len(self.header_row) and filled(cells[len(self.headers) :]):
+                self._too_wide(line)
         return True
 
     def _too_wide(self, line: int) -> None:

@@ -97,6 +97,21 @@ def test_a_closing_total_is_no_record(read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("row", "broken"),
+    [
+        ("-,,,USD", [2]),
+        ("(number),text,yyyy-mm-dd,[USD]", [2]),
+        ("Award no,Title of the award,Start date,Amount in dollars", [2]),
+        ("ROOT,Title deeds,,unknown", []),
+        ("7,[untitled],,", []),
+    ],
+)
+def test_units_or_descriptions_under_the_header_are_no_record(read, row, broken):
+    layout, _ = read(f"id,title,start,amount\n{row}\n1,Fens,2019-09-01,100\n2,Moss,2020,$2500.50\n")
+    assert [line for line, _ in layout.broken] == broken
+
+
 def test_short_rows_are_no_cut_where_they_are_usual(read):
     layout, rows = read("id,name,unit\n1,A\n2,B")
     assert (layout.broken, rows) == ([], [(2, "1", "A", None), (3, "2", "B", None)])
