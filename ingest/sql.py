@@ -1,12 +1,18 @@
 """Puts text into SQL as text."""
 
 import glob
+from collections.abc import Iterable
 from pathlib import Path
 
 
 def quoted(text: str | Path) -> str:
     """The text as an SQL string literal, for the places where DuckDB takes no parameter."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def listed(texts: Iterable[str]) -> str:
+    """The texts as the right side of `in`."""
+    return f"({', '.join(map(quoted, texts))})"
 
 
 def named(identifier: str) -> str:

@@ -11,7 +11,8 @@ from ingest.config.quality import Rule
 from ingest.shapes.inputs import COMPOSITES, KEY, inputs_of
 from ingest.shapes.model import Kind
 from ingest.sources.feed import Feed
-from ingest.tables import Tables, named, quoted
+from ingest.sql import listed, named, quoted
+from ingest.tables import Tables
 from ingest.values.cleaning import clean_distinct
 
 # Other stages report these already: a rule only says what follows.
@@ -71,10 +72,6 @@ class Scope:
         if not self.fields(*defaults):
             return ""
         return f"select *, {quoted(problem)} from {self.values(*defaults)} where {condition}"
-
-
-def listed(texts: list[str] | tuple[str, ...]) -> str:
-    return "(" + ", ".join(map(quoted, texts)) + ")"
 
 
 def required(scope: Scope) -> str:
@@ -213,8 +210,8 @@ def duplicate(scope: Scope) -> str:
     return f"""
         select record, field, value, 'it is listed twice, under different keys'
         from {scope.values("name")} semi join {scope.records} using (record)
-        left join (select record, min(value) as parent from new_cells where field = 'parent'
-            group by record) using (record)
+        left join (
+            select record, min(value) as parent from new_cells where field = 'parent' group by record) using (record)
         qualify count(*) over (partition by lower(value), parent) > 1"""
 
 

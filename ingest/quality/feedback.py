@@ -43,8 +43,9 @@ def described_findings(config: Config) -> str:
     return f"""
         select * exclude (rule_name) replace (
             coalesce(rule_name, rule) as rule,
-                coalesce(steward, case source when '' then null {stewards} end) as steward,
-            coalesce(fix, if(rule = 'required' and {refused}, 'Mend the value that was refused.', null),
+            coalesce(steward, case source when '' then null {stewards} end) as steward,
+            coalesce(
+                fix, if(rule = 'required' and {refused}, 'Mend the value that was refused.', null),
                 case rule {fixes} end) as fix)
         from (select * replace (check_of(rule, level, field, value, problem) as rule) from findings)
         anti join (from findings where problem = 'the person is suppressed') using (source, kind, key)

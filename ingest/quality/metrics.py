@@ -16,10 +16,10 @@ def measure_load(db: Tables) -> None:
     db.make(
         "loaded",
         """
+        select record, source, kind, key, inputs, mapped, seen
         from records semi join (from links where not waiting) using (record)
-        where (source, kind, key) not in (select (source, kind, key) from findings where level = 'skipped'
-            and rule is null
-            and problem = 'the person is suppressed')""",
+        anti join (from findings where level = 'skipped' and rule is null and problem = 'the person is suppressed')
+            using (source, kind, key)""",
     )
     cells = "(from cells where value is not null)"
     _measure(db, "load", "loaded", cells, "level in ('flagged', 'unresolved', 'edited')")
@@ -27,14 +27,15 @@ def measure_load(db: Tables) -> None:
 
 def _measure(db: Tables, stage: str, records: str, cells: str, findings: str) -> None:
     """The key counts as the field `id`, and so does a record as a whole."""
+    last = db.value(f"select coalesce(max(rowid), 0) from {records}")
     db.run(f"""
         insert into measures
         with spoken as (
             select source, unnest(mapped || ['{KEY}']) as field, records
             from (select source, mapped, count(*) as records from {records} group by all)),
-        given as (
-            select source, field, count(distinct record) as given from {cells} join {records} using (record)
-            group by all),
+        given as (  -- a bit for each record is cheaper than count(distinct)
+            select source, field, bit_count(bitstring_agg(r.rowid, 0, {last})) as given
+            from {cells} join {records} r using (record) group by all),
         faults as (
             select source, coalesce(replace(split_part(field, '.', 1), ' ', '_'), '{KEY}') as field, kind, key,
                 metric_of(check_of(rule, level, field, value, problem)) as metric

@@ -52,8 +52,7 @@ def _findings(scope: Scope) -> str:
         breaches
         and f"""
         select '{LEVELS[rule.action]}' as level, source, kind, key, place, field, value, problem,
-            '{rule.check}' as rule,
-            {_text(rule.name)} as rule_name, {_text(rule.steward)} as steward
+            '{rule.check}' as rule, {_text(rule.name)} as rule_name, {_text(rule.steward)} as steward
         from ({breaches}) breaches(record, field, value, problem) join new_records using (record)"""
     )
 
@@ -96,7 +95,8 @@ def discard(db: Tables, feed: Feed) -> bool:
     db.make(
         "discarded",
         f"""
-        select record, key, inputs, min(f.rowid) as finding, bool_or(field = '{KEY}' and rule <> 'repeated') as bad_key
+        select record, key, inputs, arg_min(f.rowid, (rule, field, value, problem, f.place)) as finding,
+            bool_or(field = '{KEY}' and rule <> 'repeated') as bad_key
         from (select rowid, * from findings where {discarding}) f join new_records using (kind, key) group by all""",
     )
     db.run("""

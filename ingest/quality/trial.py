@@ -13,7 +13,7 @@ from ingest.config.model import Source
 from ingest.errors import InputError
 from ingest.findings import FINDINGS
 from ingest.shapes.catalog import load_catalog
-from ingest.sources.cleaning import load_inputs
+from ingest.sources.cells import load_inputs
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.parsing import parse_source
 from ingest.tables import Tables

@@ -2,56 +2,72 @@
 
 from ingest.findings import report
 from ingest.sources.feed import Feed, files_are, is_listing
-from ingest.tables import Tables
+from ingest.tables import Tables, quoted
 
 
-def drop_superseded_rows(db: Tables, feed: Feed) -> None:
-    """Of updates, the last wins. Rows of one listing are not versions: they are combined."""
+def find_live_rows(db: Tables, feed: Feed) -> None:
+    """Makes `live_rows` of the `source_rows` that count, `shared_records` of those with several, and `deleted_records`.
+
+    Of updates, the last wins. Rows of one listing are not versions: they are combined.
+    """
     version = "file" if is_listing(feed.source) else "row"
-    scope = "kind, key" if files_are(feed.source) == "updates" else "kind, key, file"
-    db.make(
-        "superseded",
-        f"""
-        from raw_rows qualify rank() over (partition by {scope} order by extra and not deleted, {version} desc) > 1""",
-    )
-    report(
-        db,
-        """
-        select 'skipped' as level, $source as source, kind, key, place, 1 as records,
-            case when deleted then 'the source has deleted it' else 'a later version replaces it' end as problem
-        from (from superseded union from raw_rows where deleted) where not extra""",
-        source=feed.name,
-    )
-    db.run("delete from raw_rows where row in (select row from superseded)")
+    scope = "record" if files_are(feed.source) == "updates" else "record, file"
+    db.run(f"""
+        create or replace table row_versions as
+        select row, record, deleted,
+            rank() over (partition by {scope} order by extra and not deleted, {version} desc) > 1 as superseded
+        from source_rows
+        where record in (select record from source_rows group by record having count(*) > 1 or bool_or(deleted));
 
+        create or replace table shared_records as
+        select record from row_versions where not (superseded or deleted) group by record having count(*) > 1;
 
-def combine_rows(db: Tables, feed: Feed) -> None:
-    """Makes `new_records` and `new_cells`."""
-    db.make(
-        "keyed", "select *, record_id($source, kind, key) as record from raw_rows where not deleted", source=feed.name
-    )
-    db.make(
-        "new_records",
-        """
-        select record, $source as source, kind, key, arg_min(place, row) as place,
-            count(*) filter (not extra) as inputs,
-            list_sort(list_distinct(flatten(list(mapped)))) as mapped, count(*) as rows
-        from keyed group by record, kind, key""",
-        source=feed.name,
-    )
-    cells = "from clean_cells join keyed using (row) where record {} (select record from new_records where rows > 1)"
-    db.make("new_cells", f"select record, field, detail, n, value {cells.format('not in')}")
-    if db.has("from new_records where rows > 1"):
-        db.make(
-            "repeated",
-            f"""
-            select c.*, type, coalesce(many, false) as many, coalesce(many_details, false) as many_details
-            from (select record, row, kind, field, detail, n, value {cells.format("in")}) c
-            left join shape_inputs using (kind, field, detail)""",
+        create or replace table deleted_records as select record from row_versions where deleted and not superseded;
+
+        create or replace view live_rows as
+        from source_rows anti join (from row_versions where superseded or deleted) using (row)""")
+    if db.has("from row_versions"):
+        report(
+            db,
+            """
+            select 'skipped' as level, $source as source, kind, key, place, 1 as records,
+                if(deleted, 'the source has deleted it', 'a later version replaces it') as problem
+            from source_rows anti join live_rows using (row) where not extra""",
+            source=feed.name,
         )
-        _combine_single_values(db)
-        _combine_lists(db)
-    db.drop("keyed", "repeated", "clean_cells", "superseded")
+
+
+def combine_rows(db: Tables, feed: Feed, cells: str) -> None:
+    """Makes `new_records` and `new_cells` from `live_rows`, given a query for each content's clean cells."""
+    single, source = "(from live_rows anti join shared_records using (record))", quoted(feed.name)
+    db.run(f"""
+        create or replace table new_records as
+        select record, {source} as source, kind, key, place, (not extra)::bigint as inputs,
+            {_fields("mapped")} as mapped
+        from {single};
+
+        create or replace table new_cells as
+        select record, field, detail, n, value from ({cells}) join {single} using (content)""")
+    if not db.has("from shared_records"):
+        return
+    several = "(from live_rows semi join shared_records using (record))"
+    db.run(f"""
+        insert into new_records
+        select record, {source}, kind, key, arg_min(place, row), count(*) filter (not extra),
+            list_sort(list_distinct({_fields("string_agg(distinct nullif(mapped, ''), ' ')")}))
+        from {several} group by record, kind, key;
+
+        create or replace table repeated as
+        select record, row, field, detail, n, value, type, coalesce(many, false) as many,
+            coalesce(many_details, false) as many_details
+        from ({cells}) join {several} using (content) left join shape_inputs using (kind, field, detail)""")
+    _combine_single_values(db)
+    _combine_lists(db)
+    db.drop("repeated", "agreed")
+
+
+def _fields(mapped: str) -> str:
+    return f"if({mapped} <> '', string_split({mapped}, ' '), [])"
 
 
 def _combine_single_values(db: Tables) -> None:
@@ -96,8 +112,8 @@ def _combine_lists(db: Tables) -> None:
         with items as (
             select record, field, row, n, list(distinct (detail, value) order by (detail, value)) as details
             from repeated where many group by all),
-        numbered as (select *, row_number() over (partition by record, field, row, details order by n) as twin
-            from items),
+        numbered as (
+            select *, row_number() over (partition by record, field, row, details order by n) as twin from items),
         united as (
             select record, field, row_number() over (partition by record, field order by min(n), details, twin) as n,
                 unnest(details) as cell

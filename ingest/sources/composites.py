@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 
 from ingest.shapes.inputs import COMPOSITES
+from ingest.sources.cells import cells_where, find_inputs
 from ingest.tables import Tables
+from ingest.values.cleaning import map_distinct
 from ingest.values.names import parse_name
 
 COLLECTIVE = re.compile(
@@ -47,42 +49,30 @@ SPLITTERS: dict[str, Callable[[str], dict[str, str]]] = {"name": split_name, "pa
 
 def split_composites(db: Tables) -> None:
     """In `cleaning`, replaces each composite by its parts, unless the record gives the parts itself."""
-    db.make(
-        "composites",
-        """
-        from cleaning join shape_inputs using (kind, field, detail) where composite is not null and problem is null""",
-    )
-    db.load(
-        "parts",
-        "composite varchar, value varchar, part varchar, piece varchar",
-        [
-            (composite, text, part, piece)
-            for composite, text in db.tuples("select distinct composite, value from composites")
-            for part, piece in SPLITTERS[composite](text).items()
-            if piece
-        ],
-    )
-    db.run("delete from cleaning where (kind, field, detail) in (select (kind, field, detail) from composites)")
-    db.run("""
+    if not (cells := cells_where(db, "composite is not null")):
+        return
+    composites = f"""(
+        select content, kind, field, detail, n, composite, if(problem is null, value, '') as value
+        from cleaning join given_inputs using (kind, field, detail)
+        where {cells} and (problem is null or detail = ''))"""
+    schema = "composite varchar, value varchar, part varchar, piece varchar"
+    map_distinct(db, f"select composite, value from {composites}", "pieces", schema, _parts)
+    holder = "if(detail = '', '', field)"
+    given = cells_where(db, "'family_name' in (field, detail) or field = 'first_page'") or "false"
+    db.run(f"""
         insert into cleaning by name
-        with given as materialized (
-            select row, n, case when detail = '' then '' else field end as list from cleaning
-            where 'family_name' in (field, detail) or field = 'first_page')
-        select row, kind, n, piece as value, case when detail = '' then part else field end as field,
-            case when detail = '' then '' else part end as detail
-        from composites c join parts using (composite, value)
-        where composite = 'isbn'
-            or (row, n, case when detail = '' then '' else field end) not in (select (row, n, list) from given)""")
-    db.run("update cleaning set field = 'family_name' where field = 'group' and detail = ''")
-    for composite, parts in COMPOSITES.items():
-        db.run(
-            """
-            update raw_rows
-            set mapped = list_sort(list_distinct(list_filter(mapped, lambda f: f <> $composite) || $parts))
-            where list_contains(mapped, $composite)
-                and kind in (select kind from shape_inputs where field = $composite and composite = $composite
-                    and detail = '')""",
-            composite=composite,
-            parts=list(parts),
-        )
-    db.drop("composites", "parts")
+        select content, kind, n, piece as value, if(detail = '', '', part) as detail,
+            case when detail <> '' then field when part = 'group' then 'family_name' else part end as field
+        from (select *, {holder} as holder from {composites}) c join pieces using (composite, value)
+        anti join (select content, n, {holder} as holder from cleaning where {given}) g
+            on g.content = c.content and g.n = c.n and g.holder = c.holder and composite <> 'isbn';
+        delete from cleaning where {cells} and problem is null;
+        drop table pieces""")
+    find_inputs(db)
+
+
+def _parts(composite: str, text: str) -> list[tuple[str, str, str, str | None]]:
+    """The empty text stands for a value that was refused, whose parts are unknown."""
+    if not text:
+        return [(composite, text, part, None) for part in COMPOSITES[composite]]
+    return [(composite, text, part, piece) for part, piece in SPLITTERS[composite](text).items() if piece]

@@ -1,18 +1,23 @@
 """A configured source together with the files that it is read from tonight."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ingest.config.model import Source
+from ingest.findings import NOTED
+from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.shapes.model import Shapes
 from ingest.sources.formats import find_format
 
-# Every format is first brought into these two tables. A cell with a null value marks its field as unknown.
+# Every format is first brought into these three tables. Rows with the same cells have the same `content`, a hash.
+# `mapped` has a space between its fields.
 RAW_ROWS = (
     "row bigint, file integer, place varchar, kind varchar, key varchar, extra boolean, deleted boolean, "
-    "mapped varchar[]"
+    "mapped varchar, content bigint"
 )
-RAW_CELLS = "row bigint, field varchar, detail varchar, n integer, value varchar"
+RAW_CELLS = "row bigint, content bigint, kind varchar, field varchar, detail varchar, n integer, value varchar"
+RAW_FINDINGS = f"file integer, {NOTED}, rule varchar"
 ROWS_PER_FILE = 1 << 32
 
 
@@ -44,6 +49,17 @@ class Feed:
         if self.source.harvest and not is_listing(self.source):
             return "keep"  # a night's pages hold only what changed
         return self.source.absent or ("retract" if is_listing(self.source) else "keep")
+
+    def mapped(self, kind: str, fields: Iterable[str]) -> str:
+        """The fields that a row speaks of: the source's constants too, and each composite as its parts."""
+        names, shape = set(fields), self.shapes.kinds.get(kind)
+        if self.source.constants and shape and kind == self.kind:
+            inputs = inputs_of(self.shapes, shape)
+            names |= {inputs[name].field for name in self.source.constants}
+        for composite, parts in COMPOSITES.items():
+            if composite in names and shape and composite not in shape.fields and parts[0] in shape.fields:
+                names = names - {composite} | set(parts)
+        return " ".join(sorted(names))
 
 
 def kind_of(source: Source) -> str:

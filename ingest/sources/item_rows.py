@@ -1,10 +1,11 @@
-"""Brings the items of a format's reader into `raw_rows` and `raw_cells`."""
+"""Brings the items of a format's reader into `raw_rows`, `raw_cells` and `raw_findings`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from hashlib import blake2b
 from itertools import islice
 
-from ingest.findings import NOTED
-from ingest.sources.feed import RAW_CELLS, RAW_ROWS, ROWS_PER_FILE, Feed, InputFile
+from ingest.sources.feed import RAW_CELLS, RAW_FINDINGS, RAW_ROWS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.record import Deleted, Item, Record, Rejected, Value
 from ingest.tables import Tables
 
@@ -12,7 +13,7 @@ BATCH = 2_000
 
 
 def add_items(db: Tables, feed: Feed, file: InputFile, number: int, items: Iterable[Item]) -> None:
-    numbered = enumerate(items, number * ROWS_PER_FILE)
+    numbered, mapped = enumerate(items, number * ROWS_PER_FILE), cache(feed.mapped)
     while batch := list(islice(numbered, BATCH)):
         rows: list[tuple[object, ...]] = []
         cells: list[tuple[object, ...]] = []
@@ -20,19 +21,26 @@ def add_items(db: Tables, feed: Feed, file: InputFile, number: int, items: Itera
         for row, item in batch:
             place = f"{file.name} {item.place}"
             if isinstance(item, Record):
-                rows.append((row, number, place, item.kind, item.key, item.extra, False, sorted(item.fields)))
-                cells += (
-                    (row, field, *cell) for field, value in item.fields.items() if value for cell in _cells(value)
-                )
+                own = [(name, *cell) for name, value in item.fields.items() for cell in _cells(value) if cell[2]]
+                content, fields = _content(item.kind, own), mapped(item.kind, tuple(item.fields))
+                rows.append((row, number, place, item.kind, item.key, item.extra, False, fields, content))
+                cells += ((row, content, item.kind, *cell) for cell in own)
             elif isinstance(item, Deleted):
-                rows.append((row, number, place, item.kind, item.key, item.extra, True, []))
-            elif isinstance(item, Rejected):
-                findings.append(("rejected", feed.name, feed.kind, item.key, place, None, None, item.reason, 1))
+                rows.append((row, number, place, item.kind, item.key, item.extra, True, "", None))
             else:
-                findings.append(("skipped", feed.name, feed.kind, None, place, None, None, item.reason, 1))
-        db.append("raw_rows", RAW_ROWS, rows)
-        db.append("raw_cells", RAW_CELLS, cells)
-        db.append("findings", NOTED, findings)
+                level, key = ("rejected", item.key) if isinstance(item, Rejected) else ("skipped", None)
+                findings.append((number, level, feed.name, feed.kind, key, place, None, None, item.reason, 1, None))
+        for table, schema, added in (
+            ("raw_rows", RAW_ROWS, rows),
+            ("raw_cells", RAW_CELLS, cells),
+            ("raw_findings", RAW_FINDINGS, findings),
+        ):
+            if added:
+                db.append(table, schema, added)
+
+
+def _content(kind: str, cells: object) -> int:
+    return int.from_bytes(blake2b(repr((kind, cells)).encode(), digest_size=8).digest(), signed=True)
 
 
 def _cells(value: Value) -> Iterator[tuple[str, int, str]]:

@@ -1,4 +1,4 @@
-"""Constants, null markers and code lookups, applied to `raw_cells`."""
+"""Constants, null markers and code lookups, applied to `cleaning`."""
 
 from ingest.config.model import Lookup
 from ingest.errors import InputError
@@ -13,21 +13,17 @@ def add_constants(db: Tables, feed: Feed) -> None:
     inputs = inputs_of(feed.shapes, feed.shapes.kinds[feed.kind])
     for name, text in feed.source.constants.items():
         given = inputs[name]
-        rows = "from raw_rows where kind = $kind and not deleted"
-        where = {"kind": feed.kind, "field": given.field}
+        where = {"kind": feed.kind, "field": given.field, "detail": given.detail}
+        db.run("delete from cleaning where kind = $kind and field = $field and detail = $detail", **where)
         db.run(
-            f"delete from raw_cells where field = $field and detail = $detail and row in (select row {rows})",
+            """
+            insert into cleaning by name
+            select content, kind, $field as field, $detail as detail, generate_subscripts($items, 1) as n,
+                unnest($items) as value
+            from fresh_contents where kind = $kind""",
             **where,
-            detail=given.detail,
-        )
-        db.run(
-            f"""
-            insert into raw_cells select row, $field, $detail, generate_subscripts($items, 1), unnest($items) {rows}""",
-            **where,
-            detail=given.detail,
             items=text.split("|") if given.many else [text],
         )
-        db.run("update raw_rows set mapped = list_sort(list_distinct(mapped || [$field])) where kind = $kind", **where)
 
 
 def apply_lookups(db: Tables, feed: Feed) -> None:

@@ -2,8 +2,10 @@
 
 import re
 
+from ingest.sources.cells import cells_where
 from ingest.sources.composites import COLLECTIVE
 from ingest.tables import Tables
+from ingest.values.cleaning import map_distinct
 
 WITH_INITIALS = re.compile(r".*[a-z].* (?:[A-Z]\.?[ -]?){1,3}|(?:[A-Z]\.[ -]?){1,3}.*[a-z].*")
 
@@ -22,18 +24,25 @@ def split_people(text: str) -> list[str]:
 
 def split_name_lists(db: Tables) -> None:
     """In `cleaning`, makes each name of a list that arrived as one item an item of its own."""
+    if not (cells := cells_where(db, "many and composite = 'name'")):
+        return
+    items = f"from cleaning where {cells} and problem is null"
     db.make(
         "single_items",
-        """
-        from (from cleaning semi join (from shape_inputs where many and composite = 'name') using (kind, field, detail)
-            where problem is null qualify count(*) over (partition by row, field) = 1)
+        f"""
+        select * from (select rowid as cell, * {items})
+        semi join (select content, field {items} group by all having count(*) = 1) using (content, field)
         where regexp_matches(value, '[;&]| and |,.* .*[ ,]|,.* [A-Z]')""",
     )
-    lists = [(text, split_people(text)) for text in db.column("select distinct value from single_items")]
-    db.load("name_lists", "value varchar, names varchar[]", [found for found in lists if len(found[1]) > 1])
-    db.run("""
-        insert into cleaning by name
-        select row, kind, field, detail, generate_subscripts(names, 1) as n, unnest(names) as value
-        from single_items join name_lists using (value);
-        delete from cleaning where (row, field, detail, value) in (
-            select (row, field, detail, value) from single_items semi join name_lists using (value))""")
+    map_distinct(db, "select value from single_items", "name_lists", "value varchar, names varchar[]", _several)
+    if db.has("from name_lists"):
+        db.run("""
+            delete from cleaning where rowid in (select cell from single_items semi join name_lists using (value));
+            insert into cleaning by name
+            select content, kind, field, detail, generate_subscripts(names, 1) as n, unnest(names) as value
+            from single_items join name_lists using (value)""")
+
+
+def _several(text: str) -> list[tuple[str, list[str]]]:
+    names = split_people(text)
+    return [(text, names)] if len(names) > 1 else []

@@ -7,10 +7,11 @@ from ingest.quality.gate import admit
 from ingest.quality.rules import spare_near_keys
 from ingest.quality.tables import start_quality
 from ingest.shapes.model import Shapes
-from ingest.sources.cleaning import load_inputs
+from ingest.sources.cells import load_inputs
 from ingest.sources.feed import Feed
 from ingest.sources.parsing import Reading
-from ingest.tables import Tables, quoted
+from ingest.sql import listed, quoted
+from ingest.tables import Tables
 
 # `inputs` counts the input records behind a record, and `mapped` names the fields that its source speaks of.
 # `print` changes whenever one of its cells does, whatever their order.
@@ -40,17 +41,17 @@ def read_source(db: Tables, feed: Feed, today: str) -> Reading:
     reading = admit(
         db, feed, datetime.date.fromisoformat(today) if today else datetime.datetime.now(datetime.UTC).date()
     )
-    _keep_last_good_values(db)
+    _keep_last_good_values(db, feed)
     db.run(
         f"""
         insert into records by name
-        select * exclude (rows, print), $today as seen, coalesce(print, 0) as print
+        select * exclude (print), $today as seen, coalesce(print, 0) as print
         from new_records left join (select record, {PRINT} as print from new_cells group by record) using (record)""",
         today=today,
     )
-    db.run("insert into cells by name from new_cells")
+    _take_cells(db)
     _keep_absent_records(db, feed, reading)
-    db.drop("new_records", "new_cells")
+    db.drop("new_records")
     return reading
 
 
@@ -63,33 +64,56 @@ def hold_source(db: Tables, name: str) -> None:
     _keep(db)
 
 
-def _keep_last_good_values(db: Tables) -> None:
+def _take_cells(db: Tables) -> None:
+    """Moves `new_cells` into `cells`, by copying whichever is smaller."""
+    if db.value("select (select count(*) from new_cells) > (select count(*) from cells)"):
+        db.run("insert into new_cells from cells; drop table cells; alter table new_cells rename to cells")
+    else:
+        db.run("insert into cells from new_cells; drop table new_cells")
+
+
+def _keep_last_good_values(db: Tables, feed: Feed) -> None:
     """A field that VIVO cannot do without is never emptied, and a refused value gives way to the one before it."""
+    required = {name for kind in feed.shapes.kinds.values() for name, field in kind.fields.items() if field.required}
     db.make(
-        "blank",
-        """
-        select r.*, field from new_records r join shape_fields using (kind)
-        anti join new_cells using (record, field) where required and list_contains(mapped, field)""",
+        "unknown_fields",
+        f"""
+        with needed as materialized (
+            select record, field from new_records join shape_fields using (kind)
+            where required and list_contains(mapped, field)),
+        refused as materialized (select record, field from new_cells where value is null)
+        select record, field, true as blank
+        from needed anti join (from new_cells where field in {listed(sorted(required))}) using (record, field)
+        union all
+        select record, field, false from refused join new_records using (record) join shape_fields using (kind, field)
+        where not many""",
+    )
+    if not (fields := db.column("select distinct field from unknown_fields")):
+        return
+    db.make(
+        "last_values",
+        f"from last_cells semi join unknown_fields using (record, field) where field in {listed(fields)}",
     )
     report(
         db,
         """
         select 'refused' as level, source, kind, key, place, field, 'the value is missing' as problem,
             'required' as rule
-        from blank semi join last_cells using (record, field)
-        anti join (from findings where rule = 'required') using (source, kind, key, field)""",
+        from unknown_fields join new_records using (record) semi join last_values using (record, field)
+        anti join (from findings where rule = 'required') using (source, kind, key, field)
+        where blank""",
     )
-    db.run("insert into new_cells select record, field, '', 1, null from blank")
-    db.make(
-        "last_good",
-        """
-        from last_cells semi join (
-            select record, field from new_cells join new_records using (record) join shape_fields using (kind, field)
-            where value is null and not many) using (record, field)
-        where value is not null""",
-    )
-    db.run("delete from new_cells where (record, field) in (select (record, field) from last_good)")
-    db.run("insert into new_cells by name from last_good")
+    db.run(f"""
+        insert into new_cells select record, field, '', 1, null from unknown_fields where blank;
+        create or replace table last_good as
+        from last_values semi join (
+            select record, field
+            from unknown_fields join new_records using (record) join shape_fields using (kind, field)
+            where not many) using (record, field)
+        where value is not null;
+        delete from new_cells c using last_good g
+        where c.record = g.record and c.field = g.field and c.field in {listed(fields)};
+        insert into new_cells by name from last_good""")
 
 
 def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
@@ -98,11 +122,13 @@ def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
         """
         select *, $proven and key not in (
             select key from findings where source = $name and level = 'rejected' and key is not null) as absent
-        from last_records anti join new_records using (record) anti join deleted_keys using (kind, key)
+        from last_records anti join new_records using (record) anti join deleted_records using (record)
         where source = $name""",
         name=feed.name,
         proven=reading.proves_absence,
     )
+    if not db.has("from kept"):
+        return
     if reading.discards and len(feed.source.key) > 1:
         spare_near_keys(db)
     if feed.absent == "retract":
@@ -117,8 +143,9 @@ def _keep_absent_records(db: Tables, feed: Feed, reading: Reading) -> None:
 
 
 def _keep(db: Tables) -> None:
-    db.run("insert into records select record, source, kind, key, place, 0, mapped, seen, print from kept")
-    db.run("insert into cells by name from last_cells semi join kept using (record)")
+    if db.has("from kept"):
+        db.run("insert into records select record, source, kind, key, place, 0, mapped, seen, print from kept")
+        db.run("insert into cells by name from last_cells semi join kept using (record)")
 
 
 def _end_open_periods(db: Tables) -> None:

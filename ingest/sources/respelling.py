@@ -1,18 +1,42 @@
-"""Repairs broken encodings, and applies the normalisers that a source asks for. The original goes into `findings`."""
+"""Respells the values in `cleaning`: broken encodings, untidy text, and what a source asks for."""
 
-from ingest.findings import report
 from ingest.shapes.inputs import COMPOSITES, inputs_of
+from ingest.sources.cells import note
 from ingest.sources.feed import Feed
-from ingest.tables import Tables, quoted
+from ingest.sql import listed, quoted
+from ingest.tables import Tables
 from ingest.values import normalizers
 from ingest.values.cleaning import Cleaner, clean_distinct
 
+CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]"
+MAY_BE_UNTIDY = "^ |  | $|[^ -~]"
 
-def repair_encodings(db: Tables, feed: Feed) -> None:
+
+def repair_encodings(db: Tables) -> None:
     """Comes before tidying, which would remove some of the characters that show the original."""
     garbled = f"not is_ascii(value) and regexp_matches(value, {quoted(normalizers.GARBLED)})"
-    if db.has(f"from raw_cells where {garbled}"):
-        _respell(db, feed, "raw_cells", garbled, normalizers.encoding, "its encoding was broken")
+    if db.has(f"from cleaning where {garbled}"):
+        _respell(db, garbled, normalizers.encoding, "its encoding was broken")
+
+
+def tidy_values(db: Tables) -> None:
+    db.make(
+        "untidy",
+        f"""
+        with odd as materialized (
+            select distinct value as text from cleaning where value = '' or regexp_matches(value, '{MAY_BE_UNTIDY}'))
+        select text, tidy(text) as tidied from odd where tidied is distinct from text""",
+    )
+    if not db.has("from untidy"):
+        return
+    note(
+        db,
+        f"""
+        select content, 'cleaned' as level, field, tidied as value, 'control characters were removed' as problem
+        from cleaning join untidy on text = value where regexp_matches(text, '{CONTROL_CHARACTER}')""",
+    )
+    db.run("update cleaning set value = tidied from untidy where text = value")
+    db.run("delete from cleaning where value is null")
 
 
 def normalize(db: Tables, feed: Feed) -> None:
@@ -20,24 +44,21 @@ def normalize(db: Tables, feed: Feed) -> None:
     for name, way in feed.source.normalize.items():
         given = inputs_of(feed.shapes, kind)[name]
         own = given.detail or given.field
-        names = ", ".join(map(quoted, [own, *COMPOSITES.get(own, ())]))
-        cells = f"field = {quoted(given.field)} and detail in ({names})" if given.detail else f"field in ({names})"
+        names = listed([own, *COMPOSITES.get(own, ())])
+        cells = f"field = {quoted(given.field)} and detail in {names}" if given.detail else f"field in {names}"
         cleaner = normalizers.normalizers(feed.source.country)[way]
-        _respell(
-            db, feed, "cleaning", cells, cleaner, f"it was respelled as a {way}".replace("a address", "an address")
-        )
+        _respell(db, cells, cleaner, f"it was respelled as {'an' if way == 'address' else 'a'} {way}")
 
 
-def _respell(db: Tables, feed: Feed, table: str, cells: str, cleaner: Cleaner, problem: str) -> None:
-    clean_distinct(db, f"select '' as type, value as text from {table} where {cells}", "respelled", {"": cleaner})
-    db.make("respelled", "select text, value as better from respelled")
-    report(
+def _respell(db: Tables, cells: str, cleaner: Cleaner, problem: str) -> None:
+    """The original goes into a note."""
+    clean_distinct(db, f"select '' as type, value as text from cleaning where {cells}", "cleaned", {"": cleaner})
+    respelled = "(select text, value as better from cleaned)"
+    note(
         db,
         f"""
-        select 'cleaned' as level, $source as source, r.kind, key, place, field, tidy(value) as value,
-            $problem as problem, tidy(better) as fix
-        from {table} join respelled on text = value join raw_rows r using (row) where {cells}""",
-        source=feed.name,
+        select content, 'cleaned' as level, field, tidy(value) as value, $problem as problem, tidy(better) as fix
+        from cleaning join {respelled} on text = value where {cells}""",
         problem=problem,
     )
-    db.run(f"update {table} set value = better from respelled where text = value and {cells}")
+    db.run(f"update cleaning set value = better from {respelled} where text = value and {cells}")

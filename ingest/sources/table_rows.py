@@ -1,21 +1,24 @@
 """Maps a table's columns to fields, as `ingest.toml` says."""
 
+import hashlib
 import re
 
 import duckdb
 
 from ingest.errors import InputError, suggestion
-from ingest.findings import NOTED, report
 from ingest.shapes.inputs import KEY, Input, inputs_of
-from ingest.sources.feed import ROWS_PER_FILE, Feed, InputFile
+from ingest.sources.feed import RAW_FINDINGS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.formats.table import header_key, read_table
-from ingest.tables import Tables, named, quoted
+from ingest.sql import listed, named, quoted
+from ingest.tables import Tables
 
 PRIVATE = "extra_"  # fields that only help matching
 
+Cells = dict[Input, tuple[str, str]]  # each input's SQL, and what separates its items if it is a list
+
 
 def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> "Columns":
-    """Adds a file to `raw_rows` and `raw_cells`."""
+    """Adds a file to `raw_rows` and `raw_findings`, and to `raw_cells` the rows that `cached_contents` lacks."""
     source, inputs = feed.source, inputs_of(feed.shapes, feed.shapes.kinds[feed.kind])
     expected = [*source.columns.values(), *source.key] if source.columns else [*inputs, *source.key]
     layout = read_table(
@@ -39,19 +42,20 @@ def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> "Columns"
         raise InputError(
             f"{file.name} has no column for any field of {feed.kind}. Its headers: {', '.join(layout.headers)}"
         )
-    db.append(
-        "findings",
-        NOTED,
-        [
-            ("rejected", feed.name, feed.kind, None, f"{file.name} row {n}", None, None, why, 1)
-            for n, why in layout.broken
-        ],
-    )
-    _select_rows(db, feed, columns, key, [sql for sql, _ in cells.values()], [line for line, _ in layout.broken])
+    if layout.broken:
+        db.append(
+            "raw_findings",
+            RAW_FINDINGS,
+            [
+                (number, "rejected", feed.name, feed.kind, None, f"{file.name} row {line}", None, None, why, 1, None)
+                for line, why in layout.broken
+            ],
+        )
+    _select_rows(db, feed, columns, key, cells, [line for line, _ in layout.broken])
     _add_rows(db, feed, file, number, cells)
     if source.null:
-        _report_null_markers(db, feed, file, cells)
-    db.drop("grid", "picked")
+        _report_null_markers(db, feed, file, number, cells)
+    db.drop("grid", "picked", "unseen")
     return columns
 
 
@@ -124,71 +128,82 @@ def _separator(feed: Feed, inputs: dict[str, Input], name: str) -> str:
     return given.get(inputs[name], "|") if inputs[name].many or inputs[name].many_details else ""
 
 
-def _select_rows(db: Tables, feed: Feed, columns: Columns, key: str, cells: list[str], broken: list[int]) -> None:
-    markers = ", ".join(quoted(marker.strip().lower()) for marker in ["", *feed.source.null])
-    plain = [
-        f"case when lower(trim(c{n})) not in ({markers}) then trim(c{n}) end as _{n}"
-        for n in range(len(columns.headers))
-    ]
-    values = "".join(f", ({sql})::varchar as v{n}" for n, sql in enumerate(cells))
+def _null_markers(feed: Feed) -> str:
+    return listed(marker.strip().lower() for marker in feed.source.null)
+
+
+def _select_rows(db: Tables, feed: Feed, columns: Columns, key: str, cells: Cells, broken: list[int]) -> None:
+    """Makes `picked(_line, key, wanted, v0, v1, ...)`, with a `v` for each of the cells."""
+    plain = [f"nullif(trim(c{n}), '')" for n in range(len(columns.headers))]
+    if feed.source.null:
+        plain = [f"if(lower({sql}) in {_null_markers(feed)}, null, {sql})" for sql in plain]
+    numbered = ", ".join(f"{sql} as _{n}" for n, sql in enumerate(plain))
+    values = "".join(f", ({sql})::varchar as v{n}" for n, (sql, _) in enumerate(cells.values()))
     try:
         db.make(
             "picked",
             f"""
             select _line, {key} as key, coalesce(({feed.source.where or "true"})::boolean, false) as wanted {values}
-            from (select *, {", ".join(columns.by_name())} from (
-                select line as _line, {", ".join(plain)} from grid
-                where line not in (select unnest($broken::bigint[]))))""",
+            from (
+                select *, {", ".join(columns.by_name())}
+                from (select line as _line, {numbered} from grid where line not in (select unnest($broken::bigint[]))))
+            """,
             broken=broken,
         )
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
         raise InputError(f"`where` or `compute` fails on {columns.file}: {str(error).splitlines()[0]}") from error
 
 
-def _report_null_markers(db: Tables, feed: Feed, file: InputFile, cells: dict[Input, tuple[str, str]]) -> None:
+def _found_in(feed: Feed, file: InputFile, number: int) -> str:
+    """The columns of `raw_findings` that say which row of `picked` is meant."""
+    return f"""
+        {number} as file, {quoted(feed.name)} as source, {quoted(feed.kind)} as kind, key,
+        {quoted(file.name)} || ' row ' || _line as place"""
+
+
+def _report_null_markers(db: Tables, feed: Feed, file: InputFile, number: int, cells: Cells) -> None:
     for given, (sql, _) in cells.items():
         if re.fullmatch(r"_\d+", sql):
-            report(
-                db,
-                f"""
-                select 'cleaned' as level, $source as source, $kind as kind, key, $file || ' row ' || line as place,
-                    $field as field, trim(c{sql[1:]}) as value, 'it stands for no value' as problem,
-                        'null marker' as rule
-                from grid join picked on line = _line where list_contains($markers, lower(value)) and value <> ''
-                """,
-                source=feed.name,
-                kind=feed.kind,
-                file=file.name,
-                field=given.field,
-                markers=[marker.strip().lower() for marker in feed.source.null],
-            )
+            db.run(f"""
+                insert into raw_findings by name
+                select 'cleaned' as level, {_found_in(feed, file, number)}, {quoted(given.field)} as field,
+                    trim(c{sql[1:]}) as value, 'it stands for no value' as problem, 'null marker' as rule
+                from grid join picked on line = _line
+                where key is not null and wanted and lower(value) in {_null_markers(feed)} and value <> ''""")
 
 
-def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: dict[Input, tuple[str, str]]) -> None:
-    row, place = f"{number * ROWS_PER_FILE} + _line", f"{quoted(file.name)} || ' row ' || _line"
-    report(
-        db,
-        f"""
-        select case when wanted then 'rejected' else 'skipped' end as level, $source as source, $kind as kind, key,
-            {place} as place,
-            case when wanted then 'the row has no key' else 'left out by the row filter' end as problem,
-            1 as records
-        from picked where key is null or not wanted""",
-        source=feed.name,
-        kind=feed.kind,
-    )
-    db.run("delete from picked where key is null or not wanted")
-    db.run(
-        f"""
-        insert into raw_rows
-        select {row}, {number}, {place}, $kind, key, false, false, $mapped::varchar[] from picked""",
-        kind=feed.kind,
-        mapped=sorted({given.field for given in cells}),
-    )
+def _add_rows(db: Tables, feed: Feed, file: InputFile, number: int, cells: Cells) -> None:
+    row, kind = f"{number * ROWS_PER_FILE} + _line", quoted(feed.kind)
+    # Lengths keep a row's values apart, and the inputs those of files with other columns.
+    inputs = hashlib.sha256(repr([(given, separator) for given, (_, separator) in cells.items()]).encode())
+    values = "".join(f", ':', strlen(v{n}), ':', v{n}" for n in range(len(cells)))
+    db.run(f"""
+        insert into raw_findings by name
+        select if(wanted, 'rejected', 'skipped') as level, {_found_in(feed, file, number)},
+            if(wanted, 'the row has no key', 'left out by the row filter') as problem, 1 as records
+        from picked where key is null or not wanted;
+
+        insert into raw_rows by name
+        select * exclude (source), false as extra, false as deleted
+        from (
+            select {row} as row, {_found_in(feed, file, number)},
+                {quoted(feed.mapped(feed.kind, (given.field for given in cells)))} as mapped,
+                digest(concat('{inputs.hexdigest()[:16]}' {values})) as content
+            from picked where key is not null and wanted);
+
+        create or replace table unseen as
+        select picked.*, row, content
+        from raw_rows anti join cached_contents using (content) join picked on row = {row}
+        where file = {number}""")
+    columns = []
     for n, (given, (_, separator)) in enumerate(cells.items()):
         items = f"string_split(v{n}, {quoted(separator)})"
         value = f"unnest({items})" if separator else f"v{n}"
         position = f"generate_subscripts({items}, 1)" if separator and given.many else "1"
+        columns.append(f"""
+            select row, content, {kind}, {quoted(given.field)}, {quoted(given.detail)}, {position}, {value} as value
+            from unseen where v{n} is not null""")
+    if columns:
         db.run(f"""
-            insert into raw_cells select {row}, {quoted(given.field)}, {quoted(given.detail)}, {position}, {value}
-            from picked where v{n} is not null""")
+            insert into raw_cells (row, content, kind, field, detail, n, value)
+            from ({" union all ".join(columns)}) where value <> ''""")

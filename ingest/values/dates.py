@@ -15,6 +15,7 @@ TIME = r"(?:[T ]\d\d?:\d\d.*)?"
 YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.](\d\d?)(?:[-/.](\d\d?){TIME})?)?")
 COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){TIME}")
+MAY_NEED_ORDER = r"^[^-/.]{1,2}[-/.]"  # in SQL, finds all that YEAR_LAST matches
 MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 NO_END = "9999"  # how databases say that a period is still open
 LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950, as in Excel

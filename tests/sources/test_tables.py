@@ -158,6 +158,12 @@ def test_spreadsheet_errors_are_refused_and_c_is_not_c_sharp(new_site):
     }
 
 
+def test_the_parts_of_a_refused_page_range_keep_their_last_good_values(new_site):
+    site = new_site(works="id,title,pages\n1,Mosses,101-18\n2,Reeds,7-9\n").settle()
+    assert site.change("works", "101-18", "#N/A").night() == set()
+    assert [(row["field"], row["value"]) for row in site.sheet("problems")] == [("pages", "#N/A")]
+
+
 def test_a_withdrawn_position_that_had_not_begun_is_removed_not_ended(site):
     site.settings["jobs"] = 'absent = "end"'
     site.change("jobs", "2010", "2190").settle().drop("jobs", "J2").night()

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ingest.findings import FINDINGS
 from ingest.sources.feed import ROWS_PER_FILE, Feed
 from ingest.sources.formats.table import header_key, read_table
 from ingest.sources.parsing import read_files
@@ -55,8 +54,7 @@ def _from_tables(db: Tables, feed: Feed) -> Grid:
 
 def _from_records(db: Tables, feed: Feed) -> Grid:
     """A list is one cell, with | between its items."""
-    db.load("findings", FINDINGS)
-    read_files(db, feed)
+    read_files(db, feed, dict(enumerate(feed.files)))
     db.make(
         "joined",
         """
@@ -69,5 +67,5 @@ def _from_records(db: Tables, feed: Feed) -> Grid:
     columns = "".join(f", min(value) filter (name = {quoted(name)}) as c{n}" for n, name in enumerate(names, 1))
     db.make("grid", f"select row, key as c0 {columns} from listed left join joined using (row) group by row, key")
     db.run("create macro place_of(number) as (select place from listed where listed.row = number)")
-    broken = db.value("select count(*) from findings where level = 'rejected'")
+    broken = db.value("select count(*) from raw_findings where level = 'rejected'")
     return Grid(["id", *names], db.value("select count(*) from grid"), broken, "place_of(found.row)")
