@@ -1,5 +1,6 @@
 """Starts and ends Spark's Java process, and turns its waits and stack traces into messages."""
 
+import logging
 import os
 import re
 import shutil
@@ -107,8 +108,17 @@ def connect(settings: Spark, folder: Path) -> Iterator[Driver]:
     if not shutil.which(Path(home, "bin", "java") if home else "java"):
         raise IngestError(f"Spark needs Java, and there is none {'in JAVA_HOME' if home else 'on the PATH'}. {JAVA}")
     _reach(str(settings.master))
-    with closing(Driver(settings, folder)) as driver:
-        yield driver
+    logging.root.addFilter(_not_from_py4j)
+    try:
+        with closing(Driver(settings, folder)) as driver:
+            yield driver
+    finally:
+        logging.root.removeFilter(_not_from_py4j)
+
+
+def _not_from_py4j(record: logging.LogRecord) -> bool:
+    """If Java ends during a call, py4j logs a traceback as well as raising the error."""
+    return Path(record.pathname).parent.name != "py4j"
 
 
 def _reach(master: str) -> None:

@@ -1,4 +1,5 @@
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -54,10 +55,17 @@ def test_a_master_that_is_down_fails_the_night_and_the_check(site, port, events,
     assert "Cannot reach the Spark master" in results["spark"]["message"]
 
 
-def test_a_master_that_never_gives_a_worker(site, port, events, capfd):
-    choose_spark(site, port, "timeout = 1")
+def test_a_master_that_never_gives_a_worker(site, port, events):
+    choose_spark(site, port, "timeout = 3")
     port.listen()
-    assert "gave no worker for 1 seconds" in refused_night(site, capfd)
+    before = files(site)
+    # In a process of its own, because pytest would catch what a library logs.
+    night = subprocess.run(
+        [sys.executable, "-m", "ingest", "-C", site.folder, "nightly"], capture_output=True, text=True
+    )
+    (message,) = night.stderr.splitlines()
+    assert night.returncode == 1 and "gave no worker for 3 seconds" in message
+    assert files(site) == before
 
 
 def test_a_shared_folder_that_is_not_mounted(site, port, capfd):
