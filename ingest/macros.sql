@@ -12,8 +12,9 @@ create macro tidy(t) as case
 
 -- Text as it is compared: lower case, no accents, words of letters and digits. Empty is null.
 -- Punctuation is listed by range, since compiling \p{L} takes milliseconds at each use.
+-- A lone space is not matched, since each replacement costs more than the search.
 create macro fold(t) as nullif(trim(case
-    when is_ascii(t) then regexp_replace(replace(lower(t), '''', ''), '[^a-z0-9]+', ' ', 'g')
+    when is_ascii(t) then regexp_replace(replace(lower(t), '''', ''), ' [^a-z0-9]+|[^a-z0-9 ][^a-z0-9]*', ' ', 'g')
     else regexp_replace(replace(replace(replace(
         translate(strip_accents(lower(t)), 'øłđðıħ''’ʼ‘´', 'olddih'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
         '[\x00-/:-`{-\xbf×÷\x{2000}-\x{2bff}\x{3000}-\x{3004}\x{3008}-\x{3020}\x{ff01}-\x{ff0f}،؛؟।・：；？]+', ' ', 'g') end), '');
