@@ -1,6 +1,5 @@
 """Finds the titles that a title may be another spelling of."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +29,8 @@ class Catalogue:
                 self.with_word[word.text].add(number)
         self.vocabulary = sorted(self.with_word)
         self._having = cache(self._titles_having)
-        self._lines = cache(lambda letter: "\n".join(self._beginning(letter)))
+        self._spelled_with = cache(lambda initial, letter: {w for w in self._beginning(initial) if letter in w})
+        self._initials = cache(lambda number: "".join([word[0] for part in self.parts[number] for word in part]))
         self._uses = cache(self._uses_of_start)
 
     def like(self, title: Title) -> set[int]:
@@ -52,7 +52,7 @@ class Catalogue:
         return sum(len(self.with_word[word]) for word in self._beginning(start))
 
     def _distance(self, initials: str, number: int) -> tuple[int, ...]:
-        own = "".join([word[0] for part in self.parts[number] for word in part])
+        own = self._initials(number)
         agreeing = next((n for n, (x, y) in enumerate(zip(initials, own, strict=False)) if x != y), len(initials))
         return -agreeing, abs(len(self.parts[number][0]) - len(initials)), len(own), number
 
@@ -62,11 +62,16 @@ class Catalogue:
 
     def _titles_having(self, word: str) -> set[int]:
         """The titles with a word that this one shortens, or that shortens it."""
-        in_order = "^" + word[0] + "".join(f"[^{letter}\n]*{letter}" for letter in word[1:]) + ".*"
-        fuller = [full for full in re.findall(in_order, self._lines(word[0]), re.MULTILINE) if relation(word, full)]
+        with_letters = set.intersection(*sorted((self._spelled_with(word[0], letter) for letter in word), key=len))
+        fuller = [full for full in with_letters if _in_order(word, full) and relation(word, full)]
         shorter = [word[:n] for n in range(2, len(word))] + ["j"] * (word == "journal")
         return set().union(*(self.with_word.get(other, ()) for other in fuller + shorter))
 
     def _beginning(self, start: str) -> list[str]:
         first, last = (bisect_left(self.vocabulary, bound) for bound in (start, start + "~"))
         return self.vocabulary[first:last]
+
+
+def _in_order(letters: str, word: str) -> bool:
+    rest = iter(word)
+    return all(letter in rest for letter in letters)

@@ -48,6 +48,7 @@ class Title(NamedTuple):
         return list(found.values())
 
 
+@lru_cache(maxsize=50_000)
 def parse_title(text: str) -> Title:
     if (
         " " not in text
