@@ -10,9 +10,14 @@ works as (
         list(distinct j.title order by j.title) filter (j.title is not null) as venues
     from authorships a left join publications w on w.iri = work left join journals j on j.iri = w.venue
     where person is not null group by person),
+linked as (select distinct work, person from authorships where person is not null),
+-- A paper with hundreds of our own people makes nobody a colleague, and its pairs would be millions.
+teams as (from linked qualify count(*) over (partition by work) between 2 and 100),
 coauthors as (
-    select a.person as iri, list(distinct b.person order by b.person) as coauthors
-    from authorships a join authorships b on a.work = b.work and a.person <> b.person group by a.person)
+    select iri, list_sort(list(coauthor)) as coauthors from (
+        select distinct a.person as iri, b.person as coauthor
+        from teams a join teams b on a.work = b.work and a.person <> b.person)
+    group by iri)
 select iri, label as name, given_name, middle_name, family_name, suffix, email, other_emails, orcid, scopus_id,
     researcher_id, era_commons_id, title, type, units, unit_names, first_year,
     case when not current then last_year end as last_year, coalesce(works, 0) as works, venues, coauthors
