@@ -1,29 +1,32 @@
 """Bylines and people in the columns that the author matcher takes."""
 
 from ingest.identity.profiles import author_lists
+from ingest.matching.names import parts_sql
 from ingest.tables import Tables
 
 
 def describe_bylines(db: Tables) -> None:
-    """Makes `described` from `unmatched`."""
+    """Makes `described` from `unmatched`. A work's first byline there gives its title, venue and authors for all."""
+    name = parts_sql("family", "given")
     db.make(
         "described",
-        """
+        f"""
         with wanted as (select distinct record from unmatched),
-        works as (
+        works as materialized (
             select record, min(value) filter (field = 'title') as title,
                 left(min(value) filter (field in ('date', 'start')), 4) as year,
                 min(value) filter (field = 'venue' and detail = 'title') as venue
             from cells semi join wanted using (record) where field in ('title', 'date', 'start', 'venue')
             group by record),
+        speakers as (select record, kind, arg_min(byline, rank) as byline from unmatched group by record, kind),
         teams as (
-            select record, list(concat_ws(', ', family, given) order by rank) filter (rank <= 50) as team
-            from credits semi join wanted using (record) group by record)
+            select s.byline, list({name}) as coauthors from speakers s join credits c using (record)
+            where rank <= 50 and c.byline <> s.byline group by s.byline),
+        papers as (from speakers left join teams using (byline) left join works using (record))
         select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name,
-            orcid, email,
-            affiliation, title, venue, year, [name for name in team if name <> concat_ws(', ', family, given)]
-                as coauthors
-        from unmatched left join works using (record) left join teams using (record)""",
+            orcid, email, affiliation, year, title, venue, coauthors
+        from unmatched left join (select record, year from works) using (record)
+        left join (select byline, title, venue, coauthors from papers) using (byline)""",
     )
 
 

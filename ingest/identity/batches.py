@@ -93,7 +93,8 @@ class Batch:
             where record::varchar not in (select subject from answers where answer = 'new')
             union all
             select record, entity from links
-            where kind = $kind and (kind = 'people' or entity not in (select entity from entities))""",
+            where kind = $kind and (kind = 'people' or entity not in (
+                select entity from entities where kind = $kind))""",
             kind=kind.name,
         )
         make_subject_rows(db, kind, "profiled")
@@ -177,7 +178,7 @@ class Batch:
             self.db,
             f"""
             select record, if(evidence is null, 'new', 'match') as how, evidence,
-                arg_min(own, (key, record)) over (partition by coalesce(cluster, record::varchar)) as entity
+                first(own) over (partition by coalesce(cluster, record::varchar) order by key, record) as entity
             from (select *, {self.new_iri} as own from fresh) left join ({self._clusters()}) using (record)""",
         )
 

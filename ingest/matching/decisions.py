@@ -36,23 +36,28 @@ def link_by_identifier(db: Tables, job: Job, pairs: str) -> None:
 def rank(db: Tables, job: Job, scored: str = "m_scored", into: str = "m_ranked") -> None:
     """Makes `into`: each record's best allowed candidates, which now compete for its probability.
 
-    `scored` has one row per (id, match). Added are `place` (from 1), `runner_up`, `runner_up_probability` and
+    The table `scored` has one row per (id, match). Added are `place` (from 1), `runner_up`, `runner_up_probability` and
     `any_probability`, that one of the candidates is right. Two equal candidates get at most a half each.
     """
     db.make(
         into,
-        f"""with allowed as (
-            select *, 2 ** least(weight, 60) as odds from {scored} s where {job.allows("s.id", "s.match")}),
-        totals as (
-            select id, sum(odds::decimal(38, 12))::double as total,
-                arg_min(struct_pack(match, odds), (-weight, match), {MOST_CANDIDATES}) as best
-            from allowed group by id)
-        select allowed.* exclude (odds) replace (round(odds / (1 + total), 6) as probability),
-            list_position([candidate.match for candidate in best], match) as place,
-            round(total / (1 + total), 6) as any_probability,
-            best[if(place = 1, 2, 1)].match as runner_up,
-            round(best[if(place = 1, 2, 1)].odds / (1 + total), 6) as runner_up_probability
-        from allowed join totals using (id) where place is not null""",
+        f"""with placed as (
+            select line, round(odds / (1 + total), 6) as share, place, round(total / (1 + total), 6) as any_probability,
+                if(place = 1, next, best) as runner_up,
+                round(if(place = 1, next_odds, best_odds) / (1 + total), 6) as runner_up_probability
+            from (
+                select line, odds, row_number() over best_first as place,
+                    (sum(odds::decimal(38, 12)) over (partition by id order by weight desc, match
+                        rows between unbounded preceding and unbounded following))::double as total,
+                    lead(match) over best_first as next, lead(odds) over best_first as next_odds,
+                    first(match) over best_first as best, first(odds) over best_first as best_odds
+                from (
+                    select rowid as line, id, match, weight, 2 ** least(weight, 60) as odds from {scored} s
+                    where {job.allows("s.id", "s.match")})
+                window best_first as (partition by id order by weight desc, match))
+            where place <= {MOST_CANDIDATES})
+        select s.* replace (share as probability), placed.* exclude (line, share)
+        from {scored} s join placed on line = s.rowid""",
     )
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -14,10 +15,18 @@ from ingest.values.names import parse_name
 PARTICLES = frozenset("al bin da das de del della den der di do dos du el ibn la le st ten ter van von y zu".split())  # noqa: SIM905
 SUFFIX = re.compile(r"[ ,]+(jr|sr|ii|iii|iv)\.?$", re.IGNORECASE)
 WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+CAPITALS = re.compile(r"\b[A-Z]{2,3}\b")
 UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z]{2})")
+AT_ONCE = 50_000  # names held in Python
 
-WRITTEN_SQL = """if((family_name is null or given_name is null) and name is not null, replace(name, chr(31), ' '),
-    concat_ws(chr(31), coalesce(family_name, ''), coalesce(given_name, ''), coalesce(middle_name, '')))"""
+
+def parts_sql(family: str, given: str, middle: str = "''") -> str:
+    """One text for a name whose parts are known. It may stand in a list of co-authors."""
+    return f"concat({family}, chr(31), {given}, chr(31), {middle})"
+
+
+WRITTEN_SQL = f"""if((family_name is null or given_name is null) and name is not null, replace(name, chr(31), ' '),
+    {parts_sql("family_name", "given_name", "middle_name")})"""
 """One text for a row's name, whether it came whole or in parts."""
 
 
@@ -37,28 +46,27 @@ class Given(NamedTuple):
 
 def read_names(db: Tables, written: str) -> None:
     """Makes m_names, with a number `name` and the fields of Family and Given, from a query for written names."""
-    texts = db.column(f"select distinct * from ({written}) t(written) where written is not null order by all")
-    db.load(
-        "m_parts",
-        "name integer, written varchar, family_text varchar, given_text varchar",
-        ((number, text, *_split(text)) for number, text in enumerate(texts)),
-    )
-    db.load(
-        "m_families",
-        "family_text varchar, family varchar, family_keys varchar[]",
-        ((text, *_family(text)) for text in db.column("select distinct family_text from m_parts")),
-    )
-    db.load(
-        "m_givens",
-        "given_text varchar, given varchar, first varchar, middle varchar, initials varchar, is_full boolean, "
-        "first_keys varchar[]",
-        ((text, *_given(text)) for text in db.column("select distinct given_text from m_parts")),
-    )
+    _derive(db, "m_parts", f"({written}) t(written)", "written", "family_text varchar, given_text varchar", _split)
+    _derive(db, "m_families", "m_parts", "family_text", "family varchar, family_keys varchar[]", _family)
+    given = "given varchar, first varchar, middle varchar, initials varchar, is_full boolean, first_keys varchar[]"
+    _derive(db, "m_givens", "m_parts", "given_text", given, _given)
     db.make(
         "m_names",
-        """select * exclude (family_text, given_text)
+        """select m_parts.rowid::integer as name, * exclude (family_text, given_text)
         from m_parts join m_families using (family_text) join m_givens using (given_text)""",
     )
+
+
+def _derive(
+    db: Tables, into: str, table: str, column: str, schema: str, read: Callable[[str], Sequence[object]]
+) -> None:
+    """Makes `into`: each distinct text of a column, with what a function reads in it."""
+    db.make("m_texts", f"select distinct {column} from {table} where {column} is not null")
+    schema = f"{column} varchar, {schema}"
+    db.load(into, schema)
+    for start in range(0, db.value("select count(*) from m_texts"), AT_ONCE):
+        texts = db.column(f"from m_texts where rowid >= {start} and rowid < {start + AT_ONCE}")
+        db.append(into, schema, [(text, *read(text)) for text in texts])
 
 
 def _split(written: str) -> tuple[str, str]:
@@ -73,29 +81,28 @@ def _split(written: str) -> tuple[str, str]:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(re.sub("['`]", "", anyascii(text).lower()).replace(".-", "-"))
+    return WORD.findall(anyascii(text).lower().replace("'", "").replace("`", "").replace(".-", "-"))
 
 
 @lru_cache(maxsize=100_000)
 def _family(text: str) -> Family:
-    parts = [part for word in _words(SUFFIX.sub("", text)) for part in word.split("-")]
-    if not parts:
+    parts = "-".join(_words(SUFFIX.sub("", text))).split("-")
+    if not (whole := "".join(parts)):
         return Family(None, [])
-    whole = "".join(parts)
-    keys = [whole, *(part for part in parts if len(part) > 1 and part not in PARTICLES)]
-    return Family(whole, list(dict.fromkeys(UMLAUT.sub("", key) for key in keys)))
+    keys = [whole] + [part for part in parts if part != whole and len(part) > 1 and part not in PARTICLES]
+    return Family(whole, list({UMLAUT.sub("", key): None for key in keys}))
 
 
 @lru_cache(maxsize=100_000)
 def _given(text: str) -> Given:
-    text = re.sub(r"\b[A-Z]{2,3}\b", lambda run: _spaced_initials(run[0], text), text)
+    text = CAPITALS.sub(lambda run: _spaced_initials(run[0], text), text)
     words = _words(text)
     if not words:
         return Given(None, None, None, None, False, [])
-    initials = "".join(part[0] for word in words for part in word.split("-"))
-    if all(len(part) == 1 for part in words[0].split("-")):
-        words[:1] = words[0].split("-")
-    first, *others = (word.replace("-", "") for word in words)
+    initials = "".join([part[0] for part in "-".join(words).split("-")])
+    if max(map(len, halves := words[0].split("-"))) == 1:
+        words[:1] = halves
+    first, *others = " ".join(words).replace("-", "").split()
     keys = [UMLAUT.sub("", first), *_formal_names().get(first, ())] if len(first) > 1 else [first]
     return Given(first + "".join(others), first, others[0] if others else None, initials, len(first) > 1, keys)
 

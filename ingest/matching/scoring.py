@@ -56,7 +56,12 @@ def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
             levels.append({"sql_condition": f"f{n}_l = {place}", "m_probability": m, "u_probability": u})
         levels.append({"sql_condition": "ELSE", "m_probability": 1, "u_probability": 1})  # Splink needs two levels
         comparisons.append({"output_column_name": f"f{n}", "comparison_levels": levels})
-    return {"link_type": "dedupe_only", "probability_two_random_records_match": model.prior, "comparisons": comparisons}
+    return {
+        "link_type": "dedupe_only",
+        "probability_two_random_records_match": model.prior,
+        "comparisons": comparisons,
+        "retain_matching_columns": False,
+    }
 
 
 def fields_in(db: Tables, scored: str, fields: Sequence[Field]) -> list[Field]:

@@ -42,13 +42,12 @@ def match(db: Tables, job: Job) -> None:
     place_affiliations(db)
     collect_clues(db)
     model = load_model(job.kind, FIELDS, job.models)
-    _weigh_in_rounds(db, job, model)
-    decide(db, job, model, "m_best", unless=UNSURE)
+    decide(db, job, model, _weigh_in_rounds(db, job, model), unless=UNSURE)
     group_questions(db, job)
 
 
-def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> None:
-    """Leaves each mention's best candidates in m_best and, for training, its last scores in m_scored."""
+def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> str:
+    """Returns a bracketed query for each mention's best candidates. For training, its last scores are in m_scored."""
     prepare(db, job)
     db.make(
         "m_links",
@@ -61,17 +60,16 @@ def _weigh_in_rounds(db: Tables, job: Job, model: Model) -> None:
     )
     db.load("m_reopened", "mention integer, round integer")
     for number in range(1, ROUNDS + 1):
-        compare(db)
-        score(db, model, "m_pairs", into=f"m_scored_{number}")
+        score(db, model, compare(db), into=f"m_scored_{number}")
         rank(db, replace(job, forbidden=None), f"m_scored_{number}", f"m_ranked_{number}")
-        db.drop("m_pairs", "m_shared", *([] if job.keeps_scores else [f"m_scored_{number}"]))
+        db.drop("m_shared", *([] if job.keeps_scores else [f"m_scored_{number}"]))
         if number == ROUNDS or not _link_sure(db, number, max(SURE_AT, model.match_at)):
             break
         db.run(f"insert into m_reopened select mention, {number + 1} from m_open")
-    best = _with_contests(f"({_latest('m_ranked', number)})")
-    db.make("m_best", _with_ids(f"(from {best} where any_probability >= {model.review_at})", "match", "runner_up"))
     if job.keeps_scores:
         db.make("m_scored", _with_ids(f"({_latest('m_scored', number)})", "match"))
+    db.make("m_likely", f"from ({_latest('m_ranked', number)}) where any_probability >= {model.review_at}")
+    return f"({_with_ids(_with_contests('m_likely'), 'match', 'runner_up')})"
 
 
 def _latest(table: str, rounds: int) -> str:

@@ -14,6 +14,12 @@ SAME_ORCID = """
         string_split(fold(named.written), ' '))"""
 
 
+# A bit for the second and third letter of each given name. Spellings of one name, even with a slip, share a bit.
+LETTERS = """if(is_full, list_bit_or([
+    (1::bigint << (ascii(name[2]) % 32)) | (1::bigint << (ascii(name[3] || name[2]) % 32))
+    for name in first_keys || [first, middle]]), -1)"""
+
+
 def find_fits(db: Tables) -> None:
     """Makes m_options(mention, fit) and m_fits(fit, person, how the names compare, namesakes).
 
@@ -22,13 +28,14 @@ def find_fits(db: Tables) -> None:
     """
     read_names(db, "select written from m_mentions union all select written from m_rows")
     _list_known_names(db)
+    keys = f"name, {LETTERS} as letters, unnest({BLOCKS_SQL}) as key"
     db.make(
         "m_fits",
         f"""with blocked as (
             select distinct a.name, b.name as known_name
-            from (select name, unnest({BLOCKS_SQL}) as key from m_names semi join m_mentions using (written)) a
-            join (select name, unnest({BLOCKS_SQL}) as key from m_names semi join m_known_names using (name)) b
-            using (key)),
+            from (select {keys} from m_names semi join m_mentions using (written)) a
+            join (select {keys} from m_names semi join m_known_names using (name)) b using (key)
+            where a.letters & b.letters <> 0 or contains(key, '/')),
         compared as (
             select a.name as fit, b.name, {COMPARED_SQL}
             from blocked join m_names a on a.name = blocked.name join m_names b on b.name = known_name)

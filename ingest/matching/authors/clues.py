@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from ingest.matching.authors.mentions import number_sql
 from ingest.matching.contacts import domain_sql
 from ingest.matching.names import read_names
 from ingest.tables import Tables
@@ -33,7 +34,7 @@ def collect_clues(db: Tables) -> None:
         union all select {columns} from m_papers""",
     )
     _measure_names(db)
-    db.make("m_work_clues", f"select distinct work, kind::utinyint as kind, clue from ({_work_clues_sql()})")
+    db.make("m_work_clues", f"select work, kind::utinyint as kind, clue from ({_work_clues_sql()})")
     db.make(
         "m_own_clues",
         f"""select distinct mention, kind::utinyint as kind, {_clue_sql("kind", "text")} as clue
@@ -66,8 +67,8 @@ def _measure_names(db: Tables) -> None:
         firsts as (select first, count(*) as n from people group by all),
         initials as (select first[1] as initial, count(*) as n from people group by all),
         everyone as (select count(*) + 1000 as total from people)
-        select written, digest({Clue.COAUTHOR} || family || ' ' || first[1]) as short,
-            if(is_full, digest({Clue.FULL_COAUTHOR} || family || ' ' || first), null) as long,
+        select written, {_clue_sql(Clue.COAUTHOR, "family || ' ' || first[1]")} as short,
+            if(is_full, {_clue_sql(Clue.FULL_COAUTHOR, "family || ' ' || first")}, null) as long,
             (coalesce(families.n, 1) - 0.8) / total * (coalesce(initials.n, 0) + 50) / total as short_share,
             if(is_full, (families.n - 0.8) / total * (firsts.n - 0.8) / total, null) as long_share
         from names left join families using (family) left join firsts using (first)
@@ -76,22 +77,24 @@ def _measure_names(db: Tables) -> None:
 
 
 def _clue_sql(kind: str | Clue, text: str) -> str:
-    return f"(quick_hash({kind} || {text}) >> 1)::bigint"
+    return number_sql(f"{kind} || {text}")
 
 
 def _words_sql(text: str) -> str:
-    return f"""unnest([word[:{STEM}] for word in string_split(fold({text}), ' ')
-        if len(word) > 2 and word not in {tuple(STOP_WORDS.split())}])"""
+    return f"""unnest(list_distinct([word[:{STEM}] for word in string_split(fold({text}), ' ')
+        if len(word) > 2 and word not in {tuple(STOP_WORDS.split())}]))"""
 
 
 def _work_clues_sql() -> str:
     return f"""
-        with authors as (from (select work, unnest(authors) as written from m_works) join m_commonness using (written)),
+        with authors as (
+            select distinct work, short, long
+            from (select work, unnest(authors) as written from m_works) join m_commonness using (written)),
         venues as (
             select venue, {Clue.VENUE} as kind, fold(venue) as text from (select distinct venue from m_works)
             union all select venue, {Clue.VENUE_WORD}, {_words_sql("venue")} from (select distinct venue from m_works))
         from (
-            select work, {Clue.COAUTHOR} as kind, short as clue from authors
+            select distinct work, {Clue.COAUTHOR} as kind, short as clue from authors
             union all select work, {Clue.FULL_COAUTHOR}, long from authors
             union all select work, {Clue.WORD}, {_clue_sql(Clue.WORD, "word")}
             from (select work, {_words_sql("title")} as word from m_works)

@@ -1,4 +1,4 @@
-"""The evidence on whether a mention is a person, as conditions on the columns of m_pairs."""
+"""The evidence on whether a mention is a person, as conditions on the columns of a pair."""
 
 from ingest.matching.model import Field, Level
 

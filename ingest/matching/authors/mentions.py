@@ -12,13 +12,18 @@ MOST_COAUTHORS = 50
 """Sharing a name far down a very long author list says little, and costs much."""
 
 
+def number_sql(text: str) -> str:
+    """A number that stands for the text during one call."""
+    return f"(nullif(quick_hash({text}), quick_hash(null::varchar)) >> 1)::bigint"
+
+
 def read_mentions(db: Tables, job: Job) -> None:
     """Makes m_mentions, m_persons and m_rows (the known rows). People are numbered in the order of their ids."""
     db.make(
         "m_mentions",
         f"""select id, row_number() over ()::integer as mention, {WRITTEN_SQL} as written,
-            digest(work) as work, {_details_sql()}, {emails_sql("email")} as own_emails
-        from ({input_sql(db, job.incoming, TEXTS)})""",
+            {number_sql("work")} as work, {_details_sql()}, {emails_sql("email")} as own_emails
+        from ({input_sql(db, job.incoming, TEXTS, ["coauthors"], 1)})""",
     )
     if db.has("from m_mentions where work is null"):
         _infer_works(db, job)
@@ -53,20 +58,22 @@ def read_papers(db: Tables, job: Job) -> None:
     """
     db.make("m_wanted", "select id from m_persons semi join m_fits using (person)")
     db.make("m_wanted_rows", job.known_in_full("from m_wanted"))
+    paper = "concat_ws('|', title, venue, year, array_to_string(coauthors, '|'), written, person)"
     db.make(
         "m_papers",
         f"""select -row_number() over ()::integer as mention, person, {WRITTEN_SQL} as written,
-            digest(concat_ws('|', title, venue, year, coauthors::varchar, written, person)) as work, {_details_sql()},
-            coauthors, title, venue, title is not null or venue is not null or coauthors <> [] as is_paper
+            {number_sql(paper)} as work,
+            {_details_sql()}, coauthors, title, venue
         from (
             select * replace (if({IS_PROFILE}, null, affiliation) as affiliation)
             from ({input_sql(db, "m_wanted_rows", TEXTS, ["coauthors"], MOST_COAUTHORS)}))
         join (select id, person from m_persons) using (id)""",
     )
-    # Mentions of one work share its clues, so one of them speaks for all.
+    # Mentions of one work share its clues, so one of them speaks for all, and the others need not give them.
     db.make(
         "m_speakers",
-        "select work, min(id) as id from m_mentions semi join m_options using (mention) group by work",
+        """select work, coalesce(min(id) filter (is_paper), min(id)) as id from m_mentions
+        where work in (select work from m_mentions semi join m_options using (mention)) group by work""",
     )
     db.make("m_spoken", f"from {job.incoming} where id::varchar in (select id from m_speakers)")
     db.make(
@@ -83,4 +90,5 @@ def read_papers(db: Tables, job: Job) -> None:
 
 def _details_sql() -> str:
     return rf"""affiliation, try_cast(regexp_extract(year, '\d{{4}}') as integer) as year,
-        {orcid_sql("orcid")} as orcid, {emails_sql("concat_ws(' ', email, affiliation)")} as emails"""
+        {orcid_sql("orcid")} as orcid, {emails_sql("concat_ws(' ', email, affiliation)")} as emails,
+        title is not null or venue is not null or coauthors <> [] as is_paper"""

@@ -48,17 +48,17 @@ def prepare(db: Tables, job: Job) -> None:
             join m_mentions m on m.id = verdict.id::varchar join m_persons p on p.id = verdict.match::varchar""")
 
 
-def compare(db: Tables) -> None:
-    """Makes m_pairs for the mentions in m_open. A profile is a person's known rows and their links in m_links.
+def compare(db: Tables) -> str:
+    """A bracketed query for the pairs of the mentions in m_open.
 
-    Its `id` is the mention's number and its `match` the person's, which keeps the many rows small.
+    A profile is a person's known rows and their links in m_links.
+    A pair's `id` is the mention's number and its `match` the person's, which keeps the many rows small.
     """
     db.make("m_asked", "from m_options semi join m_open using (mention)")
     _build_profiles(db)
     _find_shared_clues(db)
-    db.make(
-        "m_pairs",
-        f"""select mention as id, person as match, work, located, names_unit, has_email, has_coauthors, has_venue,
+    return f"""(
+        select mention as id, person as match, work, located, names_unit, has_email, has_coauthors, has_venue,
             home_email, home, papers, with_email, has_unit, family_is, given_is, middle_is, namesakes, unlinked,
             list_contains(orcids, orcid) as same_orcid,
             if(given_is = 'initial', short_share, coalesce(long_share, short_share)) / if(middle_is = 'same', 20, 1)
@@ -71,8 +71,7 @@ def compare(db: Tables) -> None:
             if(place_words > 0 and placed > 0, coalesce(place_bits, 0) / place_words + {_unseen_sql("placed")}, null)
                 as place_bits
         from m_shared join m_traits using (mention) join m_profiles using (fit, person)
-        anti join m_links using (work, person) anti join m_barred using (mention, person)""",
-    )
+        anti join m_links using (work, person) anti join m_barred using (mention, person))"""
 
 
 def _unseen_sql(papers: str) -> str:
@@ -116,15 +115,18 @@ def _find_shared_clues(db: Tables) -> None:
     def bits(*kinds: Clue) -> str:
         return f"sum(if(kind in ({', '.join(map(str, kinds))}), hundredths, null)) / 100"
 
+    # The xor is a quick first test of whether anyone asks for a clue; the join below is the exact one.
+    # `is true` keeps the planner from hashing the larger side. One shared word alone makes nobody a candidate.
     db.make(
         "m_shared",
         f"""with asked as materialized (select mention, fit, clue from m_asked join m_clues using (mention)),
         held as (
-            select person, clue, kind, count(*) as times from m_owned join m_clues using (mention)
-            where kind <> {Clue.UNIT} or mention < 0 group by all),
-        telling as (
-            select fit, person, clue, kind, times from m_asked_fits join held using (person)
-            semi join asked using (fit, clue) qualify count(*) over (partition by fit, clue) <= {CROWD}),
+            select fit, person, clue, kind, count(*) as times
+            from m_owned join m_asked_fits using (person) join m_clues using (mention)
+            where (kind <> {Clue.UNIT} or mention < 0)
+                and (xor(clue, fit) in (select xor(clue, fit) from asked)) is true
+            group by all),
+        telling as (from held qualify count(*) over (partition by fit, clue) <= {CROWD}),
         weighed as (
             select fit, person, clue, kind, (100 * case kind
                 when {Clue.COAUTHOR} then greatest(-log2(share) - 8, 1) * (1 + log2(times) / 4)
@@ -140,5 +142,5 @@ def _find_shared_clues(db: Tables) -> None:
         from (
             select mention, fit, person, kind, hundredths from asked join weighed using (fit, clue)
             union all by name ({WITHOUT_A_CLUE}))
-        group by all""",
+        group by all having count(*) > 1 or bool_or(kind is null or kind not in ({Clue.WORD}, {Clue.VENUE_WORD}))""",
     )
