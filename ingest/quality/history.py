@@ -73,8 +73,10 @@ def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int,
         with fresh as (
             select source, inputs, if(record in (select record from loaded), entity, null) as entity
             from records left join (select record, entity from links) using (record)
-            anti join (from findings where records > 0 and (level = 'rejected' and field is not null
-                or problem = 'the person is suppressed')) using (source, kind, key)
+            anti join (
+                from findings
+                where records > 0 and (level = 'rejected' and field is not null or problem = 'the person is suppressed')
+            ) using (source, kind, key)
             where inputs > 0)
         select source, count(distinct entity),
             coalesce(sum(inputs) filter (entity is not null), 0) - count(distinct entity),

@@ -10,14 +10,16 @@ create or replace macro is_name_placeholder(v) as lower(v) not in ('na', 'nan', 
 create or replace macro check_of(rule, level, field, value, problem) as coalesce(rule, case
     when level = 'unresolved' then if(starts_with(problem, 'it waits '), 'waiting', 'reference')
     when level = 'refused' then if(starts_with(problem, 'another '), 'unique', 'type')
-    when level = 'rejected' then case when field is null then 'unreadable' when value is null then 'required' else 'reference' end
+    when level = 'rejected' then case
+        when field is null then 'unreadable' when value is null then 'required' else 'reference' end
     else level end);
 
 -- The metric that a check counts against. Missing values are counted from the cells.
 create or replace macro metric_of(rule) as case
     when rule in ('type', 'pattern', 'range', 'allowed', 'placeholder', 'number', 'future', 'edited', 'overridden')
         then 'correctness'
-    when rule in ('unique', 'reference', 'sql', 'order', 'repeated', 'conflict', 'duplicate', 'cycle') then 'consistency' end;
+    when rule in ('unique', 'reference', 'sql', 'order', 'repeated', 'conflict', 'duplicate', 'cycle')
+        then 'consistency' end;
 
 -- What is wrong at the source, as against what we did on purpose.
 create or replace macro is_fault(level) as level not in ('skipped', 'cleaned', 'filled', 'unreachable');

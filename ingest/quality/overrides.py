@@ -34,10 +34,10 @@ def find_sent(db: Tables) -> None:
         with own as (from overrides join new_records using (record)),
         texts as (
             select id, c.n, c.field, c.detail, c.value from own o join new_cells c on {ITS_CELL}
-            union all select id, 0, f.field, '', f.value from own o join findings f on {ITS_FINDING})
-        select own.*, coalesce(sent, '') as sent from own left join (
-            select id, string_agg(value, ' | ' order by n, field, detail, value) as sent from texts
-            group by id) using (id)""",
+            union all
+            select id, 0, f.field, '', f.value from own o join findings f on {ITS_FINDING}),
+        joined as (select id, string_agg(value, ' | ' order by n, field, detail, value) as sent from texts group by id)
+        select own.*, coalesce(sent, '') as sent from own left join joined using (id)""",
     )
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ingest.shipped import PACKAGE
 from ingest.sources.feed import Feed, InputFile
+from ingest.sources.raw_copies import file_hash
 from ingest.sql import parquet
 from ingest.tables import Tables
 
@@ -79,7 +80,7 @@ class SourceCache:
 
     def _write(self, folder: Path, part: str, query: str) -> dict[str, str]:
         self.db.save(query, path := folder / f"{part}.parquet")
-        return {part: _checksum(path)}
+        return {part: file_hash(path)}
 
 
 def _manifest(folder: Path, fingerprint: str) -> Manifest | None:
@@ -90,7 +91,7 @@ def _manifest(folder: Path, fingerprint: str) -> Manifest | None:
             return None
         manifest = Manifest(**json.loads(text))
         parts = [part for table in manifest.parts.values() for part in table.items()]
-        return manifest if all(_checksum(folder / f"{part}.parquet") == written for part, written in parts) else None
+        return manifest if all(file_hash(folder / f"{part}.parquet") == written for part, written in parts) else None
     except OSError:
         return None
 
@@ -106,11 +107,6 @@ def _publish(folder: Path, manifest: Manifest) -> None:
 
 def _seal(fingerprint: str, text: bytes) -> bytes:
     return hashlib.sha256(fingerprint.encode() + text).hexdigest().encode()
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
 def _identity(file: InputFile) -> str:

@@ -23,7 +23,7 @@ NOBODY = re.compile(r"(et\.? al\.?|and others|others|anonymous|\[no author.*\])"
 def split_name(text: str) -> dict[str, str]:
     if NOBODY.fullmatch(text):
         return {}
-    if COLLECTIVE.search(text) and len(text.split()) > 1 + ("," in text):
+    if len(text.split()) > 1 + ("," in text) and COLLECTIVE.search(text):
         return {"group": text}
     name = parse_name(text)
     return {"family_name": name.family, "given_name": name.given, "middle_name": name.middle, "suffix": name.suffix}

@@ -42,13 +42,13 @@ class RawCopies:
         self.folder = folder
 
     def keep(self, file: InputFile) -> InputFile:
-        copy = self.folder / _digest(file.path) / file.path.name
+        copy = self.folder / file_hash(file.path) / file.path.name
         if not copy.exists():
             # The copy's own hash names it, in case the source was still being written.
             partial = self.folder / "partial"
             self.folder.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file.path, partial)
-            copy = self.folder / _digest(partial) / file.path.name
+            copy = self.folder / file_hash(partial) / file.path.name
             copy.parent.mkdir(exist_ok=True)
             partial.replace(copy)
         return InputFile(file.name, copy)
@@ -63,6 +63,6 @@ class RawCopies:
                 shutil.rmtree(folder)
 
 
-def _digest(path: Path) -> str:
+def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]

@@ -81,12 +81,12 @@ def _keep_last_good_values(db: Tables, feed: Feed) -> None:
         with needed as materialized (
             select record, field from new_records join shape_fields using (kind)
             where required and list_contains(mapped, field)),
-        refused as materialized (select record, field from new_cells where value is null)
+        refused as materialized (
+            select record, kind, field from new_cells join new_records using (record) where value is null)
         select record, field, true as blank
         from needed anti join (from new_cells where field in {listed(sorted(required))}) using (record, field)
         union all
-        select record, field, false from refused join new_records using (record) join shape_fields using (kind, field)
-        where not many""",
+        select record, field, false from refused join shape_fields using (kind, field) where not many""",
     )
     if not (fields := db.column("select distinct field from unknown_fields")):
         return

@@ -1,7 +1,6 @@
 """Personal names written as one string."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 FAMILY_THEN_INITIALS = re.compile(
@@ -19,7 +18,6 @@ class Name(NamedTuple):
     suffix: str = ""
 
 
-@lru_cache(maxsize=100_000)
 def parse_name(text: str) -> Name:
     """Reads "Family, Given", "Given Family" and "Family GM". In "Family, Given", all given names stay together."""
     plain = not AFFIX.search(text)
