@@ -15,6 +15,7 @@ from ingest.config.model import AutoApproval, Config, Lookup, Production, Source
 from ingest.config.quality import Alerts, Rule, StagingCheck, Thresholds
 from ingest.config.quality_mistakes import choice_mistakes, source_mistakes
 from ingest.config.section import Section
+from ingest.config.staging import Staging, staging_mistakes
 from ingest.errors import UsageError, suggestion
 from ingest.shapes.inputs import Input, inputs_of
 from ingest.shapes.model import Kind, Shapes
@@ -33,6 +34,7 @@ EXAMPLES = {
 }
 SECTIONS: dict[str, type[Section]] = {
     "production": Production,
+    "staging": Staging,
     "spark": Spark,
     "sources": Source,
     "auto_approve": AutoApproval,
@@ -76,7 +78,8 @@ def _explained(error: ErrorDetails) -> str:
     example = f" For example: {last} = {EXAMPLES[last]}" if last in EXAMPLES else ""
     if error["type"] == "extra_forbidden":
         if last in SECRETS and place[0] not in ("alerts", "spark"):
-            return f"{key}: credentials do not belong in this file. Set VIVO_EMAIL and VIVO_PASSWORD instead."
+            names = "STAGING_USER and STAGING_PASSWORD" if place[0] == "staging" else "VIVO_EMAIL and VIVO_PASSWORD"
+            return f"{key}: credentials do not belong in this file. Set {names} instead."
         section = next((SECTIONS[name] for name in (place[-2:-1] + place[-3:-2]) if name in SECTIONS), Config)
         return f"{key}: no such setting. {suggestion(last, section.model_fields)}"
     if error["type"] == "missing":
@@ -97,6 +100,9 @@ def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shap
             yield f'production.{needed}: is missing, and kind = "{config.production.kind}" needs it.'
         if config.production.kind == "embedded" and (config.production.url or config.production.path):
             yield 'production.kind: "embedded" takes no url or path. Did you mean "vivo", "sparql" or "dump"?'
+        if config.staging:
+            addresses = [config.production.url, config.production.update_url]
+            yield from staging_mistakes(config.staging, addresses, config.production.kind == "vivo")
         if config.engine == "spark" and not config.spark.master:
             yield 'spark.master: is missing, and engine = "spark" needs it.'
         for rule in config.auto_approve:

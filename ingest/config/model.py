@@ -8,6 +8,7 @@ from ingest.config.harvest import Harvest
 from ingest.config.mapping import Dotted, Mapping
 from ingest.config.quality import Alerts, Choice, Normalizer, Rule, StagingCheck, Thresholds
 from ingest.config.section import Section, Texts
+from ingest.config.staging import Staging
 from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
 
@@ -153,6 +154,7 @@ class Config(Section):
         {}, description='`name = "keep"` or `"retract"` for a source that is gone.'
     )
     production: Production = Production()
+    staging: Staging | None = None
     spark: Spark = Spark()
     sources: dict[Annotated[str, Field(pattern=r"^[A-Za-z][\w-]*$")], Source] = {}
     auto_approve: list[AutoApproval] = []

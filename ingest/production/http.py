@@ -3,13 +3,14 @@
 import html
 import ipaddress
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote_plus, urlencode, urljoin, urlsplit
 
 import requests
 
-from ingest.config.model import Production as Settings
+from ingest.config.model import Production
+from ingest.config.staging import Staging
 from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 
@@ -26,24 +27,25 @@ class Denied(Declined):
 
 
 class Connection:
-    def __init__(self, settings: Settings, folder: Path, secrets: Sequence[str]) -> None:
+    def __init__(self, settings: Production | Staging, folder: Path, secrets: Sequence[str]) -> None:
+        self.section = "staging" if isinstance(settings, Staging) else "production"
         urls = [url for url in (settings.url, settings.update_url) if url]
         for url in urls:
-            _check_address(url, needs_tls=bool(secrets) and not settings.allow_plain_http)
+            _check_address(url, self.section, needs_tls=bool(secrets) and not settings.allow_plain_http)
         self.timeout, self.secrets = settings.timeout, secrets
         self.authority = folder / settings.ca_file if settings.ca_file else None
         if self.authority and not self.authority.is_file():
-            raise UsageError(f"production.ca_file: {self.authority} does not exist.")
+            raise UsageError(f"{self.section}.ca_file: {self.authority} does not exist.")
         self.session = requests.Session()
         self.session.auth = lambda request: request  # keeps a password in ~/.netrc from replacing ours
         self.session.trust_env = not all(map(_is_this_host, urls))  # a proxy would take the password off this host
 
-    def post(self, url: str, form: dict[str, str], headers: dict[str, str]) -> requests.Response:
+    def post(self, url: str, form: Mapping[str, Sequence[str]], headers: dict[str, str]) -> requests.Response:
         """Returns the reply, unless there is none or it is a redirect."""
         try:
             reply = self.session.post(
                 url,
-                data=urlencode(form).encode(),
+                data=urlencode(form, doseq=True).encode(),
                 headers={"Content-Type": FORM, **headers},
                 allow_redirects=False,
                 timeout=(min(CONNECT_SECONDS, self.timeout), self.timeout),
@@ -54,8 +56,8 @@ class Connection:
         if 300 <= reply.status_code < 400:
             target = self.without_secrets(shown(urljoin(url, reply.headers.get("Location", ""))))
             raise Denied(
-                f"{shown(url)} redirects to {target}, and redirects are not followed. If that is production's own "
-                "address, correct production.url. If it is a login page, exempt the API from single sign-on"
+                f"{shown(url)} redirects to {target}, and redirects are not followed. If that is {self.section}'s own "
+                f"address, correct {self.section}.url. If it is a login page, exempt the API from single sign-on"
             )
         return reply
 
@@ -66,14 +68,14 @@ class Connection:
         if why := getattr(cause, "verify_message", None):
             return Denied(
                 f"the certificate of {url} is not trusted ({why.rstrip('.')}). If your site has its own certificate "
-                "authority, name its PEM file in production.ca_file"
+                f"authority, name its PEM file in {self.section}.ca_file"
             )
         if getattr(cause, "library", None) == "X509":
-            return Denied(f"production.ca_file: {self.authority} holds no certificate in PEM form")
+            return Denied(f"{self.section}.ca_file: {self.authority} holds no certificate in PEM form")
         if getattr(cause, "reason", None) in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
-            return Denied(f"{url} does not speak TLS. Check the scheme and the port in production.url")
+            return Denied(f"{url} does not speak TLS. Check the scheme and the port in {self.section}.url")
         if isinstance(error, requests.ReadTimeout):
-            return Unreachable(f"{url} gave no reply in {self.timeout:g} seconds (production.timeout)")
+            return Unreachable(f"{url} gave no reply in {self.timeout:g} seconds ({self.section}.timeout)")
         why = getattr(cause, "strerror", None) or str(cause)
         return Unreachable(f"{url} cannot be reached ({self.without_secrets(why)[:200]})")
 
@@ -83,15 +85,15 @@ class Connection:
         if status < 300:
             return Unreachable(
                 f"{url} answered with a page of type {media_type(reply) or 'unknown'} and not as the API does. "
-                "If it is a login page, exempt the API from single sign-on. Otherwise check production.url"
+                f"If it is a login page, exempt the API from single sign-on. Otherwise check {self.section}.url"
             )
         answer = f"{url} answered {self.gist(reply)}"
         if status in (404, 405, 406, 415):
-            return Denied(f"{answer}, so the API is not there. Check the path in production.url")
+            return Denied(f"{answer}, so the API is not there. Check the path in {self.section}.url")
         if status in (401, 403, 407):
             return Denied(f"{answer}: the server, or a proxy in front of it, does not let this request in")
         if status == 413:
-            return Declined(f"{answer}. Lower production.batch_bytes", final=True)
+            return Declined(f"{answer}. Lower {self.section}.batch_bytes", final=True)
         return Unreachable(answer) if status in PASSING else Declined(answer, final=status < 500)
 
     def gist(self, reply: requests.Response) -> str:
@@ -117,20 +119,20 @@ def shown(url: str) -> str:
     return re.split(r"[?#;]", url)[0]
 
 
-def _check_address(url: str, needs_tls: bool) -> None:
+def _check_address(url: str, section: str, needs_tls: bool) -> None:
     try:
         parts = urlsplit(url)
         valid = bool(parts.hostname) and parts.port != 0
     except ValueError:
         valid = False
     if not valid:
-        raise UsageError("production.url: the host or the port has the wrong form.")
+        raise UsageError(f"{section}.url: the host or the port has the wrong form.")
     if "@" in parts.netloc:
-        raise UsageError("production.url: credentials do not belong in the address. Set them in the environment.")
+        raise UsageError(f"{section}.url: credentials do not belong in the address. Set them in the environment.")
     if needs_tls and parts.scheme != "https" and not _is_this_host(url):
         raise UsageError(
-            f"production.url: the password would travel to {parts.hostname} unencrypted. Use https, or set "
-            "production.allow_plain_http = true if the network between the two is trusted."
+            f"{section}.url: the password would travel to {parts.hostname} unencrypted. Use https, or set "
+            f"{section}.allow_plain_http = true if the network between the two is trusted."
         )
 
 

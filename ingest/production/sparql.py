@@ -10,6 +10,7 @@ from typing import TypeVar
 import requests
 
 from ingest.config.model import Production as Settings
+from ingest.config.staging import Staging
 from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 from ingest.production.http import Connection, Denied, media_type, shown
@@ -24,8 +25,9 @@ class SparqlEndpoint:
     """No method waits to try again."""
 
     triple_types: tuple[str, ...] = ("application/n-triples", "text/plain")
+    account = ("SPARQL_USER", "SPARQL_PASSWORD")  # in the environment
 
-    def __init__(self, settings: Settings, folder: Path) -> None:
+    def __init__(self, settings: Settings | Staging, folder: Path) -> None:
         self.query_url, self.update_url = self._addresses(settings)
         self.form: dict[str, str] = {}
         self.headers: dict[str, str] = {}
@@ -38,7 +40,7 @@ class SparqlEndpoint:
             rows = json.loads(reply)["results"]["bindings"]
             return [{name: term["value"] for name, term in row.items()} for row in rows]
         except (ValueError, KeyError, TypeError):
-            raise Unreachable(CUT_OFF) from None
+            raise Unreachable(CUT_OFF.replace("production", self.connection.section)) from None
 
     def construct(self, query: str) -> bytes:
         return self._query(query, self.triple_types, accept=", ".join(self.triple_types))
@@ -57,17 +59,17 @@ class SparqlEndpoint:
     def _post(self, url: str, form: dict[str, str], headers: dict[str, str]) -> requests.Response:
         return self.connection.post(url, self.form | form, self.headers | headers)
 
-    def _addresses(self, settings: Settings) -> tuple[str, str]:
+    def _addresses(self, settings: Settings | Staging) -> tuple[str, str]:
         assert settings.url
         return settings.url, settings.update_url or settings.url
 
     def _sign_in(self) -> list[str]:
         """Puts the credentials into `form` or `headers`, and returns what must never be shown."""
-        user, password = os.environ.get("SPARQL_USER"), os.environ.get("SPARQL_PASSWORD")
+        user, password = map(os.environ.get, self.account)
         if not user and not password:
             return []
         if not user or not password:
-            raise UsageError("Set both SPARQL_USER and SPARQL_PASSWORD in the environment, or neither.")
+            raise UsageError(f"Set both {' and '.join(self.account)} in the environment, or neither.")
         token = b64encode(os.fsencode(f"{user}:{password}")).decode()
         self.headers["Authorization"] = f"Basic {token}"
         return [token, password]
@@ -79,9 +81,10 @@ class SparqlEndpoint:
     def _failure(self, reply: requests.Response) -> Unreachable | Declined:
         answer = f"{shown(reply.url)} answered {self.connection.gist(reply)}"
         if reply.status_code in (401, 403):
-            return Denied(f"{answer}. Check SPARQL_USER and SPARQL_PASSWORD, and that the store takes updates")
+            return Denied(f"{answer}. Check {' and '.join(self.account)}, and that the store takes updates")
         if reply.status_code in (404, 405, 415):
-            return Denied(f"{answer}, so the endpoint is not there. Check production.url and production.update_url")
+            section = self.connection.section
+            return Denied(f"{answer}, so the endpoint is not there. Check {section}.url and {section}.update_url")
         return self.connection.failure(reply)
 
 

@@ -5,6 +5,7 @@ import os
 import requests
 
 from ingest.config.model import Production as Settings
+from ingest.config.staging import Staging
 from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 from ingest.production.http import Denied
@@ -26,7 +27,7 @@ class VivoEndpoint(SparqlEndpoint):
     triple_types = ("text/plain",)  # VIVO's name for N-Triples
     _has_asked = False
 
-    def _addresses(self, settings: Settings) -> tuple[str, str]:
+    def _addresses(self, settings: Settings | Staging) -> tuple[str, str]:
         assert settings.url
         base = settings.url.rstrip("/").removesuffix("/api/sparqlQuery").removesuffix("/api/sparqlUpdate")
         return f"{base}/api/sparqlQuery", f"{base}/api/sparqlUpdate"
