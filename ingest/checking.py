@@ -23,13 +23,15 @@ from ingest.tables import Tables
 
 
 def check(folders: Folders) -> list[dict[str, Any]]:
-    """A row for production, a chosen Spark and each source: its `name`, whether it is `ok`, and a `message`."""
+    """A row for production, each other server and each source: its `name`, whether it is `ok`, and a `message`."""
     site = folders.site(with_key=False)
     with Tables() as db:
         load_catalog(db, site.shapes)
         load_last_night(db, None)
         start_reading(db, site.shapes, {})
         results = [_tried("production", partial(_production, folders, site))]
+        if site.config.staging:
+            results.append(_tried("staging", partial(_staging, folders)))
         if site.config.engine == "spark":
             results.append(_tried("spark", partial(_spark, db, folders, site)))
         return results + [_tried(name, partial(_source, db, folders, site, name)) for name in site.config.sources]
@@ -40,6 +42,13 @@ def _tried(name: str, trial: Callable[[], str]) -> dict[str, Any]:
         return {"name": name, "ok": True, "message": trial()}
     except (IngestError, OSError) as error:
         return {"name": name, "ok": False, "message": str(error)}
+
+
+def _staging(folders: Folders) -> str:
+    from ingest.staging.external import ExternalStore
+
+    with ExternalStore(folders.site(with_key=folders.state.exists()), folders.root) as store:
+        return store.check()
 
 
 def _spark(db: Tables, folders: Folders, site: Site) -> str:

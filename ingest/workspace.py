@@ -42,10 +42,12 @@ class Workspace:
         """Runs a night, and returns the status."""
         from ingest.night.nightly import Options, run_night
         from ingest.quality.alerts import watched_night
+        from ingest.staging.views import send_night
 
         revision = self._revision()
         with watched_night(self.folders, self.query):
             counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
+            send_night(self.folders)
         if self._revision()[1:] == revision[1:]:
             self._remember(counts, [counts["night"], *revision[1:]])
         return counts
@@ -244,12 +246,13 @@ class Workspace:
 
     def query(self, query: str, values: Mapping[str, str] | None = None) -> "Result":
         """Runs SPARQL, given as text or by name, on production with the pending changes made."""
-        from ingest.staging.queries import named_queries, run_query
+        from ingest.staging.queries import may_see_adds, named_queries, run_query
         from ingest.staging.views import current_store
 
+        text = named_queries(self.folders.root / "sparql").get(query, query)
         with self._desk() as desk:
-            store = current_store(desk)
-        return run_query(store, named_queries(self.folders.root / "sparql").get(query, query), values or {})
+            store = current_store(desk, with_adds=may_see_adds(text))
+        return run_query(store, text, values or {})
 
     def _iri(self, name: str) -> str:
         """A local name, such as n1736, will do for an IRI."""

@@ -6,8 +6,7 @@ from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
 from ingest.rdf.reader import read_shapes
 from ingest.review.desk import Desk
-from ingest.staging.graphs import as_stored, changed_quads, laid_over
-from ingest.staging.names import ADDS, RETRACTIONS
+from ingest.staging.graphs import as_stored, changed_triples, laid_over
 from ingest.staging.views import attach_production
 from ingest.tables import Tables
 
@@ -21,11 +20,8 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
     site, db = desk.folders.site(), desk.db
     attach_production(desk)
     desk.counts()
-    quads = as_stored(db, laid_over("all_triples", f"({changed_quads(db)})"))
-    db.make(
-        "exported",
-        f"select distinct '' as g, s, p, o from ({quads}) where g in ('', '{RETRACTIONS if production else ADDS}')",
-    )
+    quads = as_stored(db, laid_over("all_triples", f"({changed_triples(db, pending=not production)})"))
+    db.make("exported", f"select distinct * from ({quads})")
     if format == "nt":
         return db.write_lines("select statement(s, p, o) as text from exported order by text", out)
     db.run("drop view if exists triples; drop view facts; drop view entities; alter table exported rename to triples")

@@ -10,7 +10,7 @@ from ingest.review.desk import Desk
 from ingest.review.files import write_sheet
 from ingest.shipped import accumulator_queries
 from ingest.staging.queries import run_query
-from ingest.staging.views import attach_production, current_store
+from ingest.staging.views import attach_production, production_store
 from ingest.tables import Row, Tables, named
 
 FORMATS = ("csv", "xml", "parquet")
@@ -22,7 +22,6 @@ class Accumulators:
         folder = desk.folders.root / "accumulators"
         self.own = {path.stem: path.read_text(encoding="utf-8-sig") for path in sorted(folder.glob("*.rq"))}
         self.queries = accumulator_queries() | self.own
-        self.store = current_store(desk) if self.own else None
         attach_production(desk)
 
     def listing(self) -> list[Row]:
@@ -38,9 +37,9 @@ class Accumulators:
     def table(self, name: str) -> str:
         if name not in self.queries:
             raise UsageError(f'There is no accumulator "{name}". {suggestion(name, self.queries)}')
-        if name not in self.own or not self.store:
+        if name not in self.own:
             return f"known_{name}"
-        found = run_query(self.store, self.own[name], {}, production_only=True)
+        found = run_query(production_store(self.desk), self.own[name], {})
         if not isinstance(found, QuerySolutions):
             raise UsageError(f"accumulators/{name}.rq must be a SELECT query.")
         schema = ", ".join(f"{variable.value} varchar" for variable in found.variables)

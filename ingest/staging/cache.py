@@ -1,48 +1,75 @@
-"""The staging stores in `cache/`. They can be made again."""
+"""The editions of staging in `cache/`. They can be made again."""
 
 import shutil
 import time
 from pathlib import Path
 
 from ingest.folders import Folders, fresh_folder
-from ingest.staging.editions import Edition, make_local_edition
+from ingest.staging.editions import Edition, make_external_edition, make_local_edition
+from ingest.staging.place import is_external
 from ingest.tables import Tables
 
 DAY = 24 * 3600
+PLACES = LOCAL, EXTERNAL, AS_IS = "staging", "external", "as_is"  # the last has no pending changes made
 
 
 class Cache:
-    def __init__(self, folders: Folders) -> None:
+    """Each folder is named PLACE-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
+
+    def __init__(self, folders: Folders, place: str | None = None) -> None:
         self.folders = folders
+        self.place = place or (EXTERNAL if is_external(folders.config_file) else LOCAL)
 
     def forget_night(self, night: int) -> None:
-        for stale in self.folders.cache.glob(f"staging-*-{night}-*"):  # of a night that was never published
-            _discard(stale)
+        for place in PLACES:
+            for stale in self._folders(place, night):  # it was never published
+                _discard(stale)
 
-    def stagings(self) -> list[Path]:
-        """Oldest first. Each is named staging-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
-        return sorted(self.folders.cache.glob("staging-*-*-*"), key=lambda path: int(path.name.split("-")[1]))
+    def find_staging(self, db: Tables, night: int, with_adds: bool = False) -> Edition | None:
+        """The night's latest edition, if it shows the lines as they stand now."""
+        latest = self._folders(self.place, night)[-1:]
+        edition = Edition.read(latest[0]) if latest and latest[0].name.endswith(f"-{_lines(db)}") else None
+        return edition if edition and (edition.with_adds or not with_adds) else None
 
-    def find_staging(self, db: Tables, night: int) -> Path | None:
-        """The store for the lines as they stand now."""
-        return next((folder / "store" for folder in self.folders.cache.glob(f"staging-*-{_edition(db, night)}")), None)
-
-    def update_staging(self, db: Tables, night: int) -> Path:
-        """Makes that store from an earlier one, by their differences. Hold the staging lock."""
-        if store := self.find_staging(db, night):
-            return store
-        earlier = self.stagings()
+    def update_staging(self, db: Tables, night: int, with_adds: bool = False) -> Edition:
+        """Makes that edition from an earlier one, by their differences. Hold the staging lock."""
+        if edition := self.find_staging(db, night, with_adds):
+            return edition
+        own = self._folders(self.place)
+        usable = self._folders(LOCAL) + own if self.place == AS_IS else own
+        earlier = [edition for folder in usable if (edition := Edition.read(folder))]
         partial = fresh_folder(self.folders.cache / "staging.partial")
-        make_local_edition(db, partial, [edition for folder in earlier if (edition := Edition.read(folder))])
-        serial = int(earlier[-1].name.split("-")[1]) + 1 if earlier else 1
-        return partial.rename(self.folders.cache / f"staging-{serial}-{_edition(db, night)}") / "store"
+        if self.place == EXTERNAL:
+            make_external_edition(db, partial, earlier)
+        else:
+            make_local_edition(db, partial, earlier, pending=self.place == LOCAL, with_adds=with_adds)
+        serial = _serial(own[-1]) + 1 if own else 1
+        edition = Edition.read(partial.rename(self.folders.cache / f"{self.place}-{serial}-{night}-{_lines(db)}"))
+        assert edition
+        return edition
 
     def drop_old(self) -> None:
         """The one before the latest stays, for queries that began before the switch."""
-        for folder in self.stagings()[:-2]:
-            _discard(folder)
+        night = self.folders.night().number
+        for place in PLACES:
+            folders = self._folders(place)
+            for folder in folders:
+                if folder not in folders[-2:] or _night(folder) < night - 1:
+                    _discard(folder)
         for spill in filter(_is_abandoned, self.folders.cache.glob("spill-*")):
             shutil.rmtree(spill, ignore_errors=True)
+
+    def _folders(self, place: str, night: int | None = None) -> list[Path]:
+        """Oldest first."""
+        return sorted(self.folders.cache.glob(f"{place}-*-{night or '*'}-*"), key=_serial)
+
+
+def _serial(folder: Path) -> int:
+    return int(folder.name.split("-")[1])
+
+
+def _night(folder: Path) -> int:
+    return int(folder.name.split("-")[2])
 
 
 def _discard(folder: Path) -> None:
@@ -59,8 +86,8 @@ def _is_abandoned(spill: Path) -> bool:
         return False
 
 
-def _edition(db: Tables, night: int) -> str:
+def _lines(db: Tables) -> str:
     lines = db.value("""
         select coalesce(bit_xor(hash(if(status = 'applied', ~line, line))), 0) from standing
         where status in ('pending', 'approved', 'applied')""")
-    return f"{night}-{lines:x}"
+    return f"{lines:x}"

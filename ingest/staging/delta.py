@@ -1,6 +1,6 @@
 """The quads that go and come between two editions of staging."""
 
-from ingest.staging.graphs import GONE, HIDES, STORABLE, as_stored, laid_over
+from ingest.staging.graphs import HIDES, STORABLE, as_stored, laid_over
 from ingest.tables import Tables
 
 
@@ -32,26 +32,29 @@ def find_delta(db: Tables, before: str, after: str, shifted: str) -> None:
     )
     near = "all_triples semi join restaged using (s, p)" if db.has("from restaged") else "restaged"
     db.make("near_restaged", f"select distinct s, p, o from {near}")
-    db.make("staged_near", laid_over("near_restaged", after))
+    staged = f"({laid_over('near_restaged', after)})"
     # Where production has shifted and no overlay hid it, what the store has is unknown. Repeating does no harm.
     db.make(
         "staging_delta",
         f"""
-        with hidden as (select s, p, o, bool_or(g = '') as shown from {before} where {HIDES} group by all)
+        with hidden as (
+            select s, p, o, bool_or(g = '') as shown from {before} semi join restaged using (s, p, o)
+            where {HIDES} group by all),
+        staged as (select distinct s, p, o from {staged} semi join restaged using (s, p, o) where g = '')
         select '' as g, s, p, o, staged.s is not null as comes
         from restaged
         left join hidden using (s, p, o)
         left join near_restaged produced using (s, p, o)
-        left join (select distinct s, p, o from staged_near where g = '') staged using (s, p, o)
+        left join staged using (s, p, o)
         where comes is distinct from coalesce(shown, if(shifted, null, produced.s is not null))
         union all
-        from overlay_moves where g not in ('', '{GONE}')""",
+        from overlay_moves where not ({HIDES})""",
     )
     # Two spellings of one value may be one quad to the store, so the one that stays is put in again.
-    db.run("""
+    db.run(f"""
         insert into staging_delta
-        select g, s, p, o, true from staged_near
+        select g, s, p, o, true from {staged}
         semi join (from staging_delta where not comes and (is_literal(o) or contains(storable(o), '%'))) using (g, s, p)
         anti join staging_delta using (g, s, p, o)""")
     db.make("staging_delta", as_stored(db, "from staging_delta"))
-    db.drop("overlay_moves", "restaged", "near_restaged", "staged_near")
+    db.drop("overlay_moves", "restaged", "near_restaged")

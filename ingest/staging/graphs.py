@@ -6,8 +6,8 @@ from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.staging.names import ADDS, ONTOLOGY, PROVENANCE, RETRACTIONS
 from ingest.tables import Tables
 
-GONE = "gone"  # no graph: it marks the triples that `apply` has retracted since the snapshot
-HIDES = f"g not in ('{PROVENANCE}', '{ONTOLOGY}')"  # such a row of the overlay takes the place of production's triple
+GONE = "gone"  # no graph: it marks the triples that the default graph is not to have
+HIDES = f"g in ('', '{GONE}')"  # such a row of the overlay takes the place of production's triple
 
 # Oxigraph renames blank nodes as it loads them, and refuses some of the characters that production has in IRIs.
 STORABLE = rf"""
@@ -18,10 +18,10 @@ STORABLE = rf"""
             '')], '') end"""
 
 
-def changed_quads(db: Tables) -> str:
-    """A query for the rows of the overlay that come from open and applied lines, given `net`.
+def changed_triples(db: Tables, *, pending: bool) -> str:
+    """A query for the rows of the overlay that make the default graph, given `net`.
 
-    The default graph has what production has and keeps; queries see it joined with the adds.
+    They are those of the applied lines and, with `pending`, of the open ones.
     """
     db.make("done", "from net limit 0")
     if db.has("from applied"):
@@ -30,14 +30,14 @@ def changed_quads(db: Tables) -> str:
         db.run("drop table applied; alter table applied_since rename to applied")
     return f"""
         select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
-        union all select if(adds, '{ADDS}', '{RETRACTIONS}'), s, p, o from net"""
+        union all select if(adds = {pending}, '', '{GONE}'), s, p, o from net"""
 
 
-def overlay_quads(db: Tables, *, adds_in_default: bool) -> str:
-    """A query for the whole overlay. A store that others query directly cannot join its default graph with the adds."""
+def overlay_quads(db: Tables, *, pending: bool, with_adds: bool) -> str:
     return f"""
-        {changed_quads(db)}
-        union all select '', s, p, o from net where adds and {adds_in_default}
+        {changed_triples(db, pending=pending)}
+        union all select '{RETRACTIONS}', s, p, o from net where not adds
+        union all select '{ADDS}', s, p, o from net where adds and {with_adds}
         union all select '{PROVENANCE}', * from ({PROVENANCE_TRIPLES})
         union all select '{ONTOLOGY}', class, '{SUBCLASS_OF}', above from ancestry"""
 

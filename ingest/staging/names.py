@@ -4,6 +4,7 @@ from ingest.rdf.terms import INGEST, OBO, VCARD, VIVO, XSD
 
 ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY = (INGEST + name for name in ("adds", "retractions", "provenance", "ontology"))
 GRAPHS = (ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY)
+EDITION = INGEST + "edition"  # in an external store, says whose it is and what it holds
 
 PREFIXES = {
     "bibo": "http://purl.org/ontology/bibo/",

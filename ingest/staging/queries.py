@@ -1,15 +1,17 @@
 """SPARQL on the staging store."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from ingest.errors import UsageError, suggestion
 from ingest.shipped import shipped
-from ingest.staging.names import ADDS, PREFIXES, RETRACTIONS
+from ingest.staging.names import PREFIXES
+from ingest.staging.place import Place
 
 Result = QuerySolutions | QueryBoolean | QueryTriples
 
@@ -22,23 +24,37 @@ def named_queries(site_folder: Path | None = None) -> dict[str, str]:
     }
 
 
-def run_query(store: Path, query: str, values: Mapping[str, str], *, production_only: bool = False) -> Result:
-    """The default graph is production with the pending changes made. `values` gives variables their text or IRI."""
-    graphs: list[DefaultGraph | NamedNode] = [DefaultGraph(), NamedNode(RETRACTIONS if production_only else ADDS)]
+def run_query(
+    store: Place,
+    query: str,
+    values: Mapping[str, str],
+    default_graphs: Sequence[str] = (),
+    named_graphs: Sequence[str] = (),
+) -> Result:
+    """Unless graphs are named, the default graph is production with the pending changes made.
+
+    `values` gives variables their text or IRI.
+    """
+    query = _with_values(query, values)
     try:
-        return pyoxigraph.Store.read_only(str(store)).query(
-            _with_values(query, values),
-            prefixes=PREFIXES,
-            default_graph=None if _names_its_graphs(query) else [*graphs],
-        )
+        if store.external:
+            from ingest.staging.endpoint import StagingEndpoint
+
+            endpoint = StagingEndpoint.of_workspace(store.folder)
+            with endpoint.connection.session:
+                return endpoint.answer(query, default_graphs, named_graphs)
+        ask = partial(pyoxigraph.Store.read_only(str(store.folder)).query, query, prefixes=PREFIXES)
+        if default_graphs or named_graphs:
+            return ask(default_graph=[*map(NamedNode, default_graphs)], named_graphs=[*map(NamedNode, named_graphs)])
+        return ask()
     except SyntaxError as error:
         raise UsageError(f"This is not a SPARQL query: {error}") from error
 
 
-def _names_its_graphs(query: str) -> bool:
-    return (
-        re.search(r"(?i)\bFROM\s+(NAMED\s+)?(<|\w*:)", re.sub(r'"(?:[^"\\]|\\.)*"|(?m:^\s*#.*)', "", query)) is not None
-    )
+def may_see_adds(query: str) -> bool:
+    """False only if the query surely reads no graph but the default one and the other three, by their usual names."""
+    others = r"\s+ingest:(retractions|provenance|ontology)[\s{]"
+    return re.search(rf"(?i:FROM|GRAPH)(?!{others})|\\[uU]", query) is not None
 
 
 def _with_values(query: str, values: Mapping[str, str]) -> str:

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from threading import Lock, RLock
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from flask import current_app
 
 from ingest.errors import IngestError
 from ingest.review.desk import open_desk
+from ingest.staging.place import Place
 from ingest.staging.views import current_store
 from ingest.web.accounts import Accounts
 from ingest.web.jobs import Jobs
@@ -36,7 +36,7 @@ class Office:
         self._desk_lock, self._store_lock, self._tables = RLock(), Lock(), ExitStack()
         self._desk: LoadedDesk | None = None
         self._seen = 0
-        self._store: tuple[int, Path] | None = None
+        self._stores: dict[bool, tuple[int, Place]] = {}
 
     def _revision(self) -> int:
         """Moves whenever any thread or process has written to the workspace's database."""
@@ -63,14 +63,16 @@ class Office:
         self._tables.close()
         return LoadedDesk(self.folders, self._tables.enter_context(self.folders.tables()))
 
-    def store(self) -> Path:
+    def store(self, with_adds: bool) -> Place:
         """The staging store. Updating it can take long, so it has tables of its own and the pages go on."""
         with self._store_lock:
             revision = self._revision()
-            if not self._store or self._store[0] != revision or not self._store[1].exists():
+            known = self._stores.get(with_adds)
+            # An external store may have been emptied, or be in the middle of an update.
+            if not known or known[0] != revision or known[1].external or not known[1].folder.exists():
                 with open_desk(self.folders) as desk:
-                    self._store = revision, current_store(desk)
-            return self._store[1]
+                    known = self._stores[with_adds] = revision, current_store(desk, with_adds=with_adds)
+            return known[1]
 
     def for_the_night(self, name: str, find: Callable[[], T]) -> T:
         """A slow result that holds until the next night. The desk is free while it is sought."""

@@ -3,13 +3,17 @@
 import csv
 import io
 import shutil
+from unittest import mock
 
 import duckdb
 import pytest
 from lxml import etree
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
-from ingest.staging.queries import named_queries
+from ingest.errors import IngestError
+from ingest.staging import editions
+from ingest.staging.queries import may_see_adds, named_queries
+from ingest.state.nights import Nights
 
 FLAWS = """
 :n1 a vivo:Librarian ; rdfs:label "Do, Hanh"@en-US ; vivo:orcidId <http://orcid.org/0000-0002-1825-0097> ; vivo:relatedBy :n9 .
@@ -88,14 +92,44 @@ def test_staging_is_production_with_the_pending_changes_and_follows_verdicts(sit
     assert rows(site, titles, "t") == [("Professor",), ("Reader",)] and rows(site, "pending-changes", "id") == []
 
 
-def test_staging_kept_up_by_differences_equals_staging_built_anew(site, tmp_path):
+def test_staging_kept_up_past_a_killed_night_equals_staging_built_anew(site, tmp_path):
     site = site.copy(tmp_path / "copy")
-    site.apply().change("staff", "555-0101", "555-0111").night()
+    site.apply().change("staff", "555-0101", "555-0199")
+    with mock.patch.object(Nights, "publish", side_effect=IngestError("killed")):
+        site.run("nightly", expect=1)
+    assert rows(site, "SELECT ?phone { ?n vcard:telephone ?phone }", "phone") == [("555-0101",)]
+    site.edit(":n5 a vivo:DateTimeValue")
+    site.change("staff", "555-0199", "555-0111").night()
     everything = "SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }"
     kept_up = sorted(rows(site, everything, "g s p o"))
     shutil.rmtree(site.folder / "cache")
     site.night()
     assert sorted(rows(site, everything, "g s p o")) == kept_up
+
+
+def test_many_adds_get_their_own_graph_when_a_query_may_see_it(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(editions, "MANY_ADDS", 0)
+    site = site.copy(tmp_path / "copy")
+    site.change("staff", "Reader", "Dean").night()
+    made = set(site.folder.glob("cache/staging-*"))
+    assert rows(site, "changes-for-person", "what", "--set", "name=quaye") == [("title: Lecturer → Dean",)]
+    assert rows(site, "SELECT ?t { ?n vcard:title ?t }", "t") == [("Dean",)]
+    assert set(site.folder.glob("cache/staging-*")) == made
+    assert rows(site, "SELECT ?t { GRAPH ingest:adds { ?n vcard:title ?t } }", "t") == [("Dean",)]
+    assert set(site.folder.glob("cache/staging-*")) != made
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "ASK { graph?g { ?s ?p ?o } }",
+        "ASK FROM <urn:vivo-ingest:adds> { ?s ?p ?o }",
+        "PREFIX my: <urn:vivo-ingest:ad> ASK { GRAPH my:ds { ?s ?p ?o } }",
+        "ASK { GRAPH ingest:ontology { ?s ?p ?o } GRAPH # ingest:ontology {\n ingest:adds { ?s ?p ?o } }",
+    ],
+)
+def test_every_way_of_reading_the_adds_is_noticed(query):
+    assert may_see_adds(query)
 
 
 def test_a_query_can_come_from_a_file_and_a_bad_one_gets_a_message(site, tmp_path):

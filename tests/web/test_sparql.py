@@ -3,9 +3,10 @@ import socket
 import pytest
 import rdflib
 import SPARQLWrapper
+from live import rig
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 
-from ingest.staging.names import RETRACTIONS
+from ingest.staging.names import ADDS, RETRACTIONS
 
 NAME = 'SELECT ?x { ?n vcard:givenName "Ada"@en-US ; vcard:familyName ?x }'
 GRAPH = "CONSTRUCT { ?n vcard:familyName ?x } { ?n vcard:familyName ?x }"
@@ -95,3 +96,16 @@ def test_the_query_page_runs_and_downloads_a_named_query(reader):
     assert "changes-for-person.csv" in sheet.headers["Content-Disposition"]
     assert "Lind, Ada" in sheet.text and "Tao" not in sheet.text
     assert "not a SPARQL query" in reader.post("/query", query="SELECT {").text
+
+
+def test_an_external_store_answers(morning, visit):
+    with rig.oxigraph() as store:
+        morning.settings[""] = f'[staging]\nurl = "{store.query_url}"\nupdate_url = "{store.update_url}"'
+        desk = visit(morning.feed())
+        assert ask(desk, NAME, "text/csv").text.split() == ["x", "Lind"]
+        names = "SELECT ?x { ?n vcard:familyName ?x }"
+        assert ask(desk, names, "text/csv", **{"default-graph-uri": RETRACTIONS}).text.split() == ["x", "Pell"]
+        for query in ("DROP ALL", f"ASK {{ # \\u000A \\u0053ERVICE <{store.query_url}> {{ }}\n }}"):
+            assert ask(desk, query).status_code == 400
+        assert any("Lind" in triple for triple in store.triples(ADDS))
+    assert "cannot be reached" in ask(desk, NAME).text

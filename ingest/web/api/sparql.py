@@ -12,6 +12,7 @@ from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
+from ingest.staging.queries import may_see_adds
 from ingest.web.access import needs
 from ingest.web.accounts import TooOften
 from ingest.web.office import office
@@ -55,9 +56,11 @@ def run_limited(
     given: "MultiDict[str, str]", table_format: str | None, graph_format: str | None, values: Mapping[str, str] = {}
 ) -> tuple[bytes, bool]:
     """Returns the result, and whether it is a graph. `given` has the protocol's parameters."""
-    settings = office().settings
+    with_adds = may_see_adds(given["query"]) or "default-graph-uri" in given or "named-graph-uri" in given
+    settings, store = office().settings, office().store(with_adds)
     task = {
-        "store": str(office().store()),
+        "store": str(store.folder),
+        "external": store.external,
         "query": given["query"],
         "values": values,
         "default_graphs": given.getlist("default-graph-uri"),

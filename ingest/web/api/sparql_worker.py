@@ -12,10 +12,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import NamedNode, QueryTriples, Store
+from pyoxigraph import QueryTriples, Store
 
-from ingest.errors import UsageError
+from ingest.errors import IngestError, UsageError
 from ingest.staging.names import PREFIXES
+from ingest.staging.place import Place
 from ingest.staging.queries import Result, run_query
 from ingest.staging.results import write_result
 
@@ -48,14 +49,11 @@ def refuse_services(query: str) -> None:
 
 def evaluate(task: dict[str, Any]) -> Result:
     refuse_services(task["query"])
-    if not task["default_graphs"] and not task["named_graphs"]:
-        return run_query(Path(task["store"]), task["query"], task["values"])
-    return Store.read_only(task["store"]).query(
-        task["query"],
-        prefixes=PREFIXES,
-        default_graph=[NamedNode(iri) for iri in task["default_graphs"]],
-        named_graphs=[NamedNode(iri) for iri in task["named_graphs"]],
-    )
+    if task["external"] and re.search(r"\\[uU]", task["query"]):
+        # Some stores decode these before they parse, and so could find a SERVICE where Oxigraph saw a comment.
+        raise UsageError("Write characters as they are here, not as \\u escapes.")
+    store = Place(Path(task["store"]), task["external"])
+    return run_query(store, task["query"], task["values"], task["default_graphs"], task["named_graphs"])
 
 
 def work(task: dict[str, Any]) -> dict[str, Any]:
@@ -74,6 +72,8 @@ def work(task: dict[str, Any]) -> dict[str, Any]:
         }
     except (UsageError, SyntaxError, ValueError, RuntimeError) as error:
         return {"status": 400, "error": str(error)}
+    except IngestError as error:
+        return {"status": 502, "error": f"The staging store gave no result: {error}"}
     return {"status": 200, "is_graph": is_graph}
 
 
