@@ -21,7 +21,7 @@ def describe_bylines(db: Tables) -> None:
         speakers as (select record, kind, arg_min(byline, rank) as byline from unmatched group by record, kind),
         teams as (
             select s.byline, list({name}) as coauthors from speakers s join credits c using (record)
-            where rank <= 50 and c.byline <> s.byline group by s.byline),
+            where rank <= 50 and c.byline <> s.byline and family is not null group by s.byline),
         papers as (from speakers left join teams using (byline) left join works using (record))
         select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name,
             orcid, email, affiliation, year, title, venue, coauthors

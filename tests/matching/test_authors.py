@@ -121,6 +121,27 @@ def test_a_tie_is_a_question_and_a_verdict_breaks_it(db):
     assert outcome(db, mention, known, forbidden=[("x", "twin"), ("x", "pia")]) == "new"
 
 
+def test_verdicts_against_the_likeliest_namesakes_bring_in_the_next(db):
+    known = [{**PIA, "id": f"pia{n}", "email": ""} for n in range(7)]
+    mention = {"name": "Pia Halloway", "affiliation": "Example University"}
+    found = answers(db, "authors", [{"id": "x", **mention}], known, forbidden=[("x", f"pia{n}") for n in range(6)])
+    assert [row["match"] for row in found] == ["pia6"]
+
+
+def test_the_holder_of_an_orcid_is_weighed_among_many_namesakes(db):
+    known = [staff(f"w{n:02}", "Wei", "Wang") for n in range(40)] + [staff("z", "Wei", "Wang", orcid=ORCID)]
+    twice = [{"id": key, "work": "w", "name": "Wang, Wei", "orcid": ORCID} for key in "ab"]
+    assert outcomes(db, "authors", twice, known) == {"a": ["z"], "b": ["z"]}
+
+
+def test_one_mention_can_give_the_details_of_its_work_for_all(db):
+    known = [PIA, {**PIA, "id": "twin"}, {"id": "twin", "name": "Pia Halloway", **MOSS}]
+    bare = {"id": "a", "work": "w", "name": "Pia Halloway"}
+    speaker = {"id": "b", "work": "w", "name": "Rune Aldous", **MOSS}
+    assert outcomes(db, "authors", [bare], known)["a"] != "twin"
+    assert outcomes(db, "authors", [bare, speaker], known)["a"] == "twin"
+
+
 def test_a_sure_link_is_evidence_for_the_other_mentions(db):
     sure = {"id": "a", "name": "Pia Halloway", "email": PIA["email"], **MOSS}
     other = {"id": "b", "name": "Halloway P", **MOSS, "title": "Drought and spores"}
