@@ -11,8 +11,8 @@ from pyoxigraph import NamedNode, RdfFormat, Store, parse
 from ingest.staging.names import GRAPHS
 from ingest.tables import Tables
 
-# Left to itself, Oxigraph holds a million quads, about 1 GB, for each core and one more.
-LOADERS, QUADS_AT_ONCE = 3, 350_000
+# Left to itself, Oxigraph holds a million quads, about 1 GB, for each core. Smaller pieces would slow queries down.
+LOADERS, QUADS_AT_ONCE = 2, 500_000
 
 
 def build_store(db: Tables, quads: str, folder: Path, *, compact: bool) -> None:
