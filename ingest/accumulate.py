@@ -9,10 +9,15 @@ from ingest.tables import Tables, named
 
 
 def accumulate(db: Tables, shapes: Shapes) -> None:
-    """Makes `rows_KIND` for every kind, and `known_NAME` for each query in accumulators/, which sees those as KIND."""
+    """Makes `rows_KIND` for every kind from `facts`, and the accumulators."""
     for kind in shapes.kinds.values():
         db.make(f"rows_{kind.name}", as_rows(kind))
+    define_accumulators(db, shapes)
+
+
+def define_accumulators(db: Tables, shapes: Shapes) -> None:
+    """Makes the view `known_NAME` for each query in accumulators/, which sees `rows_KIND` as KIND."""
     for name, query in accumulator_queries().items():
         used = [kind for kind in shapes.kinds if re.search(rf"\b{kind}\b", query)]
         tables = ", ".join(f"{named(kind)} as not materialized (from rows_{kind})" for kind in used)
-        db.make(f"known_{name}", f"with {tables} from (\n{query}\n)")
+        db.run(f"create or replace view known_{name} as with {tables} from (\n{query}\n)")

@@ -104,6 +104,7 @@ def _start_empty(db: Tables, site: Site) -> None:
         ("decided", "from last_decided"),
     ):
         db.make(table, query)
+    db.run("create view all_ledger as from ledger")
     read_shapes(db, site.config.language)
     accumulate(db, site.shapes)
     start_reading(db, site.shapes, {})

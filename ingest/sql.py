@@ -21,5 +21,13 @@ def named(identifier: str) -> str:
 
 
 def parquet(folder: Path, table: str) -> str:
-    """A saved table, for a FROM clause. DuckDB would take brackets in a folder's name for a pattern."""
-    return f"read_parquet({quoted(glob.escape(str(folder / f'{table}.parquet')))}, hive_partitioning = false)"
+    """A saved table, for a FROM clause. layers.py describes its files."""
+    whole, dropped, patch = (parquet_file(folder, table + part) for part in ("", ".dropped", ".patch"))
+    if (folder / f"{table}.patch.parquet").exists():
+        return f"(from {whole} whole natural anti join {dropped} dropped union all by name from {patch})"
+    return whole
+
+
+def parquet_file(folder: Path, name: str) -> str:
+    """DuckDB would take brackets in a folder's name for a pattern."""
+    return f"read_parquet({quoted(glob.escape(str(folder / f'{name}.parquet')))}, hive_partitioning = false)"

@@ -48,8 +48,14 @@ class Tables:
         """Creates or replaces a table with a query's result."""
         self.run(f"create or replace table {table} as {sql}", **parameters)
 
-    def drop(self, *tables: str) -> None:
-        self.run("; ".join(f"drop table if exists {table}" for table in tables))
+    def materialize(self, *views: str) -> None:
+        """Puts tables in the views' places, to be changed or read often."""
+        for view in views:
+            if self.has("from duckdb_views() where view_name = $name", name=view):
+                self.run(f"create table kept_ as from {view}; drop view {view}; alter table kept_ rename to {view}")
+
+    def drop(self, *tables: str, what: str = "table") -> None:
+        self.run("; ".join(f"drop {what} if exists {table}" for table in tables))
 
     def value(self, sql: str, **parameters: object) -> Any:
         rows = self.tuples(sql, **parameters)

@@ -4,15 +4,18 @@ import copy
 import csv
 import io
 import json
+import os
 import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 import pyoxigraph
 
+from ingest import Workspace
 from ingest.cli import run
 from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.staging.names import PREFIXES
+from ingest.tables import Tables
 
 NAMESPACE = "https://vivo.example.edu/individual/"
 ALL_PREFIXES = PREFIXES | {"": NAMESPACE}
@@ -52,6 +55,9 @@ def command(*arguments):
 
 class Site:
     """Feeds are given by name. `settings` adds lines to a source, or under "" to the top of the file."""
+
+    # If set, each night is held equal to one that starts from an empty cache.
+    checks_cache = bool(os.environ.get("CHECK_CACHE"))
 
     def __init__(self, folder, seed=None, settings=None, production=None, **feeds):
         self.folder, self.settings, self.sources = folder, dict(settings or {}), []
@@ -99,8 +105,24 @@ class Site:
 
     def night(self, *options, expect=0):
         """Returns what is pending, in words."""
+        twin = self.copy(self.folder.with_name(f"{self.folder.name}-twin")) if self.checks_cache else None
         self.status = self.json("nightly", *options, expect=expect)
+        if twin:
+            shutil.rmtree(twin.folder / "cache", ignore_errors=True)
+            twin.json("nightly", *options, expect=expect)
+            ours, theirs = self.outcome(), twin.outcome()
+            shutil.rmtree(twin.folder)
+            assert self.status["night"] == 1 or ours == theirs  # a first night makes up the key behind new IRIs
         return self.said
+
+    def outcome(self):
+        """The pending files and the night's tables, less what holds the time."""
+        files = {path.name: path.read_bytes() for path in (self.folder / "pending").glob("*.[nc]*")}
+        night = Workspace(self.folder).folders.night()
+        names = {path.name.partition(".")[0] for path in night.folder.iterdir()}
+        with Tables() as db:
+            rows = {name: db.rows(f"from {night.table(name)}") for name in names}
+        return files | {name: sorted(str(row | {"at": None}) for row in rows[name]) for name in names}
 
     def apply(self):
         self.run("approve", "--all")

@@ -8,7 +8,6 @@ from ingest.rdf.reader import read_shapes
 from ingest.review.desk import Desk
 from ingest.staging.graphs import as_stored, changed_triples, laid_over
 from ingest.staging.views import attach_production
-from ingest.tables import Tables
 
 FORMATS = ("nt", "cerif", "csv", "parquet")
 
@@ -24,8 +23,8 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
     db.make("exported", f"select distinct * from ({quads})")
     if format == "nt":
         return db.write_lines("select statement(s, p, o) as text from exported order by text", out)
-    db.run("drop view if exists triples; drop view facts; drop view entities; alter table exported rename to triples")
-    _drop_accumulators(db)
+    db.run("alter table exported rename to triples")
+    db.drop("facts", "entities", *(f"rows_{kind}" for kind in site.shapes.kinds), what="view")
     read_shapes(db, site.config.language)
     accumulate(db, site.shapes)
     if format == "cerif":
@@ -36,8 +35,3 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
 
     write_tables(db, site.shapes, out, format)
     return None
-
-
-def _drop_accumulators(db: Tables) -> None:
-    for view in db.column("select view_name from duckdb_views() where starts_with(view_name, 'known_')"):
-        db.run(f"drop view {view}")

@@ -1,7 +1,6 @@
-"""Settles which entity each record, mention and byline is."""
+"""Settles which entity each record and mention is. authors.py then does the same for bylines."""
 
 from ingest.findings import report
-from ingest.identity.authors import credit_bylines
 from ingest.identity.keys import hold_reassigned_records
 from ingest.identity.links import link_subjects
 from ingest.identity.subjects import gather_subjects
@@ -41,11 +40,10 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
     _report_unresolved(db)
     hold_reassigned_records(db)
     _find_local_people(db)
-    credit_bylines(db, site, rematch)
 
 
 def _find_local_people(db: Tables) -> None:
-    """Makes `local_people`, whom bylines can link to, and `family_names`, which shows who is new among them."""
+    """Makes `local_people`, whom bylines can link to, their `family_names`, and `new_names`: the new ones' words."""
     db.make(
         "local_people",
         """
@@ -66,6 +64,12 @@ def _find_local_people(db: Tables) -> None:
             select entity, family_name, given_name, orcid from links join staff using (record))
         select entity, family_name, concat_ws('|', given_name, orcid) as rest
         from known semi join local_people using (entity)""",
+    )
+    db.make(
+        "new_names",
+        """
+        select distinct unnest(string_split(fold(family_name), ' ')) as word
+        from (from family_names except from last_family_names)""",
     )
 
 

@@ -8,7 +8,8 @@ from ingest.tables import Tables
 
 # `candidates` is JSON, for a byline in question; `apparent` is shared by the bylines that seem to be one person.
 AUTHOR_LINKS = (
-    "byline bigint, fingerprint bigint, person varchar, evidence varchar, candidates varchar, apparent varchar"
+    "byline bigint, owner varchar, fingerprint bigint, person varchar, evidence varchar, candidates varchar, "
+    "apparent varchar"
 )
 
 
@@ -67,9 +68,7 @@ def _keep_links(db: Tables, rematch: bool) -> None:
     db.make(
         "author_links",
         f"""
-        with new_names as (
-            select distinct unnest(string_split(fold(family_name), ' ')) as word
-            from (from family_names except from last_family_names)),
+        with earlier as materialized (from last_author_links where owner in (select owner from credits)),
         touched as (
             select byline from (select byline, unnest(string_split(fold(family), ' ')) as word from credits where open)
             semi join new_names using (word)
@@ -78,8 +77,8 @@ def _keep_links(db: Tables, rematch: bool) -> None:
             union all
             select byline from credits join all_answers on subject in (owner, lower(orcid), lower(email)) where recent
             union all
-            select byline from last_author_links join not_them using (byline, person))
-        select l.* from last_author_links l join credits c using (byline)
+            select byline from earlier join not_them using (byline, person))
+        select l.* from earlier l join credits c using (byline)
         where not open or (l.fingerprint = c.fingerprint and not {rematch} and byline not in (from touched)
             and (person is null or person in (from local_people)))""",
     )
@@ -125,7 +124,7 @@ def _match_the_rest(db: Tables, site: Site) -> None:
         )
         db.run("""
             insert into author_links
-            select byline, any_value(fingerprint), min(match) filter (decision = 'match'),
+            select byline, any_value(owner), any_value(fingerprint), min(match) filter (decision = 'match'),
                 min(evidence) filter (decision = 'match'),
                 to_json(list({'iri': match, 'probability': probability, 'evidence': evidence::json}
                     order by probability desc, match)

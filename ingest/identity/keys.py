@@ -78,7 +78,7 @@ def pin_references(db: Tables) -> None:
         "pinned",
         """
         select distinct l.record, subject::bigint as target, a.target as entity
-        from answers a join ledger on value = a.target join last_links l on l.entity = ledger.owner
+        from answers a join all_ledger on value = a.target join last_links l on l.entity = all_ledger.owner
         where a.type = 'reused' and answer = 'different'""",
     )
 

@@ -26,8 +26,8 @@ def referred_sources(db: Tables, site: Site, name: str, kind: str, field: str) -
 def _key_columns(db: Tables, source: str | None = None) -> list[tuple[str, ...]]:
     return db.tuples(
         """
-        select distinct source, kind, field from cells join records using (record)
-        where detail = 'id' and source = coalesce($source, source) order by all""",
+        select distinct source, kind, field from (from cells where detail = 'id') join records using (record)
+        where source = coalesce($source, source) order by all""",
         source=source,
     )
 

@@ -11,6 +11,7 @@ from ingest.merge.lines import find_needs, make_edits, make_lines
 from ingest.merge.outcomes import compare
 from ingest.merge.suppression import add_suppression_edits, add_suppression_triples
 from ingest.merge.undo import add_undo_lines
+from ingest.rdf.neighbourhood import fetch
 from ingest.rdf.writer import write_shapes
 from ingest.site import Site
 from ingest.state.runs import Run
@@ -24,6 +25,7 @@ def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
     """
     find_wanted(db)
     compare(db, site)
+    _fetch_surroundings(db)
     settle_departures(db)
     make_edits(db)
     _waive_answered_conflicts(db)
@@ -40,6 +42,20 @@ def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
         add_undo_lines(db, run)
     make_lines(db)
     _find_unreachable_lines(db, site.config.production.graph)
+
+
+def _fetch_surroundings(db: Tables) -> None:
+    """Brings into `triples` what there is on the entities that may be edited, their nodes, and what they point at."""
+    fetch(
+        db,
+        """
+        with open as (from slots where outcome <> 'keep' or (field = 'exists' and w is null)),
+        pointing as (from shape_fields where type = 'reference' or object_class is not null)
+        select unnest([entity, owner]) from open
+        union all select node from nodes semi join open using (entity)
+        union all select w from slots semi join open using (entity) semi join pointing using (kind, field)
+        union all select term from facts semi join open using (entity) semi join pointing using (kind, field)""",
+    )
 
 
 def _waive_answered_conflicts(db: Tables) -> None:

@@ -8,7 +8,7 @@ DERIVED = 9000  # the precedence of values that no source gives
 
 
 def find_wanted(db: Tables) -> None:
-    """Makes `claims`, and `wanted(kind, entity, owner, field, item, value, source, weak)`.
+    """Makes `wanted(kind, entity, owner, field, item, value, source, weak)`.
 
     `owner` is the entity whose change a value belongs to: for an authorship, its work. `item` tells the values of a
     many-value field apart. A field that is in the ledger and not in `wanted` is wanted empty.
@@ -20,6 +20,7 @@ def find_wanted(db: Tables) -> None:
     settle_disagreements(db)
     _add_defaults(db)
     _choose(db)
+    db.drop("claims")
     derive_values(db)
 
 
@@ -69,7 +70,8 @@ def _keep_unknown_values(db: Tables) -> None:
         with speakers as (
             select record, entity as owner, l.source, l.key, l.kind as owner_kind, precedence, mapped, waiting
             from links l join subjects using (record)
-            where not l.weak and entity not in (select entity from suppressed)),
+            where not l.weak and entity in (select owner from ledger)
+                and entity not in (select entity from suppressed)),
         silent as (
             select owner, source, key, precedence, kind, field from speakers join shape_fields on kind = owner_kind
             where derive is null and (
@@ -107,17 +109,19 @@ def _choose(db: Tables) -> None:
     """The first source wins a one-value field; a many-value field takes all. Mentions prefer what is there already."""
     db.make(
         "wanted",
-        """
-        with ranked as (
-            select c.*, item_of(many, type, value) as item,
+        f"""
+        with ranked as not materialized (
+            select c.*, item_of(many, type, value) as item, hash(entity, field) as slot,
                 case when weak then (kind, entity, field, value) not in (
                     select (kind, entity, field, value) from ledger
                     where entity in (select entity from claims where weak)) else false end as novel
             from claims c join shape_fields using (kind, field)),
-        best as (
+        rivalled as (select slot from ranked group by slot having count(*) > 1)
+        select kind, entity, owner, field, item, value, source, weak from ranked anti join rivalled using (slot)
+        union all
+        select kind, entity, owner, field, item, top[7], top[8], top[1] from (
             select kind, entity, owner, field, item, min(
-                (weak, precedence = 9000, novel, precedence, if(weak, -length(value), 0), key, value, source)
+                (weak, precedence = {DERIVED}, novel, precedence, if(weak, -length(value), 0), key, value, source)
             ) as top
-            from ranked group by all)
-        select kind, entity, owner, field, item, top[7] as value, top[8] as source, top[1] as weak from best""",
+            from ranked semi join rivalled using (slot) group by all)""",
     )

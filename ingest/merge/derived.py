@@ -30,6 +30,7 @@ DERIVATIONS = {
         select entity, arg_min(value, field <> 'issued') as value from outlook
         where kind = 'patents' and field in ('issued', 'filed') group by entity""",
 }
+BORROWING = ("award_label", "degree_label")  # these read other entities
 
 
 def derive_values(db: Tables) -> None:

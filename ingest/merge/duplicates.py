@@ -1,6 +1,7 @@
 """Merges one of production's entities into another, as one line that moves every link."""
 
 from ingest.merge.lines import set_aside
+from ingest.rdf.neighbourhood import fetch_all
 from ingest.tables import Tables
 
 
@@ -9,6 +10,7 @@ def add_merge_edits(db: Tables) -> None:
     _find_merges(db)
     if not db.has("from merges"):
         return
+    fetch_all(db)
     _find_doubled_parts(db)
     _find_moving_values(db)
     set_aside(db, "select entity from moving union select keep from merges", "select lose from merges")

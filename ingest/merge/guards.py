@@ -37,16 +37,26 @@ def find_excesses(db: Tables, config: Config, accept: list[str]) -> list[Excess]
         accept=accept,
     )
     excesses = []
-    for name, rewritten, last, tonight, owned in db.tuples("""
+    for name, rewritten, last, tonight in db.tuples("""
             select source, count(distinct owner),
                 (select count(*) from last_records r where r.source = risky.source),
-                (select count(*) from records r where r.source = risky.source),
-                (select count(*) from ledger l
-                    where l.source = risky.source and field = 'exists' and entity = owner
-                        and entity in (select entity from last_links where not weak))
+                (select count(*) from records r where r.source = risky.source)
             from risky anti join accepted using (line) where source is not null group by source order by source"""):
         limits = config.sources.get(name) or Source()
-        before = max(last, owned) or tonight
-        if rewritten > limits.limit_records and rewritten > limits.limit_share * before:
+        if rewritten <= max(limits.limit_records, limits.limit_share * last):
+            continue
+        before = max(last, _count_owned(db, name)) or tonight
+        if rewritten > limits.limit_share * before:
             excesses.append(Excess(name, rewritten, before, tonight))
     return excesses
+
+
+def _count_owned(db: Tables, source: str) -> int:
+    owned: int = db.value(
+        """
+        select count(*) from all_ledger
+        where source = $source and field = 'exists' and entity = owner
+            and entity in (select entity from last_links where not weak)""",
+        source=source,
+    )
+    return owned

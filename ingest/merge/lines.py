@@ -23,7 +23,7 @@ def make_edits(db: Tables) -> None:
         "edits",
         """
         with births as (select kind, entity from slots where field = 'exists' and outcome = 'add'),
-        proposed as (
+        proposed as not materialized (
             select s.*, outcome in ('conflict', 'edited') as asks,
                 case
                     when births.entity is not null and (
@@ -38,17 +38,20 @@ def make_edits(db: Tables) -> None:
             from slots s left join births using (kind, entity)
             where outcome in ('add', 'replace', 'remove')
                 or (outcome in ('conflict', 'edited') and not fits and (coalesce(w, b) is not null or stands_in))),
-        numbered as (
-            select *,
-                bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1]))))
-                    over line as plain,
-                bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) over line as doubt
-            from proposed window line as (partition by kind, entity, unit, if(unit = grp, item, ''), asks))
+        keyed as not materialized (
+            select *, quick_hash(concat(entity, '|', kind, '|', unit, '|', if(unit = grp, item, ''), asks)) as key
+            from proposed),
+        ids as (
+            select key,
+                bit_xor(digest(concat(entity, '|', kind, '|', field, '|', coalesce(w, '-' || old[1])))) as plain,
+                bit_xor(if(asks, digest(concat('?', field, old::varchar)), 0)) as doubt
+            from keyed group by key)
         select xor(plain, doubt) as line, plain, kind, entity, owner, field, unit, old, w as new,
             coalesce(source, base_source) as source, b as base, written as base_written, base_source,
             asks, weak, false as undoes
-        from numbered where outcome <> 'edited' or line in (select line from decided)""",
+        from keyed join ids using (key) where outcome <> 'edited' or line in (select line from decided)""",
     )
+    db.make("slots", "from slots where outcome <> 'add'")  # most of a first night's, and their edits now say it all
 
 
 def set_aside(db: Tables, entities: str, going: str) -> None:
@@ -101,10 +104,15 @@ def make_lines(db: Tables) -> None:
                 bool_or(asks) as asks, bool_and(weak) as weak,
                 bool_and(new is null) as removes, bool_or(undoes) as undoes,
                 bool_or(old <> [] or (field = 'end' and entity in (select entity from entities))) as rewrites
-            from (select *, [field <> 'exists', entity <> owner, kind <> 'people'] as aside from edits) group by line)
-        select * exclude (owner_source)
-            replace (coalesce(source, owner_source) as source, coalesce(owner_kind, kind) as owner_kind),
-            'c' || left(
-                md5((bit_xor(line) over (partition by owner, undoes, if(asks, line, 0)))::varchar), 10) as change
-        from grouped left join owners using (owner)""",
+            from (select *, 4 * (field <> 'exists')::int + 2 * (entity <> owner)::int + (kind <> 'people')::int as aside
+                from edits)
+            group by line),
+        ids as (
+            select owner, undoes, if(asks, line, 0) as apart,
+                'c' || left(md5(bit_xor(line)::varchar), 10) as change
+            from grouped group by all)
+        select g.* replace (coalesce(source, owner_source) as source),
+            coalesce(owner_kind, kind) as owner_kind, change
+        from grouped g left join owners using (owner)
+        join ids on ids.owner = g.owner and ids.undoes = g.undoes and apart = if(asks, line, 0)""",
     )

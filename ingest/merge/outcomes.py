@@ -50,11 +50,16 @@ def _find_unsettled(db: Tables) -> None:
     db.make(
         "unsettled",
         """
-        select kind, entity from wanted w full join ledger b using (kind, entity, field, value)
-        where w.owner is null or b.owner is null or w.source is distinct from b.source
-        union select kind, entity from ledger anti join (from facts where not abroad) using (kind, entity, field, value)
-        except select kind, entity from gone
-        except select kind, entity from ledger where owner in (select entity from gone)""",
+        with differing as (
+            select kind, entity, coalesce(w.owner, b.owner) as owner
+            from wanted w full join ledger b using (kind, entity, field, value)
+            where w.owner is null or b.owner is null or w.source is distinct from b.source
+            union all
+            select kind, entity, owner
+            from ledger anti join (from facts where not abroad) using (kind, entity, field, value))
+        from (select kind, entity, max(owner) as owner from differing group by all)
+        anti join gone using (kind, entity)
+        anti join (from ledger where owner in (select entity from gone)) using (kind, entity)""",
     )
 
 
@@ -70,18 +75,19 @@ def _fill_slots(db: Tables) -> None:
             select kind, entity, owner, field, item_of(many, type, value) as item, value as b, written,
                 source as base_source
             from ledger semi join unsettled using (kind, entity) join shape_fields using (kind, field)),
-        seen as (from facts semi join unsettled using (kind, entity) where not abroad and value is not null),
+        seen as (from facts join unsettled using (kind, entity) where not abroad and value is not null),
         w as (
             select kind, entity, owner, field, item, value as w, source, weak
             from wanted semi join unsettled using (kind, entity)),
         p as (
-            select kind, entity, field, item_of(many, type, value) as item, list(distinct value order by value) as ps
+            select kind, entity, owner, field, item_of(many, type, value) as item,
+                list_sort(list_distinct(list(value))) as ps
             from seen join shape_fields using (kind, field) group by all),
         elsewhere as (
             select w.kind, w.entity, w.field, item, [w] as twin from w join shape_fields f using (kind, field)
             join seen on seen.entity = w.entity and seen.field = also_in and normal(type, value) = normal(type, w)),
         joined as (
-            select kind, entity, coalesce(w.owner, b.owner) as owner, field, item, w, b,
+            select kind, entity, coalesce(w.owner, b.owner, p.owner) as owner, field, item, w, b,
                 coalesce(written, false) as written, source, base_source, coalesce(weak, false) as weak,
                 type, many, grp, stands_in, lasting, required, derive,
                 coalesce(if(twin is not null and not coalesce(written, false), twin, null), ps, []) as ps
@@ -96,9 +102,7 @@ def _fill_slots(db: Tables) -> None:
                 when list_contains(ps, b) then b
                 else coalesce(list_filter(ps, lambda v: normal(type, v) = normal(type, w))[1], ps[1]) end as p
             from joined)
-        select * replace (coalesce(owner, max(owner) over (partition by kind, entity), entity) as owner),
-            {OUTCOME} as outcome
-        from (select *, agree(type, w, p) as fits from picked)""",
+        select *, {OUTCOME} as outcome from (select *, agree(type, w, p) as fits from picked)""",
     )
 
 

@@ -1,5 +1,6 @@
 """Removes a suppressed person's whole profile, whoever wrote it."""
 
+from ingest.rdf.neighbourhood import fetch_all
 from ingest.rdf.terms import OBO, TYPE, VCARD, VIVO
 from ingest.site import Site
 from ingest.tables import Tables
@@ -59,6 +60,7 @@ def _find_doomed(db: Tables) -> None:
     db.make("doomed", "select person, line, person as node from hidden")
     if not db.has("from hidden"):
         return
+    fetch_all(db)
     db.run("""
         insert into doomed
         select distinct person, line, entity

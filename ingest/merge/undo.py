@@ -1,13 +1,15 @@
 """Proposes the exact reverse of an applied run, except where that would take a later edit with it."""
 
 from ingest.merge.lines import set_aside
+from ingest.rdf.neighbourhood import fetch_all
 from ingest.rdf.terms import TYPE
 from ingest.state.runs import Run
-from ingest.tables import Tables
+from ingest.tables import Tables, quoted
 
 
 def add_undo_lines(db: Tables, run: Run) -> None:
     """Adds to `edits`, `line_triples` and `needs`, and sets aside other lines on the same entities."""
+    fetch_all(db)
     db.make(
         "undoing",
         f"""
@@ -45,6 +47,11 @@ def add_undo_lines(db: Tables, run: Run) -> None:
     db.run("""
         insert into needs select line, needed from undo_needs semi join undoing using (line)
         where needed in (select line from undoing)""")
+
+
+def undo_lines(run: Run) -> str:
+    """A query for tonight's lines that reverse the run."""
+    return f"from lines where line = digest(concat('undo', {quoted(run.undo_asked or '')}, plain))"
 
 
 def _drop_lines_overtaken(db: Tables) -> None:

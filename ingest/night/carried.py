@@ -9,6 +9,7 @@ from ingest.identity.bylines import VETOES
 from ingest.identity.keys import RELEASED
 from ingest.identity.links import LINKS, LINKS_TO_KEEP
 from ingest.identity.people import NAMES, SUPPRESSED
+from ingest.layers import save_changes
 from ingest.merge.ledger import LEDGER
 from ingest.merge.lines import EDITS
 from ingest.night.catching_up import FOLDED
@@ -25,7 +26,7 @@ LINES = (
 # Each table's columns before the first night, and the query that tonight saves under its name.
 CARRIED = {
     "records": (RECORDS, "from records"),
-    "cells": (CELLS, "from cells"),
+    "cells": (CELLS, "from cells semi join replaced_keys using (record)"),
     "findings": (FINDINGS, "from findings"),
     "links": (LINKS, LINKS_TO_KEEP),
     "author_links": (AUTHOR_LINKS, "from author_links"),
@@ -52,6 +53,14 @@ CARRIED = {
     ),
     "offers": (EDITS + ", age integer", "from offers anti join lines using (line)"),
 }
+# The large ones are saved by their changes: tonight's rows take the place of those with these keys.
+REPLACED = {
+    "cells": """
+        select record from records now full join last_records before using (record)
+        where now.print is distinct from before.print""",
+    "ledger": "from awake",
+    "author_links": "from awake",
+}
 # Only reviewing and applying read these.
 PENDING = ("changes", "line_triples", "needs", "barred", "questions", "watches", "watched")
 
@@ -65,7 +74,11 @@ def load_last_night(db: Tables, night: Night | None) -> None:
         db.run(f"create table no_{name} ({schema}); create view last_{name} as from no_{name}")
 
 
-def save_night(db: Tables, folder: Path) -> None:
+def save_night(db: Tables, folder: Path, last: Night | None) -> None:
     queries = {name: query for name, (_, query) in CARRIED.items()} | {name: f"from {name}" for name in PENDING}
     for name, query in queries.items():
-        db.save(query, folder / f"{name}.parquet")
+        if name in REPLACED:
+            db.make("replaced_keys", REPLACED[name])
+            save_changes(db, name, folder, last.folder if last else None, "from replaced_keys", query)
+        else:
+            db.save(query, folder / f"{name}.parquet")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ingest.errors import IngestError
 from ingest.merge.ledger import forget_writes, record_writes
+from ingest.night.awake import wake, wake_all
+from ingest.production.base import Taken
 from ingest.state.runs import TAKEN, Run
 from ingest.tables import Tables
 
@@ -22,28 +24,23 @@ class Snapshot:
     expected: int = 0
 
 
-def describe_snapshot(db: Tables, taken: str, last: Snapshot | None, from_file: bool) -> Snapshot:
+def date_snapshot(taken: Taken, last: Snapshot | None, from_file: bool) -> str:
     """A dump with last night's content is as old as last night's, whatever its file's date."""
-    triples, fingerprint = db.tuples(
-        "select count(*), coalesce(sum(quick_hash(concat(s, p, o))), 0)::varchar from triples"
-    )[0]
-    if from_file and last and last.fingerprint == fingerprint:
-        taken = min(taken, last.taken)
-    return Snapshot(taken, fingerprint, triples)
+    return min(taken.at, last.taken) if from_file and last and last.fingerprint == taken.mark else taken.at
 
 
-def bring_forward(db: Tables, runs: list[Run], snapshot: Snapshot, graph: str) -> None:
-    """Plays onto `triples` the changes that are younger than the snapshot, and those that `apply` has yet to finish."""
-    db.make("ahead", f"from journal where status = 'sending' or ({TAKEN} and stamp > $taken)", taken=snapshot.taken)
-    numbers = db.column("select distinct run from ahead")
-    for run in (run for run in runs if run.number in numbers):
-        db.make("played", f"from {run.table('triples')} semi join (from ahead where run = {run.number}) using (change)")
-        db.run("delete from triples where (s, p, same_term(o)) in (select (s, p, same_term(o)) from played)")
-        db.run("insert into triples select $graph, s, p, o from played where adds", graph=graph)
+def bring_forward(db: Tables, runs: list[Run], taken: str) -> None:
+    """Fills `played` with the changes that are younger than the snapshot, and those that `apply` has yet to finish."""
+    db.make("ahead", f"from journal where status = 'sending' or ({TAKEN} and stamp > $taken)", taken=taken)
+    for run in _among(db, runs, "ahead"):
+        db.make(
+            "playing", f"from {run.table('triples')} semi join (from ahead where run = {run.number}) using (change)"
+        )
+        db.run("delete from played where (s, p, same_term(o)) in (select (s, p, same_term(o)) from playing)")
+        db.run("insert into played select s, p, o, adds from playing")
 
 
-def check_size(db: Tables, last: Snapshot | None) -> None:
-    triples = db.value("select count(*) from triples")
+def check_size(triples: int, last: Snapshot | None) -> None:
     lost = last.expected - triples if last else 0
     if last and lost > 0 and (triples == 0 or lost > max(SHRINK_TRIPLES, SHRINK_SHARE * last.expected)):
         raise IngestError(
@@ -77,9 +74,10 @@ def confirm_exports(db: Tables, runs: list[Run]) -> None:
         "select distinct run from journal anti join ahead using (run, change) where status = 'exported'"
     )
     for run in (run for run in runs if run.number in exported):
+        _wake_for(db, _edits_of(run, "(from journal where status = 'exported')"))
+        done = f"select change from ({_shown(_awake_edits_of(run, 'journal'))}) where done"
         db.run(f"""
-            update journal set status = if(
-                change in (select change from ({_shown(_edits_of(run, "journal"))}) where done), 'written', 'lost')
+            update journal set status = if(change in ({done}), 'written', 'lost')
             where run = {run.number} and status = 'exported'
                 and (run, change) not in (select (run, change) from ahead)""")
 
@@ -87,15 +85,16 @@ def confirm_exports(db: Tables, runs: list[Run]) -> None:
 def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
     """Stops the night if the latest run has mostly vanished or, if production was `restored`, marks such runs lost.
 
-    A restore loses the latest runs, so the search ends at the first one that is still there.
+    A restore loses the latest runs, so the search ends at the first one that is still there. Whatever has vanished
+    is awake, since production has changed there or differs from the ledger.
     """
     for run in reversed(runs):
         written = "(from journal_before anti join ahead using (run, change) where status = 'written')"
-        changes, vanished = db.tuples(f"""
-            select count(*), count(*) filter (vanished) from (
-                select bool_and(undone) as vanished from ({_shown(_edits_of(run, written))}) group by change)""")[0]
+        changes = db.value(f"select count(*) from {written} where run = {run.number}")
         if not changes:
             continue
+        shown = _shown(_awake_edits_of(run, written))
+        vanished = db.value(f"select count(*) from (select change from ({shown}) group by all having bool_and(undone))")
         if vanished * 2 <= changes or not (restored or vanished >= 5 or vanished == changes >= 3):
             return
         if not restored:
@@ -106,7 +105,7 @@ def find_lost_runs(db: Tables, runs: list[Run], restored: bool) -> None:
             )
         db.run(f"""
             update journal set status = 'lost' where run = {run.number} and status = 'written' and change in (
-                select change from ({_shown(_edits_of(run, written))}) group by change having not bool_or(done))""")
+                select change from ({shown}) group by change having not bool_or(done))""")
 
 
 def _edits_of(run: Run, changes: str) -> str:
@@ -115,22 +114,34 @@ def _edits_of(run: Run, changes: str) -> str:
         where change in (select change from {changes} where run = {run.number})"""
 
 
+def _awake_edits_of(run: Run, changes: str) -> str:
+    return f"{_edits_of(run, changes)} and owner in (from awake)"
+
+
+def _wake_for(db: Tables, edits: str) -> None:
+    """The edits of a merge or a suppression do not name the owners that the ledger has."""
+    if db.has(f"from ({edits}) where unit in ('merge', 'suppress')"):
+        wake_all(db)
+    wake(db, f"select owner from ({edits})")
+
+
 def advance_ledger(db: Tables, runs: list[Run], by_hand: bool) -> None:
-    """Makes `ledger` from last night's, `folded` (the changes that it now takes in), and `spent` (their lines).
+    """Advances `ledger`, and makes `folded` (the changes that it now takes in) and `spent` (their lines).
 
     With `by_hand`, pending files may have been loaded without us, and whatever production shows of them counts as
     written.
     """
-    db.make("ledger", "from last_ledger")
     db.make("folded", f"select run, change from journal where {TAKEN}")
     db.make("to_fold", "from folded except from last_folded")
     db.make("to_unfold", "from last_folded except from folded")
     db.load("spent", "line bigint, plain bigint, undoes boolean")
     for run in _among(db, runs, "to_unfold")[::-1]:
+        _wake_for(db, _edits_of(run, "to_unfold"))
         forget_writes(db, f"from ({_edits_of(run, 'to_unfold')}) where not undoes")
         record_writes(db, f"from ({_edits_of(run, 'to_unfold')}) where undoes")
     for run in _among(db, runs, "to_fold"):
         edits = _edits_of(run, "to_fold")
+        _wake_for(db, edits)
         record_writes(db, f"from ({edits}) where not undoes")
         forget_writes(db, f"from ({edits}) where undoes")
         db.run(f"insert into spent select distinct line, plain, undoes from ({edits})")
@@ -148,6 +159,7 @@ def _take_in_offers(db: Tables, by_hand: bool) -> None:
         where line not in (select line from spent) and not undoes and ({by_hand} or entity in (
             select entity from last_edits semi join entities using (entity)
             where field = 'exists' and new is not null))"""
+    _wake_for(db, offered)
     db.make("offers", _shown(offered))
     record_writes(
         db,

@@ -128,7 +128,7 @@ class Feeds:
     def _retire(self, name: str) -> SourceReport | None:
         """Taking a source out of the configuration removes nothing from VIVO unless the site says so."""
         wish = self.site.config.retired.get(name)
-        if wish == "retract" or not self.db.has("from ledger where source = $name", name=name):
+        if wish == "retract" or not self.db.has("from all_ledger where source = $name", name=name):
             return None
         hold_source(self.db, name)
         if wish == "keep":

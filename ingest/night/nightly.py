@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ingest.accumulate import accumulate
 from ingest.engine import chosen_engine
 from ingest.errors import UsageError, suggestion
+from ingest.fingerprints import fingerprint
 from ingest.folders import Folders
+from ingest.merge.undo import undo_lines
 from ingest.merge.watches import find_watches
 from ingest.night import catching_up
 from ingest.night.carried import load_last_night, save_night
@@ -15,11 +16,11 @@ from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records
 from ingest.night.planning import plan
 from ingest.night.report import SourceReport, source_reports
-from ingest.production.mirror import Mirror
-from ingest.production.snapshot import take_snapshot
+from ingest.night.resting import Resting
+from ingest.production.mirror import drop_old_mirrors
+from ingest.production.mirroring import Mirroring
 from ingest.progress import Progress
 from ingest.quality import history
-from ingest.rdf.reader import read_shapes
 from ingest.review import answers, standing
 from ingest.review.files import PendingFiles
 from ingest.review.questions import gather_questions
@@ -65,6 +66,15 @@ class Tonight:
         self.last_report = self.last.report if self.last else {}
         self.runs = folders.runs.all()
         self.copies = RawCopies(folders.state / "raw")
+        self.number = self.last.number + 1 if self.last else 1
+        self.mirroring = Mirroring(db, folders, site, self.number)
+        # An undo is proposed until none of its lines is left.
+        self.undo = [
+            run
+            for run in self.runs
+            if run.undo_asked
+            and (run.undo_asked > self.last_report.get("began", "") or run.number in self.last_report["undoing"])
+        ]
 
     def run(self) -> dict[str, Any]:
         db, step, options = self.db, self.progress.step, self.options
@@ -72,14 +82,24 @@ class Tonight:
             last_verdict = self._recall()
             snapshot = self._take_snapshot()
         with step("reading production"):
-            self._read_production()
+            resting = self._read_production()
         with step("reading the sources"):
             feeds = Feeds(db, self.site, self.folders.root, self.copies, source_reports(self.last_report))
             feeds.follow_renames()
             answers.act_on_answers(db)
             sources = feeds.read_all(options.replay)
-        undo = [run for run in self.runs if run.undo_asked]
-        plan(db, self.site, sources, self.progress, rematch=options.rematch, accept=options.accept, undo=undo)
+        plan(
+            db,
+            self.site,
+            sources,
+            self.progress,
+            resting=resting,
+            rematch=options.rematch,
+            accept=options.accept,
+            undo=self.undo,
+        )
+        with step("comparing"):
+            resting.save(self.mirroring.mirror.folder)
         with step("putting it into words"):
             count_records(db, sources)
             standing.carry_verdicts(db)
@@ -110,11 +130,12 @@ class Tonight:
     def _take_snapshot(self) -> Snapshot:
         db, settings = self.db, self.site.config.production
         last = Snapshot(**self.last_report["snapshot"]) if self.last else None
-        taken = take_snapshot(db, self.folders.root, self.site)
-        snapshot = catching_up.describe_snapshot(db, taken, last, from_file=settings.path is not None)
-        catching_up.bring_forward(db, self.runs, snapshot, settings.graph)
+        taken = self.mirroring.compare()
+        at = catching_up.date_snapshot(taken, last, from_file=settings.path is not None)
+        catching_up.bring_forward(db, self.runs, at)
+        snapshot = Snapshot(at, taken.mark, self.mirroring.save_statements())
         if not self.options.restored and PRODUCTION not in self.options.accept:
-            catching_up.check_size(db, last)
+            catching_up.check_size(snapshot.triples, last)
             self._check_language()
         return snapshot
 
@@ -127,15 +148,13 @@ class Tonight:
                 "Change it back or, once VIVO's text has the new tag, run: vivo-ingest nightly --accept production"
             )
 
-    def _read_production(self) -> None:
+    def _read_production(self) -> Resting:
         db = self.db
         restored = f"select entity from ({answers.answered_deletions('restore')}) union from last_restored"
-        read_shapes(
-            db,
-            self.site.config.language,
-            f"""
-            (select kind, entity from last_links where entity in ({restored}))""",
-        )
+        db.make("untyped", f"select distinct kind, entity from last_links where entity in ({restored})")
+        self.mirroring.read("from untyped")
+        resting = Resting(db, self.mirroring.earlier if self._may_rest() else None)
+        resting.wake_the_disturbed()
         catching_up.confirm_exports(db, self.runs)
         if PRODUCTION in self.options.accept:
             self.last_report["trusted_run"] = self.runs[-1].number if self.runs else 0
@@ -145,7 +164,15 @@ class Tonight:
         catching_up.find_lost_runs(db, suspects, self.options.restored)
         catching_up.advance_ledger(db, self.runs, by_hand=self.site.config.production.kind == "dump")
         standing.spend_verdicts(db)
-        accumulate(db, self.site.shapes)
+        return resting
+
+    def _may_rest(self) -> bool:
+        """Last night's word on who may rest holds only for the same configuration, and a mirror made from its own."""
+        unusual = self.options.rematch or self.options.restored or self.undo
+        return not unusual and self.last_report.get("resting") == self._resting_basis("parent")
+
+    def _resting_basis(self, edition: str) -> str:
+        return fingerprint(self.db.value(f"select {edition} from mirror_edition"), self.site.config)
 
     def _publish(self, sources: dict[str, SourceReport], snapshot: Snapshot, last_verdict: int) -> dict[str, Any]:
         """Everything is written beside the last night's files first, and one row in SQLite then switches over."""
@@ -160,15 +187,16 @@ class Tonight:
                 "sources": {name: asdict(source) for name, source in sources.items()},
                 "trusted_run": self.last_report.get("trusted_run", 0),
                 "last_answer": db.value("select coalesce(max(id), 0) from all_answers"),
+                "resting": self._resting_basis("edition"),
+                "undoing": [run.number for run in self.undo if db.has(undo_lines(run))],
                 "unfinished": [run.number for run in folders.runs.unfinished()],
             }
             counts = tally(db, number, report)
             files.prepare(db, counts)
-            expected = db.value("select count(*) from triples") - counts["triples"]["retract"]
+            expected = snapshot.triples - counts["triples"]["retract"]
             report["snapshot"] = asdict(replace(snapshot, expected=expected))
         with step("saving the night"):
-            save_night(db, folder)
-            Mirror(folders).save_production(db, number)
+            save_night(db, folder, self.last)
             cache.forget_night(number)
         with step("updating staging"), folders.locked("staging", wait=True):
             cache.update_staging(db, number)
@@ -185,7 +213,7 @@ class Tonight:
     def _tidy_up(self) -> None:
         self.folders.nights.drop_old()
         Cache(self.folders).drop_old()
-        Mirror(self.folders).drop_old()
+        drop_old_mirrors(self.folders.cache, self.number)
         recent = [source_reports(night.report) for night in self.folders.nights.latest(self.site.config.keep_nights)]
         self.copies.drop_all_but(
             [

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from ingest.identity import identify
+from ingest.identity.authors import credit_bylines
 from ingest.merge import merge
 from ingest.merge.guards import Excess, find_excesses
 from ingest.night.report import SourceReport
+from ingest.night.resting import Resting
 from ingest.progress import Progress
 from ingest.site import Site
 from ingest.sources.reading import hold_source
@@ -19,6 +21,7 @@ def plan(
     reports: dict[str, SourceReport],
     progress: Progress,
     *,
+    resting: Resting | None = None,
     rematch: bool = False,
     accept: Sequence[str] = (),
     undo: Sequence[Run] = (),
@@ -28,6 +31,9 @@ def plan(
     while True:
         with progress.step("matching"):
             identify(db, site, rematch)
+            if resting:
+                resting.wake_the_changed()
+            credit_bylines(db, site, rematch)
         with progress.step("comparing"):
             merge(db, site, undo)
             excesses = find_excesses(db, site.config, list(accept))
@@ -54,9 +60,5 @@ def _hold(reports: dict[str, SourceReport], excess: Excess) -> None:
 
 
 def _has_changed(db: Tables, source: str) -> bool:
-    now, before = (
-        f"(select record, field, detail, n, value from {cells} semi join (from {records} where source = $source) "
-        f"using (record))"
-        for records, cells in (("records", "cells"), ("last_records", "last_cells"))
-    )
+    now, before = (f"select record, print from {table} where source = $source" for table in ("records", "last_records"))
     return db.has(f"({now} except {before}) union all ({before} except {now})", source=source)

@@ -2,22 +2,24 @@
 
 from typing import Any
 
-from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
 from ingest.identity import identify
 from ingest.identity.author_profiles import describe_bylines, describe_people, people_in_full
+from ingest.identity.authors import credit_bylines
 from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
 from ingest.matching.job import KINDS
 from ingest.matching.refit import refit
+from ingest.night.awake import start_asleep, wake_all
 from ingest.night.carried import load_last_night
 from ingest.night.report import source_reports
-from ingest.production.snapshot import take_snapshot
-from ingest.rdf.reader import read_shapes
+from ingest.production.mirror import Mirror
+from ingest.production.mirroring import mirror_of
 from ingest.review.answers import load_answers
 from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
 from ingest.sources.reading import start_reading
+from ingest.state.nights import Night
 from ingest.tables import Tables
 
 VERDICTS = """
@@ -30,8 +32,10 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     if kind not in KINDS:
         raise UsageError(f'There is no model for "{kind}". {suggestion(kind, KINDS)}')
     site = folders.site()
+    night = folders.night()
+    mirror = mirror_of(folders, site, night.number)
     with folders.locked(), folders.tables() as db:
-        _identify_last_night(db, folders, site)
+        _identify_again(db, folders, site, night, mirror)
         (_label_bylines if kind == "authors" else _label_records)(db, site, kind)
         fitted = refit(db, kind, "incoming", "known", "labelled", models=site.models)
         labelled = db.value("select count(distinct id) from labelled where id in (select id from incoming)")
@@ -44,18 +48,18 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     return {"kind": kind, "labelled": labelled, **figures, "defaults": fitted.defaults, "accepted": accept}
 
 
-def _identify_last_night(db: Tables, folders: Folders, site: Site) -> None:
-    night = folders.night()
+def _identify_again(db: Tables, folders: Folders, site: Site, night: Night, mirror: Mirror) -> None:
     load_catalog(db, site.shapes)
     load_last_night(db, night)
     load_answers(db, folders.database, night.report["last_answer"], night.report["began"])
-    take_snapshot(db, folders.root, site)
-    read_shapes(db, site.config.language)
-    accumulate(db, site.shapes)
+    mirror.attach(db, site.shapes)
+    start_asleep(db)
+    wake_all(db)
     start_reading(db, site.shapes, {name: source.origin for name, source in source_reports(night.report).items()})
-    for table in ("records", "cells", "ledger", "decided"):
+    for table in ("records", "cells", "decided"):
         db.make(table, f"from last_{table}")
     identify(db, site)
+    credit_bylines(db, site, rematch=False)
 
 
 def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
@@ -72,6 +76,7 @@ def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
             where not written and family is not null and digest(credits.owner) % 2 = 0""",
     )
     db.make("unmatched", "from credits where byline::varchar in (select id from labelled)")
+    db.materialize("rows_authorships")
     db.run("delete from rows_authorships where work in (select owner from unmatched)")
     describe_bylines(db)
     describe_people(db)

@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ingest.errors import IngestError
 from ingest.tables import Tables
@@ -25,10 +25,15 @@ class Declined(IngestError):
         self.final = final  # nothing was done, and asking again will not help
 
 
+class Taken(NamedTuple):
+    at: str  # the ISO time at which production was like that
+    mark: str  # lets the next snapshot tell what it need not read
+
+
 class Production(ABC):
     @abstractmethod
-    def snapshot(self, db: Tables) -> str:
-        """Makes the table `quads(g, s, p, o)`, and returns the ISO time at which production was like that."""
+    def snapshot(self, db: Tables, last_mark: str) -> Taken:
+        """Makes `came(id, g, s, p, o)` and `went(id, s)`: how production differs from `last_quads`."""
 
     @abstractmethod
     def check(self) -> str:

@@ -4,8 +4,9 @@ import datetime
 from pathlib import Path
 
 from ingest.errors import IngestError
-from ingest.production.base import Production
-from ingest.rdf.dumps import read_rdf
+from ingest.production.base import Production, Taken
+from ingest.production.comparing import compare_lines
+from ingest.rdf.dumps import statement_lines
 from ingest.tables import Tables
 
 
@@ -13,10 +14,13 @@ class Dump(Production):
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def snapshot(self, db: Tables) -> str:
-        taken = self._written_at()
-        read_rdf(db, self.path, "quads")
-        return taken
+    def snapshot(self, db: Tables, last_mark: str) -> Taken:
+        at = self._written_at()
+        with statement_lines(self.path) as lines:
+            mark = compare_lines(db, lines, self.path, last_mark)
+        if self._written_at() != at:
+            raise IngestError(f"The dump {self.path} is being written, so nothing was changed. Try again later.")
+        return Taken(at, mark)
 
     def check(self) -> str:
         return f"the dump {self.path.name} was written at {self._written_at()[:16].replace('T', ' ')} UTC"

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,7 +10,9 @@ import pyoxigraph
 from pyoxigraph import RdfFormat
 
 from ingest.errors import IngestError
-from ingest.production.base import Declined, Store
+from ingest.production.base import Declined, Store, Taken
+from ingest.production.comparing import compare_lines
+from ingest.production.write_log import WriteLog
 from ingest.rdf.dumps import conventional_tags, read_rdf
 from ingest.state.database import now
 from ingest.tables import Tables, quoted
@@ -18,32 +21,47 @@ from ingest.tables import Tables, quoted
 class Embedded(Store):
     def __init__(self, folder: Path, seed: Path | None, graph: str) -> None:
         self.folder, self.seed, self.graph = folder, seed, graph
+        self.log = WriteLog(folder)
 
     @cached_property
     def store(self) -> pyoxigraph.Store:
-        if not self.folder.exists():
-            self._create()
+        self._create()
+        self.log.begin()
         return pyoxigraph.Store(self.folder)
 
     def _create(self) -> None:
+        if self.folder.exists():
+            return
         self.check()
         partial = self.folder.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir(parents=True)
+        store = pyoxigraph.Store(partial)
         if self.seed:
             with Tables() as db, TemporaryDirectory(dir=partial.parent) as scratch:
                 read_rdf(db, self.seed, "seed")
                 quads = Path(scratch) / "seed.nq"
                 db.write_lines(f"select quad(s, p, o, if(g = '', {quoted(self.graph)}, g)) from seed", quads)
-                pyoxigraph.Store(partial).bulk_load(path=quads, lenient=True)
+                store.bulk_load(path=quads, lenient=True)
+        del store  # closes it
         partial.rename(self.folder)
 
-    def snapshot(self, db: Tables) -> str:
-        store, taken = self.store, now()
+    def snapshot(self, db: Tables, last_mark: str) -> Taken:
+        """Dumping a large store is slow, so only the subjects that we wrote to are read, if nobody else has written."""
+        self._create()
+        taken, subjects = Taken(now(), self.log.mark()), self.log.subjects_since(last_mark)
+        store = pyoxigraph.Store.read_only(str(self.folder))
         with TemporaryDirectory(prefix="vivo-ingest-") as scratch:
-            store.dump(quads := Path(scratch) / "production.nq", RdfFormat.N_QUADS)
-            read_rdf(db, quads, "quads")
-        conventional_tags(db, "quads")
+            lines = Path(scratch) / "production.nq"
+            if subjects is None:
+                store.dump(lines, RdfFormat.N_QUADS)
+                compare_lines(db, lines, lines)
+            else:
+                found = (store.quads_for_pattern(pyoxigraph.NamedNode(iri), None, None) for iri in subjects)
+                pyoxigraph.serialize(chain.from_iterable(found), lines, RdfFormat.N_QUADS)
+                db.load("written_to", "s varchar", [(iri,) for iri in subjects])
+                compare_lines(db, lines, lines, among="(from last_quads semi join written_to using (s))")
+        conventional_tags(db, "came")
         return taken
 
     def check(self) -> str:
@@ -59,11 +77,15 @@ class Embedded(Store):
         return triples.serialize(format=RdfFormat.N_TRIPLES) or b""
 
     def update(self, request: str) -> None:
+        store = self.store
+        self.log.note(request)
         try:
-            self.store.update(request)
+            store.update(request)
         except SyntaxError as error:
             raise Declined(f"the store refused the update: {error}", final=True) from error
-        self.store.flush()
+        store.flush()
 
     def close(self) -> None:
-        self.__dict__.pop("store", None)
+        if "store" in self.__dict__:
+            del self.store
+            self.log.end()

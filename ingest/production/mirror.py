@@ -1,49 +1,71 @@
-"""The night's view of production, kept in `cache/`. It can be made again."""
+"""A night's copy of production in `cache/`: its statements, and the entities that the shapes find in them."""
 
+import json
 import shutil
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
-from ingest.folders import Folders, fresh_folder
+from ingest.accumulate import define_accumulators
+from ingest.shapes.model import Shapes
 from ingest.sql import parquet
 from ingest.tables import Tables
 
-PRODUCTION_TABLES = ("triples", "facts", "term_names", "ancestry", "shifted", "mirror_edition")
+
+@dataclass(frozen=True)
+class Notes:
+    """`basis` and `classes` stand for all else that the statements, and their reading, depend on."""
+
+    edition: str
+    parent: str | None
+    basis: str
+    classes: str
+    mark: str
+    triples: int
 
 
 class Mirror:
-    def __init__(self, folders: Folders) -> None:
-        self.folders = folders
+    def __init__(self, cache: Path, night: int) -> None:
+        self.folder = cache / f"production-{night}"
 
-    def production(self, night: int) -> Path:
-        return self.folders.cache / f"production-{night}"
+    @cached_property
+    def notes(self) -> Notes | None:
+        """None unless the mirror is complete."""
+        try:
+            return Notes(**json.loads((self.folder / "notes.json").read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
 
-    def save_production(self, db: Tables, night: int) -> None:
-        partial = fresh_folder(self.folders.cache / "production-partial")
-        earlier = self.production(night - 1)
-        known = (earlier / "mirror_edition.parquet").exists()
-        before = parquet(earlier, "triples") if known else "(from triples limit 0)"
-        parent = f"(select edition from {parquet(earlier, 'mirror_edition')})" if known else "null::varchar"
-        db.make("mirror_edition", f"select uuid()::varchar as edition, {parent} as parent")
-        tonight, last = f"select g, s, p, o from triples where {known}", f"select g, s, p, o from {before}"
-        db.engine.anti_join(db, "triples_come", tonight, last, ["g", "s", "p", "o"])
-        db.engine.anti_join(db, "triples_gone", last, tonight, ["g", "s", "p", "o"])
-        db.make("shifted", "select s, p, o from triples_come union select s, p, o from triples_gone")
-        db.run("create or replace view all_triples as from triples")
-        for table in [
-            *PRODUCTION_TABLES,
-            *db.column("select table_name from duckdb_tables() where starts_with(table_name, 'known_')"),
-        ]:
-            db.save(f"from {table}", partial / f"{table}.parquet")
-        shutil.rmtree(self.production(night), ignore_errors=True)
-        partial.rename(self.production(night))
+    def complete(self, notes: Notes) -> None:
+        (self.folder / "notes.json").write_text(json.dumps(asdict(notes)), encoding="utf-8")
+        self.notes = notes
 
-    def attach_production(self, db: Tables, night: int) -> None:
-        db.drop("term_names", "ancestry")  # the night's take in production's own classes
-        for path in self.production(night).glob("*.parquet"):
-            db.run(f"create or replace view {path.stem} as from {parquet(path.parent, path.stem)}")
-        db.run("create or replace view all_triples as from triples")
+    def attach_triples(self, db: Tables) -> None:
+        self.view(db, "quads", "all_quads")
+        db.run("create or replace view all_triples as select g, s, p, o from all_quads where asserted")
 
-    def drop_old(self) -> None:
-        productions = sorted(self.folders.cache.glob("production-[0-9]*"), key=lambda path: path.stat().st_mtime)
-        for folder in productions[:-2]:
-            shutil.rmtree(folder, ignore_errors=True)
+    def attach(self, db: Tables, shapes: Shapes) -> None:
+        """Makes the views `all_triples`, `all_entities`, `all_nodes`, `all_facts` and `rows_KIND`, and accumulators.
+
+        `shifted` has the triples that came or went since the `parent` edition in `mirror_edition`.
+        """
+        assert self.notes
+        self.attach_triples(db)
+        for table in ("entities", "nodes", "facts"):
+            self.view(db, table, f"all_{table}")
+        for table in ("shifted", *(f"rows_{kind}" for kind in shapes.kinds)):
+            self.view(db, table, table)
+        for table in ("term_names", "ancestry"):  # these take in production's own classes
+            db.make(table, f"from {parquet(self.folder, table)}")
+        db.load("mirror_edition", "edition varchar, parent varchar", [(self.notes.edition, self.notes.parent)])
+        define_accumulators(db, shapes)
+
+    def view(self, db: Tables, table: str, name: str) -> None:
+        db.run(f"create or replace view {name} as from {parquet(self.folder, table)}")
+
+
+def drop_old_mirrors(cache: Path, night: int) -> None:
+    """The one before the latest stays, for commands that began before the switch."""
+    kept = {Mirror(cache, number).folder for number in (night, night - 1)}
+    for folder in set(cache.glob("production-*")) - kept:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 from ingest.config.model import Production as Settings
 from ingest.errors import IngestError
-from ingest.production.base import Declined, Store, Unreachable
+from ingest.production.base import Declined, Store, Taken, Unreachable
+from ingest.production.comparing import compare_quads
 from ingest.production.dump import Dump
 from ingest.production.http import shown
 from ingest.production.pieces import Download, graph_names
@@ -29,16 +30,17 @@ class Remote(Store):
         """Made when first needed, so that a night that reads a dump needs no password."""
         return (VivoEndpoint if self.settings.kind == "vivo" else SparqlEndpoint)(self.settings, self.folder)
 
-    def snapshot(self, db: Tables) -> str:
+    def snapshot(self, db: Tables, last_mark: str) -> Taken:
         if self.dump:
-            return self.dump.snapshot(db)
-        taken = now()
+            return self.dump.snapshot(db, last_mark)
+        at = now()
         try:
             with TemporaryDirectory(prefix="vivo-ingest-") as scratch:
                 Download(self.endpoint, self.settings.piece_triples, Path(scratch)).into(db, "quads")
         except (Unreachable, Declined) as error:
             raise IngestError(f"There is no whole snapshot, so nothing was changed: {error}.") from error
-        return taken
+        compare_quads(db, "quads")
+        return Taken(at, "")
 
     def check(self) -> str:
         """An update that names no triple shows whether the account may write."""

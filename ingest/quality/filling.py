@@ -29,10 +29,12 @@ def hide_filled_values(db: Tables, feed: Feed) -> None:
     columns = db.column("select column_name from duckdb_columns() where table_name = $name", name=f"known_{feed.kind}")
     for field in [*feed.source.fill, *feed.source.fill_with]:
         if (column := ACCUMULATED_AS.get(field, field)) in columns:
+            db.materialize(f"known_{feed.kind}")
             db.run(
                 f"""
                 update known_{feed.kind} set {named(column)} = null where iri in (
-                    select entity from last_cells c join last_links l using (record) join facts f using (entity, value)
+                    select entity from last_cells c join last_links l using (record)
+                    join all_facts f using (entity, value)
                     where c.field = '{FILLED}' || $field and f.field = $field and l.source = $source)""",
                 field=field,
                 source=feed.name,

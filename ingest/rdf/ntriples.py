@@ -43,13 +43,18 @@ def lines_of(path: Path) -> str:
 
 
 def parse_lines(db: Tables, lines: str, into: str, origin: Path) -> None:
-    """Makes `into(g, s, p, o)` from the table `lines`. A fault is traced to its line in the file `origin`."""
+    """Makes `into(g, s, p, o)` from the table `lines`, whose other columns are kept.
+
+    A fault is traced to its line in the file `origin`.
+    """
     with faults_traced(origin):
         _cut_plain_lines(db, lines, into)
     db.make(
         "odd_statements",
-        f"""select unnest(regexp_extract(o, $pattern, ['s', 'p', 'o', 'g'])) from {into}
-        where s is null and not regexp_full_match(o, $nothing)""",
+        f"""
+        select * exclude (terms) replace (terms.g as g, terms.s as s, terms.p as p, terms.o as o) from (
+            select *, regexp_extract(o, $pattern, ['s', 'p', 'o', 'g']) as terms from {into}
+            where s is null and not regexp_full_match(o, $nothing))""",
         pattern=f"^{STATEMENT}$",
         nothing=NO_STATEMENT,
     )
@@ -93,20 +98,21 @@ def _cut_plain_lines(db: Tables, lines: str, into: str) -> None:
     db.make(
         into,
         f"""with cut as (
-            select line, regexp_full_match(line, {quoted(PLAIN)}) as plain, string_split(line, ' ') as words
+            select *, regexp_full_match(line, {quoted(PLAIN)}) as plain, string_split(line, ' ') as words
             from {lines} where line is not null
         ), placed as (
             select *, len(words) > 4 and starts_with(words[-2], '<') and not contains(words[-2], '"') as is_quad
             from cut
         ), terms as (
-            select line, plain, words[1] as s, words[2] as p, case when is_quad then words[-2] else '' end as g,
+            select *, words[1] as s, words[2] as p, case when is_quad then words[-2] else '' end as g,
                 case when len(words) = 4 + is_quad::int then words[3]
                 else substr(line, length(s) + length(p) + 3,
                     length(line) - length(s) - length(p) - length(g) - is_quad::int - 4) end as o
             from placed
         )
         select {_bare("g")} as g, case when plain then {_bare("s")} end as s, {_bare("p")} as p,
-            case when plain then {_bare("o")} else line end as o
+            case when plain then {_bare("o")} else line end as o,
+            * exclude (line, plain, words, is_quad, g, s, p, o)
         from terms""",
     )
 
@@ -120,11 +126,10 @@ def _add_odd_statements(db: Tables, into: str) -> None:
     db.load("resolved_terms", "term varchar, resolved varchar")
     for batch in _escaped_terms(db):
         db.append("resolved_terms", "term varchar, resolved varchar", [(term, resolved(term)) for term in batch])
-    g, s, p, o = (
-        f"coalesce((select resolved from resolved_terms where term = {column}), {column}, '')" for column in "gspo"
-    )
-    bare = ", ".join(map(_bare, "gspo"))
-    db.run(f"insert into {into} select {bare} from (select {g} as g, {s} as s, {p} as p, {o} as o from odd_statements)")
+    resolve = "coalesce((select resolved from resolved_terms where term = {0}), {0}, '') as {0}"
+    db.run(f"""
+        insert into {into} select * replace ({", ".join(f"{_bare(column)} as {column}" for column in "gspo")})
+        from (select * replace ({", ".join(map(resolve.format, "gspo"))}) from odd_statements)""")
     db.drop("odd_statements", "escaped_terms", "resolved_terms")
 
 

@@ -1,5 +1,6 @@
 """Triples to rows: finds each shape's entities, nodes and values in the table `triples`."""
 
+from ingest.rdf.neighbourhood import fetch
 from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
 from ingest.shapes.model import Kind
@@ -7,27 +8,39 @@ from ingest.tables import Tables, named, quoted
 from ingest.values.cleaning import CLEANERS, clean_distinct
 
 
-def read_shapes(db: Tables, language: str, untyped: str | None = None) -> None:
-    """Makes three tables.
+def read_shapes(db: Tables, language: str) -> None:
+    """Reads all that `triples` holds, which is then the whole site."""
+    db.run("create or replace view unfetched as from triples limit 0")
+    read_entities(db, language, "select node from typed", "entities")
+    db.run("; ".join(f"create or replace view all_{name} as from {name}" for name in ("triples", "nodes", "facts")))
+
+
+def read_entities(db: Tables, language: str, iris: str, referents: str, untyped: str | None = None) -> None:
+    """Makes three tables for a query's IRIs, whose own statements are in `triples`, and may refer to `referents`.
 
     `entities(kind, entity)`; `nodes(kind, entity, slot, depth, node, parent)`, with the entity itself in slot '';
     `facts(kind, entity, field, value, node, term, abroad)`, where `term` is exactly as production has it, `value` is
     its cleaned form (null if blank), and `abroad` marks text in another language. `untyped` is a query for further
     (kind, entity) rows, whose remains are read although their type has gone.
     """
-    db.make("typed", f"select distinct s as node, o as class from triples where p = '{TYPE}'")
+    _find_types(db)
     db.make(
         "entities",
-        """
-        select distinct kind, node as entity from typed join kind_classes using (class)
+        f"""
+        with asked as (from typed where node in ({iris}))
+        select distinct kind, node as entity from asked join kind_classes using (class)
         where not starts_with(node, '_:')
         except
-        select kind, node from typed join ancestry using (class) join shape_kinds on above = excluded""",
+        select kind, node from asked join ancestry using (class) join shape_kinds on above = excluded""",
     )
     _find_nodes(db, f"from entities union {untyped}" if untyped else "from entities")
-    _find_values(db)
+    _find_values(db, referents)
     _make_facts(db, language)
-    db.drop("typed", "found", "cleaned")
+    db.drop("typed", "reached", "found", "cleaned")
+
+
+def _find_types(db: Tables) -> None:
+    db.make("typed", f"select distinct s as node, o as class from triples where p = '{TYPE}'")
 
 
 def _find_nodes(db: Tables, roots: str) -> None:
@@ -37,17 +50,22 @@ def _find_nodes(db: Tables, roots: str) -> None:
         select kind, entity, '' as slot, 0 as depth, entity as node, null::varchar as parent from ({roots})""",
     )
     for depth in db.column("select distinct depth from shape_nodes order by depth"):
-        db.run(f"""
-            insert into nodes
+        db.make(
+            "reached",
+            f"""
             with steps as materialized (
                 select n.kind, entity, x.slot, node as parent, predicate, inverse
-                from nodes n join shape_nodes x on x.kind = n.kind and x.parent_slot = n.slot and x.depth = {depth}),
-            reached as (
-                select kind, entity, slot, o as node, parent from steps join triples on s = parent and p = predicate
-                where not is_literal(o)
-                union
-                select kind, entity, slot, s, parent from steps join triples on o = parent and p = inverse),
-            classed as (
+                from nodes n join shape_nodes x on x.kind = n.kind and x.parent_slot = n.slot and x.depth = {depth})
+            select kind, entity, slot, o as node, parent from steps join triples on s = parent and p = predicate
+            where not is_literal(o)
+            union
+            select kind, entity, slot, s, parent from steps join triples on o = parent and p = inverse""",
+        )
+        if fetch(db, "select node from reached"):
+            _find_types(db)
+        db.run("""
+            insert into nodes
+            with classed as (
                 select node, list(class) as has from typed
                 where class in (select unnest(classes || [excluded]) from shape_nodes where told_by_class)
                 group by node)
@@ -57,7 +75,7 @@ def _find_nodes(db: Tables, roots: str) -> None:
                 or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false))""")
 
 
-def _find_values(db: Tables) -> None:
+def _find_values(db: Tables, referents: str) -> None:
     """Either direction of a link counts, as it does in VIVO."""
     db.make(
         "found",
@@ -75,16 +93,15 @@ def _find_values(db: Tables) -> None:
                 where p in (select predicate from shape_fields where inverse is not null)))
         from forward union all from backward""",
     )
-    db.run("""
+    db.run(f"""
+        with referents as (
+            select kind, entity from {referents} where entity in (
+                select term from found semi join (from shape_fields where told_by_class) using (kind, field)))
         delete from found using shape_fields f
-        where f.kind = found.kind and f.field = found.field and told_by_class and type = 'choice'
-            and term in (select entity from entities)""")
-    db.run("""
-        delete from found
-        where (kind, field) in (select (kind, field) from shape_fields where told_by_class and type = 'reference')
-            and not exists (
-                from shape_targets t join entities e on e.kind = t.target
-                where t.kind = found.kind and t.field = found.field and e.entity = found.term)""")
+        where f.kind = found.kind and f.field = found.field and told_by_class and case type
+            when 'choice' then term in (select entity from referents)
+            when 'reference' then (f.kind, f.field, term) not in (
+                select (t.kind, field, entity) from shape_targets t join referents e on e.kind = target) end""")
     # The type field holds the most specific classes of the kind. The base class says only that the entity exists.
     db.run("""
         delete from found where field = 'type' and (

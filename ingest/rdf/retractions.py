@@ -109,13 +109,17 @@ def shortcuts_of(values: str) -> str:
 
 def _retract_shortcuts(db: Tables, edits: str) -> None:
     """A shortcut goes with either of its ends, unless another entity still implies it."""
+    concerned = db.has(f"from {edits} semi join shape_shortcuts using (kind)")
     db.make(
         "shortcut_ends",
-        """
-        select kind, entity, field, value from facts
-        where (kind, field) in (select (kind, unnest([start, finish])) from shape_shortcuts)
+        f"""
+        select kind, entity, field, value from all_facts
+        semi join (select kind, unnest([start, finish]) as field from shape_shortcuts) using (kind, field)
+        where {concerned}
         union all
-        select kind, entity, slot, node from nodes where (kind, slot) in (select (kind, start) from shape_shortcuts)""",
+        select kind, entity, slot, node from all_nodes
+        semi join (select kind, start as slot from shape_shortcuts) using (kind, slot)
+        where {concerned}""",
     )
     db.make(
         "ends_going",

@@ -79,7 +79,10 @@ def _find_homes(db: Tables) -> None:
         from needed left join usable using (kind, entity, slot, tag)""",
     )
     # What a deletion in VIVO left behind may still use a name.
-    while db.value("update homes set node = node || 'x' where fresh and node in (select s from triples)"):
+    taken = "select s from all_triples where s in (select node from homes where fresh)"
+    while db.has("from homes where fresh") and db.value(
+        f"update homes set node = node || 'x' where fresh and node in ({taken})"
+    ):
         pass
     db.make(
         "homes",

@@ -78,14 +78,11 @@ def _follow_merges(db: Tables) -> None:
     """
     db.run("""
         insert into redirects
-        select subject, arg_max(target, id) from answers
-        where type = 'merge'
-            and subject not in (
-                select entity from entities
-                union all select entity from ledger
-                union all select entity from redirects)
-            and target in (select entity from entities)
-        group by subject""")
+        with asked as (select subject as entity, target, id from answers where type = 'merge')
+        select entity, arg_max(target, id)
+        from asked anti join entities using (entity) anti join ledger using (entity) anti join redirects using (entity)
+        where target in (select entity from entities)
+        group by entity""")
     db.make(
         "moved_links",
         """

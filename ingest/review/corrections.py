@@ -62,7 +62,9 @@ def find_duplicates(desk: Desk, kind: str) -> list[Row]:
         raise UsageError(f'Duplicates are not sought among "{kind}". {suggestion(kind, PRODUCTION)}')
     db = desk.db
     desk.night.attach(db, ["names"])
-    db.run("create or replace view rows_journals as from known_journals")
+    db.materialize(f"known_{kind}")
+    if kind == "journals":
+        db.run("create or replace view rows_journals as from known_journals")
     db.make("known", PRODUCTION[kind])
     db.make(
         "incoming",

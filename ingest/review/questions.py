@@ -97,7 +97,7 @@ def _ask_about_authors(db: Tables) -> None:
             select c.*, candidates::json[] as candidates, coalesce(apparent, name) as apparent, label as work,
                 list_sort(json_extract_string(candidates, '$[*].iri')) as people
             from credits c
-            join author_links using (byline)
+            join author_links using (byline, owner)
             left join labels on iri = owner
             where candidates is not null and open and agent is null),
         grouped as (

@@ -22,6 +22,7 @@ def describe_lines(db: Tables) -> None:
     _word_merges(db)
     _add_words_to_lines(db)
     _make_changes(db)
+    db.drop("worded", "wanted")
 
 
 def _word_edits(db: Tables) -> None:
@@ -58,6 +59,8 @@ def _word_edits(db: Tables) -> None:
 
 def _word_merges(db: Tables) -> None:
     """Adds the merges to `worded`, each with the values that its survivor will not have."""
+    if not db.has("from merges"):
+        return
     db.run("""
         insert into worded by name
         with lost as (
@@ -167,7 +170,9 @@ def _gather_descriptions(db: Tables) -> None:
         "described",
         """
         with spoken_of as materialized (
-            select unnest([entity, owner, new] || old) as entity from edits
+            select unnest([entity, owner]) as entity from lines
+            union select unnest(list_append(old, new)) from edits
+                semi join (from shape_fields where form = 'iri') using (kind, field)
             union select unnest([entity, w, b] || ps) from slots
                 where outcome in ('conflict', 'edited', 'found') and not fits
             union select entity from gone
@@ -177,13 +182,13 @@ def _gather_descriptions(db: Tables) -> None:
             union select entity from entities where kind in ('people', 'organizations', 'courses')
             union select entity from links where kind in ('people', 'organizations', 'courses')),
         known as (
-            select kind, entity, field, value, if(abroad, 4, 0) as turn from facts
+            select kind, entity, field, value, if(abroad, 4, 0) as turn from all_facts
             union all select kind, entity, field, value, 1 from wanted
             union all select kind, entity, field, value, 2 from ledger
             union all select kind, entity, field, coalesce(new, old[1]), 3 from edits)
-        select kind, entity, field, arg_min(value, (turn, value)) as value
+        select kind, entity, field, min(turn || value)[2:] as value
         from known semi join spoken_of using (entity)
-        where field in (
+        where value is not null and field in (
             'label', 'name', 'title', 'family_name', 'given_name', 'rank', 'person', 'organization', 'course')
         group by all""",
     )

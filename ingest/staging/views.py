@@ -5,7 +5,7 @@ If `cache/` was deleted, they are made again from a new snapshot.
 
 from ingest.errors import IngestError, UsageError
 from ingest.folders import Folders
-from ingest.production.mirror import Mirror
+from ingest.production.mirroring import mirror_of
 from ingest.review.desk import Desk, open_desk
 from ingest.shapes.catalog import load_catalog
 from ingest.staging.cache import AS_IS, EXTERNAL, Cache
@@ -14,22 +14,12 @@ from ingest.staging.place import Place, is_external
 
 
 def attach_production(desk: Desk) -> None:
-    """Gives the desk's tables the shapes, and the night's `triples`, `facts` and accumulators."""
-    folders, night = desk.folders, desk.night.number
-    cache, site = Mirror(folders), folders.site()
-    if not cache.production(night).exists():
-        from ingest.accumulate import accumulate
-        from ingest.production.snapshot import take_snapshot
-        from ingest.rdf.reader import read_shapes
-
-        with folders.locked(), folders.tables() as db:
-            load_catalog(db, site.shapes)
-            take_snapshot(db, folders.root, site)
-            read_shapes(db, site.config.language)
-            accumulate(db, site.shapes)
-            cache.save_production(db, night)
-    load_catalog(desk.db, site.shapes)
-    cache.attach_production(desk.db, night)
+    """Gives the desk's tables the shapes, and the night's mirror with all its `facts`."""
+    db, site = desk.db, desk.folders.site()
+    mirror = mirror_of(desk.folders, site, desk.night.number)
+    load_catalog(db, site.shapes)
+    mirror.attach(db, site.shapes)
+    mirror.view(db, "facts", "facts")
 
 
 def current_store(desk: Desk, *, with_adds: bool = False) -> Place:

@@ -25,8 +25,7 @@ class LoadedDesk(Desk):
         super().__init__(folders, db)
         attach_production(self)
         self.night.attach(db, ("links", "records", "cells"))
-        for name in IN_MEMORY:
-            db.run(f"create table kept as from {name}; drop view {name}; alter table kept rename to {name}")
+        db.materialize(*IN_MEMORY)
         db.run("create or replace view last_lines as from lines")
         db.run((Path(__file__).parent / "lookups.sql").read_text(encoding="utf-8"))
 

@@ -23,8 +23,9 @@ def snapshot(db, tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
 
     def take(settings, graph=KB2):
-        open_production(Production(**settings, piece_triples=10), tmp_path).snapshot(db)
-        return sorted(db.column("select statement(s, p, o) from quads where g = $graph", graph=graph))
+        db.load("last_quads", "id bigint, s varchar")
+        open_production(Production(**settings, piece_triples=10), tmp_path).snapshot(db, "")
+        return sorted(db.column("select statement(s, p, o) from came where g = $graph", graph=graph))
 
     return take
 
@@ -41,8 +42,8 @@ def test_small_pieces_add_up_to_every_graph(server, snapshot, db):
         server.restore(graph="urn:other")
         server.restore(graph="urn:tbox")
     assert max(piece.count("\n") for piece in pieces) <= 10
-    assert db.column("select s from quads where g = 'urn:other'") == ["urn:s0"]
-    assert db.column(f"select p from quads where s like 'urn:%' and g not in ('{KB2}', 'urn:other')") == [SUBCLASS_OF]
+    assert db.column("select s from came where g = 'urn:other'") == ["urn:s0"]
+    assert db.column(f"select p from came where s like 'urn:%' and g not in ('{KB2}', 'urn:other')") == [SUBCLASS_OF]
 
 
 def test_terms_come_as_the_store_has_them_however_odd(shared, snapshot, db, tmp_path):
@@ -59,7 +60,7 @@ def test_terms_come_as_the_store_has_them_however_odd(shared, snapshot, db, tmp_
     (tmp_path / "seed.nq").write_text(spelled + others, encoding="utf-8")
     with rig.stand_in(shared, tmp_path / "seed.nq") as vivo:
         assert snapshot(vivo.settings) == sorted(odd)
-    assert db.value("select count(*) from quads a join quads b on a.o = b.s where a.g = 'urn:my file'") == 1
+    assert db.value("select count(*) from came a join quads b on a.o = b.s where a.g = 'urn:my file'") == 1
 
 
 def test_what_moves_during_a_snapshot_is_fetched_again(oxigraph, snapshot):

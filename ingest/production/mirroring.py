@@ -1,0 +1,176 @@
+"""Makes tonight's mirror from last night's, reading again only the subjects and entities that have changed."""
+
+import uuid
+from contextlib import closing
+from pathlib import Path
+
+from ingest.fingerprints import fingerprint
+from ingest.folders import Folders, fresh_folder
+from ingest.layers import save_changes
+from ingest.production import open_production
+from ingest.production.asserted import mark_asserted
+from ingest.production.base import Taken
+from ingest.production.mirror import Mirror, Notes
+from ingest.rdf.neighbourhood import fetch, fetch_all, fetch_none
+from ingest.rdf.reader import as_rows, read_entities
+from ingest.rdf.terms import TYPE
+from ingest.shapes.catalog import learn_local_classes, load_catalog
+from ingest.site import Site
+from ingest.sql import parquet
+from ingest.tables import Tables
+
+# A statement has no `id` if it was `played`: written by us, and not in the snapshot yet.
+QUADS = "id bigint, g varchar, s varchar, p varchar, o varchar, asserted boolean"
+PLAYED = "s varchar, p varchar, o varchar, adds boolean"
+MOST_TO_FOLLOW, SHARE_TO_FOLLOW = 100_000, 0.3  # past both, reading all is quicker than finding what has changed
+
+
+class Mirroring:
+    """Call `compare`, fill `played`, and call `save_statements` and `read`."""
+
+    def __init__(self, db: Tables, folders: Folders, site: Site, night: int) -> None:
+        self.db, self.root, self.site = db, folders.root, site
+        self.mirror, earlier = Mirror(folders.cache, night), Mirror(folders.cache, night - 1)
+        self.basis = fingerprint(site.shapes, site.config.production, site.config.language)
+        self.last = earlier.notes if earlier.notes and earlier.notes.basis == self.basis else None
+        self.earlier = earlier.folder if self.last else None
+        self.mark, self.triples, self.follows = "", 0, False
+
+    def compare(self) -> Taken:
+        db = self.db
+        db.load("played", PLAYED)
+        for table, schema in (("quads", QUADS), ("played", PLAYED)):
+            db.load(f"no_{table}", schema)
+            saved = parquet(self.earlier, table) if self.earlier else f"no_{table}"
+            db.run(f"create or replace view last_{table} as from {saved}")
+        with closing(open_production(self.site.config.production, self.root)) as production:
+            taken = production.snapshot(db, self.last.mark if self.last else "")
+        self.mark = taken.mark
+        return taken
+
+    def save_statements(self) -> int:
+        """Makes `all_triples`, the asserted ones, and returns their number."""
+        db, folder = self.db, fresh_folder(self.mirror.folder)
+        self._renew_subjects()
+        added, removed = (db.value(f"select count(*) from {t} where asserted") for t in ("renewed", "superseded"))
+        self.triples = (self.last.triples if self.last else 0) + added - removed
+        self.follows = bool(self.last) and added + removed <= max(MOST_TO_FOLLOW, SHARE_TO_FOLLOW * self.triples)
+        now, before = (f"select g, s, p, o from {table} where asserted" for table in ("renewed", "superseded"))
+        shifted = f"select distinct s, p, o from (({now} except {before}) union all ({before} except {now}))"
+        db.save(f"{shifted} where {self.follows}", folder / "shifted.parquet")
+        db.save("from played", folder / "played.parquet")
+        earlier = self.earlier if db.has("from last_quads") else None
+        save_changes(db, "quads", folder, earlier, "from changed_subjects", "from renewed")
+        db.run("drop view changed_subjects")
+        db.drop("went", "renewed", "superseded")
+        self.mirror.attach_triples(db)
+        learn_local_classes(db, self.site.shapes, "all_quads")
+        return self.triples
+
+    def _renew_subjects(self) -> None:
+        """Makes `renewed`, all statements of the `changed_subjects`, and `superseded`, those that they had."""
+        db = self.db
+        db.run("""
+            alter table came rename to renewed;
+            alter table renewed add column asserted boolean default true;
+            create view changed_subjects as
+            select s from renewed union select s from went
+            union select s from (from played except from last_played)
+            union select s from (from last_played except from played)""")
+        unchanged = not (db.has("from last_quads") and db.has("from changed_subjects"))
+        db.make("superseded", f"from last_quads semi join changed_subjects using (s) where not {unchanged}")
+        db.run("""
+            insert into renewed by name
+            select * replace (true as asserted) from superseded anti join went using (id) where id is not null""")
+        mark_asserted(db, "renewed")
+        if db.has("from played"):
+            db.run(
+                """
+                update renewed set asserted = false where (s, p, same_term(o)) in (
+                    select (s, p, same_term(o)) from played);
+                insert into renewed by name
+                select $graph as g, s, p, o, true as asserted from played semi join changed_subjects using (s)
+                where adds""",
+                graph=self.site.config.production.graph,
+            )
+
+    def read(self, untyped: str = "select '' as kind, '' as entity where false") -> Mirror:
+        """Completes and attaches the mirror. `untyped` is as in `read_entities`.
+
+        If it `follows` the last one, `disturbed` lists the entities that were read again, and their owners.
+        """
+        db, folder = self.db, self.mirror.folder
+        classes = fingerprint(db.tuples("from ancestry order by all"), db.tuples(f"from ({untyped}) order by all"))
+        self.follows &= bool(self.last and self.last.classes == classes)
+        earlier = self.earlier if self.follows else None
+        fetch_none(db)
+        if earlier:
+            self._reread(earlier, untyped)
+        else:
+            fetch_all(db)
+            read_entities(db, self.site.config.language, "select node from typed", "entities", untyped)
+            fetch_none(db)
+        self._save_entities(earlier)
+        for table in ("term_names", "ancestry"):
+            db.save(f"from {table}", folder / f"{table}.parquet")
+        parent = self.last.edition if self.last and earlier else None
+        self.mirror.complete(Notes(uuid.uuid4().hex, parent, self.basis, classes, self.mark, self.triples))
+        self.mirror.attach(db, self.site.shapes)
+        return self.mirror
+
+    def _reread(self, earlier: Path, untyped: str) -> None:
+        """An entity is read again if a statement on one of its nodes has changed, or the type of a neighbour."""
+        db, nodes, entities = self.db, parquet(earlier, "nodes"), parquet(earlier, "entities")
+        self.mirror.view(db, "shifted", "shifted")
+        db.make("retyped", f"select distinct s as node from shifted where p = '{TYPE}'")
+        db.make("reread", "select node as entity from retyped")
+        db.load("touched", "node varchar")
+        around_retyped = "triples where s in (from retyped) or o in (from retyped)"
+        for statements in ("shifted", around_retyped):
+            db.make("newly_touched", f"select unnest([s, o]) as node from {statements} except from touched")
+            if db.value("insert into touched from newly_touched where not is_literal(node)"):
+                db.run(f"""
+                    insert into reread
+                    select entity from {nodes} semi join newly_touched using (node) except from reread""")
+                fetch(db, f"select s from shifted union select node from {nodes} semi join reread using (entity)")
+        read_entities(
+            db,
+            self.site.config.language,
+            "from reread",
+            f"(select kind, entity from {entities} anti join reread using (entity) union all from entities)",
+            f"from ({untyped}) semi join reread using (entity)",
+        )
+        db.make("disturbed", f"from reread union select owner from {entities} semi join reread using (entity)")
+
+    def _save_entities(self, earlier: Path | None) -> None:
+        db, folder = self.db, self.mirror.folder
+        db.make(
+            "entities",
+            """
+            select kind, entity, coalesce(owner, entity) as owner from entities left join (
+                select kind, entity, min(value) as owner from facts join shape_kinds using (kind)
+                where field = part_of group by all) using (kind, entity)""",
+        )
+        if earlier:
+            db.run("insert into disturbed select owner from entities")
+        for table in ("entities", "nodes", "facts"):
+            save_changes(db, table, folder, earlier, "from reread", f"from {table}")
+        changed = (
+            "select entity from facts where kind = '{0}' union select iri from {1} semi join reread on iri = entity"
+        )
+        for name, kind in self.site.shapes.kinds.items():
+            iris = changed.format(name, parquet(earlier, f"rows_{name}")) if earlier else ""
+            save_changes(db, f"rows_{name}", folder, earlier, f"from ({iris}) changed(iri)", as_rows(kind))
+        db.drop("entities", "nodes", "facts")
+
+
+def mirror_of(folders: Folders, site: Site, night: int) -> Mirror:
+    """If the night's mirror has been deleted, it is made from a new snapshot."""
+    if (mirror := Mirror(folders.cache, night)).notes:
+        return mirror
+    with folders.locked(), folders.tables() as db:
+        load_catalog(db, site.shapes)
+        mirroring = Mirroring(db, folders, site, night)
+        mirroring.compare()
+        mirroring.save_statements()
+        return mirroring.read()
