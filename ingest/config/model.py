@@ -144,7 +144,7 @@ class Config(Section):
         "name", description="Whether a suppressed person stays in bylines as an unlinked name."
     )
     memory: str = Field(
-        "4GB", pattern=r"^\d+ ?[MG]B$", description="For a night's tables. Past it, work spills to `cache/`."
+        "3GB", pattern=r"^\d+ ?[MG]B$", description="For a night's tables. Past it, work spills to `cache/`."
     )
     engine: Literal["duckdb", "spark"] = Field(
         "duckdb", description="Where pairs are weighed and snapshots compared. See [Spark](spark.md)."

@@ -205,3 +205,4 @@ def finish_alignment(db: Tables) -> None:
     )
     while db.value("update credits set part = part || 'x' where fresh and part in (select b from aligned)"):
         pass
+    db.drop("bylines", "named_parts", "aligned")

@@ -55,6 +55,7 @@ def record_writes(db: Tables, edits: str) -> None:
         select kind, entity, owner, field, new, base_source, base_written, run from taken
         where new is not null and unit = 'merge' and base is not null""",
     )
+    db.drop("taken")
 
 
 def forget_writes(db: Tables, edits: str) -> None:

@@ -15,6 +15,7 @@ from ingest.merge.lines import EDITS
 from ingest.night.catching_up import FOLDED
 from ingest.review.standing import DECIDED
 from ingest.sources.reading import CELLS, RECORDS
+from ingest.sql import parquet
 from ingest.state.nights import Night
 from ingest.tables import Tables
 
@@ -63,6 +64,9 @@ REPLACED = {
 }
 # Only reviewing and applying read these.
 PENDING = ("changes", "line_triples", "needs", "barred", "questions", "watches", "watched")
+# After a first night these fill the memory that the pending files and staging need.
+BULKY = ("edits", "line_triples")
+USED_UP = ("credits", "parts", "author_links", "ledger", "next_ledger", "slots", "labels", "triples", "nodes")
 
 
 def load_last_night(db: Tables, night: Night | None) -> None:
@@ -82,3 +86,6 @@ def save_night(db: Tables, folder: Path, last: Night | None) -> None:
             save_changes(db, name, folder, last.folder if last else None, "from replaced_keys", query)
         else:
             db.save(query, folder / f"{name}.parquet")
+    db.drop(*BULKY, *USED_UP)
+    for name in BULKY:
+        db.run(f"create view {name} as from {parquet(folder, name)}")

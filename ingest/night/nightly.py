@@ -98,9 +98,8 @@ class Tonight:
             accept=options.accept,
             undo=self.undo,
         )
-        with step("comparing"):
-            resting.save(self.mirroring.mirror.folder)
         with step("putting it into words"):
+            resting.save(self.mirroring.mirror.folder)
             count_records(db, sources)
             standing.carry_verdicts(db)
             describe_lines(db)
@@ -179,8 +178,10 @@ class Tonight:
         db, folders, step = self.db, self.folders, self.progress.step
         number, folder = folders.nights.prepare()
         files, cache = PendingFiles(folders, "night"), Cache(folders)
-        with step("writing the pending files"):
+        with step("saving the night"):
             automatic = approve_by_rule(db, self.site.config.auto_approve)
+            save_night(db, folder, self.last)
+        with step("writing the pending files"):
             report: dict[str, Any] = {
                 "began": self.began,
                 "language": self.site.config.language,
@@ -195,8 +196,6 @@ class Tonight:
             files.prepare(db, counts)
             expected = snapshot.triples - counts["triples"]["retract"]
             report["snapshot"] = asdict(replace(snapshot, expected=expected))
-        with step("saving the night"):
-            save_night(db, folder, self.last)
             cache.forget_night(number)
         with step("updating staging"), folders.locked("staging", wait=True):
             cache.update_staging(db, number)
