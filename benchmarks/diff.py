@@ -7,13 +7,12 @@ Without files it invents two dumps, listed work by work, in which one work in a 
 
 import argparse
 import filecmp
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import measure
 
 from ingest.tables import Tables
 
@@ -52,15 +51,6 @@ def invent(folder: Path, triples: int) -> list[Path]:
             lines = f"select unnest(work(n, {edition})) as line from range({triples // TRIPLES_PER_WORK}) works(n)"
             db.write_lines(lines, path)
     return files
-
-
-def measure(command: list[str | Path]) -> tuple[float, float]:
-    """Seconds, and peak memory in GB."""
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
 
 
 def compare(old: Path, new: Path, folder: Path, runs: int) -> None:

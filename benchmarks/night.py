@@ -1,86 +1,97 @@
 """Times whole nights on an invented university, beside the same night built from separate tools.
 
-Usage: python benchmarks/night.py [--works 100000] [--seed 1] [--morph-python PATH]
-
 It needs ../shared. The stock night runs only with --morph-python, the Python of an environment that has Morph-KGC.
 """
 
 import argparse
-import json
-import os
-import subprocess
+import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import duckdb
+from measuring import COMMAND, measure
+from university import University
 
-from ingest import Workspace
-
-TOOLS = Path(__file__).resolve().parents[2] / "shared" / "tools"
-
-
-def timed_night(folder: Path, name: str) -> None:
-    start = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "ingest", "-C", folder, "nightly"], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.monotonic() - start
-    if status:
-        raise SystemExit(f"The {name} failed.")
-    site = Workspace(folder)
-    figures = {"seconds": round(seconds, 1), "peak_gb": round(usage.ru_maxrss / 2**20, 1), **site.status()["triples"]}
-    print(name, json.dumps(figures | {"stages": site.folders.night().report["seconds"]}), flush=True)
+SMALL = 700  # works, which with their staff and positions make about 1,000 records
 
 
-def score_author_links(folder: Path) -> None:
-    """The first night's links, against the generator's truth."""
-    night = Workspace(folder).folders.night()
-    right, made, true = duckdb.sql(f"""
-        with keys as (select entity, key from {night.table("links")} where not weak),
-        bylines as (
-            select owner, min(new) filter (field = 'rank')::int as rank, min(new) filter (field = 'person') as person
-            from {night.table("edits")} where kind = 'authorships' group by owner, entity),
-        made as (
-            select w.key as id, rank, p.key as staff
-            from bylines join keys w on w.entity = owner join keys p on p.entity = person),
-        listed as (
-            select id, string_split(true_authors, '|') as staff
-            from read_csv('{folder}/truth.csv', all_varchar = true)),
-        truth as (
-            from (select id, generate_subscripts(staff, 1) as rank, unnest(staff) as staff from listed)
-            where staff <> '')
-        select (select count(*) from (from made intersect from truth)), (select count(*) from made), count(*) from truth
-        """).fetchall()[0]
-    print(f"author links: precision {right / made:.4f}, recall {right / true:.4f}", flush=True)
+def small_work(folder: Path, seed: int) -> None:
+    site = University(folder, SMALL, seed)
+    for days, name in enumerate(["1,000 records, first night", "1,000 records, second night"]):
+        site.write_feeds(days)
+        site.night(name)
+        site.load_pending()
+    for arguments in (["--help"], ["-C", folder, "status"]):
+        seconds = statistics.median(measure([COMMAND, *arguments]).seconds for _ in range(9))
+        print(f"{arguments[-1]}: {seconds:.2f} s")
 
 
-def load_pending(folder: Path) -> None:
-    """Brings the dump up to date, as loading the pending files into VIVO would."""
-    merge = "comm -23 production.nt pending/retract.nt | sort -m - pending/add.nt > next.nt && mv next.nt production.nt"
-    subprocess.run(merge, shell=True, cwd=folder, check=True, env=os.environ | {"LC_ALL": "C"})
+def usual_nights(site: University) -> dict[str, float]:
+    site.write_feeds()
+    seconds = {"first night": site.night("first night").seconds}
+    print("  author links: precision {:.4f}, recall {:.4f}".format(*site.score_author_links()))
+    seconds["writing"] = time_writing(site)
+    site.load_pending()
+    site.night("night after the first load")
+    for name in ("first ordinary night", "ordinary night"):
+        site.write_feeds(1)
+        seconds[name] = site.night(name).seconds
+        site.load_pending()
+    site.night("night that finds them loaded")
+    site.write_feeds()
+    site.load_pending()
+    seconds["nothing changed"] = site.night("night with nothing changed").seconds
+    return seconds
+
+
+def time_writing(site: University) -> float:
+    out = site.folder / "written.nt"
+    cost = measure([sys.executable, Path(__file__).with_name("writing.py"), site.folder, out])
+    out.unlink()
+    print(f"records to N-Triples: {cost.seconds:.1f} s, {cost.peak_gb:.1f} GB", flush=True)
+    return cost.seconds
+
+
+def compare(ours: dict[str, float], stock: dict[str, float]) -> None:
+    print("stock night:", ", ".join(f"{stage} {seconds}" for stage, seconds in stock.items()))
+    print(f"  an ordinary night is {stock['total'] / ours['ordinary night']:.1f} times as fast")
+    print(f"  a night with nothing changed is {stock['total'] / ours['nothing changed']:.1f} times as fast")
+    print(f"  a first night takes {ours['first night'] / stock['total']:.2f} stock nights")
+    print(f"  records to N-Triples is {stock['map'] / ours['writing']:.1f} times as fast as Morph-KGC", flush=True)
+
+
+def further_nights(site: University, nights: int, name: str) -> None:
+    for _ in range(nights):
+        site.write_feeds(1)
+        site.night(f"{name}, day {site.day}")
+        site.load_pending()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--works", default="100000")
-    parser.add_argument("--seed", default="1")
+    parser.add_argument("--works", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--morph-python")
+    parser.add_argument("--nights", type=int, default=0, help="go on for so many, then compare with an empty cache")
+    parser.add_argument("--embedded", action="store_true", help="go on with the embedded store as production")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for night, name in enumerate(["first night", "night after the first load", "ordinary night"]):
-            options = ["--works", given.works, "--seed", given.seed, "--night", str(night)]
-            subprocess.run([sys.executable, TOOLS / "make-university", folder, *options], check=True)
-            timed_night(folder, name)
-            if night == 0:
-                score_author_links(folder)
-            load_pending(folder)
-            if given.morph_python and night:
-                stock = [sys.executable, TOOLS / "peers/stock_night.py", folder, given.morph_python]
-                stages = subprocess.run(stock, check=True, stdout=subprocess.PIPE, text=True).stdout
+        small_work(Path(scratch, "small"), given.seed)
+        site = University(Path(scratch, "university"), given.works, given.seed)
+        ours = usual_nights(site)
         if given.morph_python:
-            print("stock night", stages.strip())
+            compare(ours, site.stock_night(given.morph_python))
+        if given.nights:
+            further_nights(site, given.nights, "ordinary night")
+            site.write_feeds(1)
+            if not site.equals_empty_cache():
+                sys.exit("The pending files differ from those of an empty cache.")
+            print("the pending files are the same", flush=True)
+            site.load_pending()
+        if given.embedded:
+            site.move_to_embedded_store()
+            site.night("night that fills the embedded store")
+            further_nights(site, 3, "embedded store")
 
 
 if __name__ == "__main__":

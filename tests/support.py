@@ -14,6 +14,7 @@ import pyoxigraph
 from ingest import Workspace
 from ingest.cli import run
 from ingest.rdf.terms import EDITABLE_GRAPH
+from ingest.sql import parquet
 from ingest.staging.names import PREFIXES
 from ingest.tables import Tables
 
@@ -112,17 +113,21 @@ class Site:
             twin.json("nightly", *options, expect=expect)
             ours, theirs = self.outcome(), twin.outcome()
             shutil.rmtree(twin.folder)
-            assert self.status["night"] == 1 or ours == theirs  # a first night makes up the key behind new IRIs
+            for name in ours if self.status["night"] > 1 else ():  # a first night makes up the key behind new IRIs
+                assert (name, set(ours[name]) ^ set(theirs[name])) == (name, set()) and ours[name] == theirs[name]
         return self.said
 
     def outcome(self):
-        """The pending files and the night's tables, less what holds the time."""
-        files = {path.name: path.read_bytes() for path in (self.folder / "pending").glob("*.[nc]*")}
+        """The pending files, the night's tables and its mirror, less what holds the time."""
+        files = {path.name: path.read_bytes().splitlines() for path in (self.folder / "pending").glob("*.[nc]*")}
         night = Workspace(self.folder).folders.night()
         names = {path.name.partition(".")[0] for path in night.folder.iterdir()}
         with Tables() as db:
             rows = {name: db.rows(f"from {night.table(name)}") for name in names}
-        return files | {name: sorted(str(row | {"at": None}) for row in rows[name]) for name in names}
+            mirror = self.folder / "cache" / f"production-{night.number}"
+            for name in ("quads", "entities", "nodes", "facts", "rows_people", "rows_authorships"):
+                rows[f"mirrored {name}"] = db.rows(f"from {parquet(mirror, name)}")
+        return files | {name: sorted(str(row | {"at": None}) for row in found) for name, found in rows.items()}
 
     def apply(self):
         self.run("approve", "--all")

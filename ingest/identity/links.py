@@ -137,18 +137,19 @@ def _keep_links(db: Tables, kind: Kind, rematch: bool) -> None:
 
 def _reject_incomplete(db: Tables, kind: Kind) -> None:
     """A new entity needs every value that its shape requires. A record that adds to an existing one does not."""
+    db.make("unborn", "from links anti join anchored using (entity) where kind = $kind", kind=kind.name)
+    if not db.has("from unborn"):
+        return
     db.make(
         "lacking",
         """
-        with unborn as (from links where kind = $kind and entity not in (from anchored)),
-        given as (
+        with given as (
             select entity, field from unborn join subject_cells using (record) where detail = '' and value is not null
             union all
             select unborn.entity, field from unborn join referred using (record))
         select record, arg_min(field, turn) as field
         from unborn join shape_fields using (kind) anti join given using (entity, field)
         where required and derive is null and field <> 'exists' group by record""",
-        kind=kind.name,
     )
     report(
         db,

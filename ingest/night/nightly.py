@@ -189,6 +189,7 @@ class Tonight:
                 "trusted_run": self.last_report.get("trusted_run", 0),
                 "last_answer": db.value("select coalesce(max(id), 0) from all_answers"),
                 "resting": self._resting_basis("edition"),
+                "looked_at": db.value("select count(*) from awake"),
                 "undoing": [run.number for run in self.undo if db.has(undo_lines(run))],
                 "unfinished": [run.number for run in folders.runs.unfinished()],
             }

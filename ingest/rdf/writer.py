@@ -5,6 +5,40 @@ from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
 
+# Each value's node and those above it, with their types and links.
+FRAMES = f"""
+    with recursive known as materialized (
+        select kind, entity, slot, node, parent, fresh from homes where fresh
+        union all
+        select kind, entity, slot, node, parent, false from edited_nodes where depth > 0),
+    up as (
+        select line, known.*
+        from (select distinct line, kind, entity, node from placed where node <> entity)
+        join known using (kind, entity, node)
+        union
+        select line, known.* from (from up where parent <> entity) up
+        join known on known.kind = up.kind and known.entity = up.entity and known.node = up.parent),
+    frames as materialized (select line, kind, slot, node, parent, fresh from up),
+    made as not materialized (from frames join shape_nodes using (kind, slot) where fresh)
+    select line, parent, predicate, node from made
+    union all select line, node, inverse, parent from made where inverse is not null
+    union all select line, node, '{TYPE}', unnest(classes) from made
+    union all select line, s, p, o from frames join around on s = node where not fresh and (p = '{TYPE}' or o = parent)
+    union all select line, s, p, o from frames join around on s = parent and o = node where not fresh"""
+# A shortcut comes with the later of its two ends.
+SHORTCUTS = f"""
+    with coming as materialized (
+        select line, turn, kind, entity, unnest([field, slot]) as field, unnest([value, node]) as value
+        from placed join shape_fields using (kind, field) where kind in (select kind from shape_shortcuts)),
+    ends as materialized (
+        select kind, entity, field, value from coming
+        union
+        from shortcut_ends anti join ends_going using (kind, entity, field, value)
+        semi join coming using (kind, entity))
+    select arg_max(line, turn), s, p, o from ({shortcuts_of("ends")}) x
+    join coming c on c.kind = x.kind and c.entity = x.entity and c.field in (start, finish)
+    group by x.entity, s, p, o"""
+
 
 def write_shapes(db: Tables, edits: str, language: str) -> None:
     """Makes `line_triples(line, s, p, o, adds, present)` from `edits(line, kind, entity, field, old[], new)`.
@@ -17,57 +51,56 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
     _gather_new_values(db, edits)
     _find_homes(db)
     db.make("line_triples", "select line, s, p, o, false as adds, true as present from retracted")
-    db.make("added", _values(), language=language)
-    _add_frames(db)
-    _add_shortcuts(db)
+    add = "insert into line_triples select *, true, false from ({})".format
+    db.run(add(_values()), language=language)
+    db.run(add(FRAMES))
+    db.run(add(SHORTCUTS))
     db.run("""
-        insert into line_triples
-        select line, s, p, o, true, t.s is not null from added
-        left join (select distinct s, p, o from triples semi join added using (s, p, o)) t using (s, p, o)""")
+        update line_triples l set present = true from triples t
+        where adds and t.s = l.s and t.p = l.p and t.o = l.o""")
     db.make(
         "tied_lines",
         """
         select distinct a.line, b.line as needed from detached a join detached b using (kind, entity, node)
         where a.line <> b.line""",
     )
-    db.drop("added", "new_values", "homes", "placed", "retracted")
+    db.drop("homes", "placed", "retracted")
 
 
 def _gather_new_values(db: Tables, edits: str) -> None:
-    """The values that stay on a node that has to be left behind are written again on our own."""
+    """Makes the view `new_values`.
+
+    The values that stay on a node that has to be left behind are written again on our own. And losing a subtype must
+    not leave an entity with no type at all.
+    """
     db.make(
-        "new_values",
+        "further_values",
         f"""
-        select line, kind, entity, field, new as value from {edits} where new is not null
-        union all
         select distinct line, f.kind, f.entity, field, value
         from (from facts anti join old_facts using (kind, entity, field, term)) f
         join lineage l using (kind, entity, node)
         join detached d on d.kind = l.kind and d.entity = l.entity and d.node = l.above
-        where value is not null and not abroad""",
+        where value is not null and not abroad
+        union all
+        select line, kind, entity, '{EXISTS}', 'yes'
+        from (from {edits} where field = 'type') anti join (from {edits} where field = '{EXISTS}') using (entity)""",
     )
-    # Losing a subtype must not leave an entity with no type at all.
     db.run(f"""
-        insert into new_values
-        select line, kind, entity, '{EXISTS}', 'yes' from {edits} e
-        where field = 'type' and not exists (from {edits} x where x.entity = e.entity and x.field = '{EXISTS}')""")
+        create or replace view new_values as
+        select line, kind, entity, field, value, slot,
+            case when many and slot <> '' then '-' || left(md5(value), 8) else '' end as tag
+        from (select line, kind, entity, field, new as value from {edits} union all from further_values)
+        join shape_fields using (kind, field) where value is not null""")
 
 
 def _find_homes(db: Tables) -> None:
     """Chooses each new value's node: the one that held the old value, else another in its slot, else a new one."""
     db.make(
-        "placed",
-        """
-        select line, kind, entity, field, value, slot,
-            case when many and slot <> '' then '-' || left(md5(value), 8) else '' end as tag
-        from new_values join shape_fields using (kind, field)""",
-    )
-    db.make(
         "homes",
         """
         with needed as (
             select distinct v.kind, entity, x.slot, case when x.per_value then tag else '' end as tag
-            from placed v join field_paths x using (kind, field)),
+            from new_values v join field_paths x using (kind, field)),
         usable as (
             select kind, entity, slot, '' as tag, node, parent
             from edited_nodes anti join left_behind using (kind, entity, node) where not starts_with(node, '_:')
@@ -95,7 +128,7 @@ def _find_homes(db: Tables) -> None:
         "placed",
         """
         select line, kind, entity, field, value, coalesce(node, entity) as node
-        from placed left join homes using (kind, entity, slot, tag)""",
+        from new_values left join homes using (kind, entity, slot, tag)""",
     )
 
 
@@ -125,40 +158,3 @@ def _values() -> str:
         where field = '{EXISTS}' and base is not null and (kind, entity) not in (
             select (kind, entity) from placed t join shape_kinds using (kind)
             where field = 'type' and (value, base) not in (select (class, above) from ancestry))"""
-
-
-def _add_frames(db: Tables) -> None:
-    db.run(f"""
-        insert into added
-        with recursive known as materialized (
-            select kind, entity, slot, node, parent, fresh from homes
-            union
-            select kind, entity, slot, node, parent, false from edited_nodes where depth > 0),
-        up(line, kind, entity, node) as (
-            select distinct line, kind, entity, node from placed where node <> entity
-            union
-            select line, kind, entity, parent from up join known using (kind, entity, node) where parent <> entity),
-        frames as materialized (from up join known using (kind, entity, node) join shape_nodes using (kind, slot))
-        select line, parent, predicate, node from frames where fresh
-        union all select line, node, inverse, parent from frames where fresh and inverse is not null
-        union all select line, node, '{TYPE}', unnest(classes) from frames where fresh
-        union all select line, s, p, o from frames join around on s = node
-            where not fresh and (p = '{TYPE}' or o = parent)
-        union all select line, s, p, o from frames join around on s = parent and o = node where not fresh""")
-
-
-def _add_shortcuts(db: Tables) -> None:
-    """A shortcut comes with the later of its two ends."""
-    db.run(f"""
-        insert into added
-        with coming as materialized (
-            select line, turn, kind, entity, unnest([field, slot]) as field, unnest([value, node]) as value
-            from placed join shape_fields using (kind, field) where kind in (select kind from shape_shortcuts)),
-        ends as materialized (
-            select kind, entity, field, value from coming
-            union
-            from shortcut_ends anti join ends_going using (kind, entity, field, value)
-            semi join coming using (kind, entity))
-        select arg_max(line, turn), s, p, o from ({shortcuts_of("ends")}) x
-        join coming c on c.kind = x.kind and c.entity = x.entity and c.field in (start, finish)
-        group by x.entity, s, p, o""")

@@ -111,20 +111,27 @@ def find_standing(db: Tables) -> None:
 
 
 def net_triples(chosen: str) -> str:
-    """A query for the triples (s, p, o, adds, line) that change when the lines of a query follow the `applied` ones."""
+    """A query for the triples (s, p, o, adds, line) that change when the lines of a query follow the `applied` ones.
+
+    Most triples are in one line only, and grouping is costly, so only those whose hashes repeat are grouped.
+    """
     return f"""
-        with marked as materialized (
-            select t.*, line in ({chosen}) as chosen, line in (from applied) as applied from line_triples t),
-        contested as (
-            select s, p, o, bool_or(present) as present,
-                min(line) filter (chosen and not adds) as remover,
-                min(line) filter (chosen and adds) as adder,
-                coalesce(bool_or(adds and applied), false) or (
-                    bool_or(present) and not coalesce(bool_and(applied) filter (not adds), false)) as was,
-                coalesce(bool_or(adds and (applied or chosen)), false) or (
-                    bool_or(present) and not coalesce(bool_and(applied or chosen) filter (not adds), false)) as will_be
-            from marked
-            group by s, p, o)
-        select s, p, o, will_be as adds, if(will_be, adder, remover) as line
-        from contested
-        where was <> will_be"""
+        with marked as not materialized (
+            select *, line in ({chosen}) as chosen, line in (from applied) as applied from line_triples),
+        effects as not materialized (
+            select s, p, o, present, if(chosen and not adds, line, null) as remover,
+                if(chosen and adds, line, null) as adder,
+                adds and applied as added_before, adds and (applied or chosen) as added_after,
+                if(adds, null, not applied) as kept_before, if(adds, null, not (applied or chosen)) as kept_after
+            from marked),
+        repeated as materialized (select hash(s, p, o) as key from line_triples group by key having count(*) > 1),
+        combined as (
+            from effects anti join repeated on key = hash(s, p, o)
+            union all
+            select s, p, o, max(present), min(remover), min(adder), max(added_before), max(added_after),
+                max(kept_before), max(kept_after)
+            from effects semi join repeated on key = hash(s, p, o) group by s, p, o)
+        select s, p, o, added_after or (present and coalesce(kept_after, true)) as adds,
+            if(adds, adder, remover) as line
+        from combined
+        where adds <> (added_before or (present and coalesce(kept_before, true)))"""

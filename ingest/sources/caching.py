@@ -8,10 +8,9 @@ import datetime
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
-from functools import cache
 from pathlib import Path
 
-from ingest.shipped import PACKAGE
+from ingest.fingerprints import fingerprint
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.raw_copies import file_hash
 from ingest.sql import parquet
@@ -121,14 +120,4 @@ def _fingerprint(db: Tables, feed: Feed) -> str:
     )
     settings = feed.source.model_dump_json(exclude={"rules", "thresholds", "steward", "decline"})
     lookups = {name: _identity(file) for name, file in feed.lookup_files.items()}
-    facts = (settings, feed.headers, feed.keyless, lookups, feed.shapes, classes, code_fingerprint())
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
-
-
-@cache
-def code_fingerprint() -> str:
-    """Changes with an upgrade, after which nothing cached can be trusted."""
-    stamps = [
-        (path.name, path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*")) if path.suffix in (".py", ".sql")
-    ]
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:24]
+    return fingerprint(settings, feed.headers, feed.keyless, lookups, feed.shapes, classes)
