@@ -33,6 +33,7 @@ class Tables:
         self.connection = duckdb.connect(config=settings)
         self.engine = Engine()
         self.run("set enable_progress_bar = false; set TimeZone = 'UTC'")
+        self.run("set wal_autocheckpoint = '1TB'")  # or even a database in memory pauses to compress its tables
         self.run((Path(__file__).parent / "macros.sql").read_text(encoding="utf-8"))
 
     def __enter__(self) -> "Tables":

@@ -124,12 +124,17 @@ def _match_the_rest(db: Tables, site: Site) -> None:
         )
         db.run("""
             insert into author_links
-            select byline, any_value(owner), any_value(fingerprint), min(match) filter (decision = 'match'),
-                min(evidence) filter (decision = 'match'),
-                to_json(list({'iri': match, 'probability': probability, 'evidence': evidence::json}
-                    order by probability desc, match)
-                    filter (decision = 'review'))::varchar, min(apparent)
-            from answered join unmatched on id = byline::varchar group by byline""")
+            with offered as (
+                select id, to_json(list(
+                    {'iri': match, 'probability': probability, 'evidence': evidence::json}
+                    order by probability desc, match))::varchar as candidates
+                from answered where decision = 'review' group by id),
+            matched as (
+                select id, min(match) as person, min(evidence) as evidence from answered where decision = 'match'
+                group by id)
+            select byline, owner, fingerprint, person, evidence, candidates, apparent
+            from (select id, min(apparent) as apparent from answered group by id)
+            join unmatched on id = byline::varchar left join matched using (id) left join offered using (id)""")
     db.drop("described", "incoming", "known", "answered")
 
 
