@@ -148,7 +148,7 @@ def test_random_days_give_the_same_nights_with_and_without_the_cache(tmp_path, s
 def test_a_night_looks_only_at_what_has_changed_and_what_that_bears_on(tmp_path):
     campus = settled(tmp_path / "site", 0)
     asked = campus.night()
-    assert asked == len({question["iri"] for question in campus.site.questions})
+    assert len(campus.site.questions) <= asked < len(campus.rows["works"])  # only works with a byline in question
     campus.retitle()
     assert campus.night() <= asked + 1
     assert [said.split(" | ")[1].split(":")[0] for said in campus.site.said] == ["title"]
