@@ -24,7 +24,7 @@ def describe_bylines(db: Tables) -> None:
             where rank <= 50 and c.byline <> s.byline and family is not null group by s.byline),
         papers as (from speakers left join teams using (byline) left join works using (record))
         select byline::varchar as id, owner || ' ' || kind as work, source, family as family_name, given as given_name,
-            orcid, email, affiliation, year, title, venue, coauthors
+            orcid, guessed_orcid, email, affiliation, year, title, venue, coauthors
         from unmatched left join (select record, year from works) using (record)
         left join (select byline, title, venue, coauthors from papers) using (byline)""",
     )

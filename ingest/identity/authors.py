@@ -49,8 +49,8 @@ def credit_bylines(db: Tables, site: Site, rematch: bool) -> None:
         "credits",
         """
         select b.* replace (coalesce(b.agent, p.agent) as agent),
-            digest(concat_ws('|', orcid, email, affiliation)) as fingerprint, b.agent is null
-                and p.agent is null as open
+            digest(concat_ws('|', orcid, email, affiliation, guessed_orcid)) as fingerprint,
+            b.agent is null and p.agent is null as open
         from bylines b left join (
             select a as byline, agent from aligned join parts on part = b
             where present and agent is not null and (a, agent) not in (select (byline, person) from not_them)

@@ -17,63 +17,96 @@ def gather_bylines(db: Tables, site: Site) -> None:
         """
         select record, field, n, part as kind, turn, any_value(mention_type) as mention_type,
             coalesce(min(value) filter (detail = 'family_name'), min(value) filter (detail = 'group')) as family,
-            nullif(concat_ws(' ', min(value) filter (detail = 'given_name'),
-                min(value) filter (detail = 'middle_name')), '') as given,
+            nullif(concat_ws(' ',
+                min(value) filter (detail = 'given_name'), min(value) filter (detail = 'middle_name')), '') as given,
             min(value) filter (detail = 'suffix') as suffix, bool_or(detail = 'group') as collective,
             min(value) filter (detail = 'orcid') as orcid, min(value) filter (detail = 'email') as email,
-            min(value) filter (detail = 'affiliation') as affiliation
+            min(value) filter (detail = 'affiliation') as affiliation,
+            min(value) filter (detail = 'guessed_orcid') as guessed_orcid, bool_or(detail = 'cut') as cut
         from cells join records using (record) join pointing using (kind, field) semi join active_links using (record)
         where part is not null and detail <> '' group by record, field, n, part, turn""",
     )
-    # A suppressed person who is given by key needs a name, to stay in the list as a card.
+    db.make("cut_lists", "select distinct record, kind, cut from items where cut")
+    _place_items(db)
+    _choose_lists(db)
+    _carry_claims_over(db)
+    db.make(
+        "bylines",
+        """
+        with offered as (
+            select items.*, only_claims, items.record = c.record as chosen,
+                coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
+            from items join chosen_lists c using (owner, kind)
+            where chosen or list_contains(claims, items.record)),
+        listed as (
+            from offered
+            qualify row_number() over (
+                partition by owner, kind, fold(family), left(fold(given), 1)
+                order by not chosen, precedence, source, key) = 1 or chosen)
+        select digest(concat_ws('|', owner, kind, name, row_number() over namesakes)) as byline,
+            case when only_claims then row_number() over by_name
+                when chosen then place
+                else max(place) over (partition by owner, kind) + count(*) filter (not chosen) over by_name end as rank,
+            * exclude (turn, key, place, only_claims, chosen)
+        from listed
+        window namesakes as (partition by owner, kind, name order by turn, n),
+            by_name as (partition by owner, kind order by name)""",
+    )
+    db.drop("items", "cut_lists")
+    _gather_parts(db, site)
+
+
+def _place_items(db: Tables) -> None:
+    """A suppressed person who is given by key needs a name, to stay in the list as a card."""
     db.make(
         "items",
         """
         with hidden as (
             select p.record, field, n, entity, min(family_name) as family, arg_min(given_name, family_name) as given
-            from pointers p join links l on l.record = target semi join suppressed using (entity)
+            from pointers p
+            join links l on l.record = target
+            semi join suppressed using (entity)
             join names using (entity)
             group by all),
         placed as (
-            select i.* replace (coalesce(i.family, h.family) as family, if(i.family is null, h.given, i.given)
-                as given),
+            select i.* exclude (cut) replace (
+                    coalesce(i.family, h.family) as family, if(i.family is null, h.given, i.given) as given),
                 l.entity as owner, l.source, l.key, l.precedence, coalesce(r.entity, h.entity) as agent,
                 row_number() over (partition by record, i.kind order by turn, n) as place
-            from items i join active_links l using (record)
-            left join referred r using (record, field, n) left join hidden h using (record, field, n))
-        from placed where agent is not null or family is not null
+            from items i
+            join active_links l using (record)
+            left join referred r using (record, field, n)
+            left join hidden h using (record, field, n))
+        from placed
+        where agent is not null or family is not null
         qualify agent is null or row_number() over (partition by record, kind, agent order by place) = 1""",
     )
-    # A person's own record of a work may name nobody else. That is a claim, and gives way to a whole list.
+
+
+def _choose_lists(db: Tables) -> None:
+    """A list that was cut short gives way to a longer one.
+
+    A person's own record of a work may name nobody else. That is a claim, and gives way to any list. The `claims`
+    are added to the chosen one if that is not whole.
+    """
     db.make(
         "chosen_lists",
         """
-        select owner, kind, arg_min(record, (is_claim, precedence, source, key)) as record,
-            bool_and(is_claim) as only_claims
-        from (
-            select owner, kind, record, precedence, source, key,
-                count(*) = 1 and bool_and(coalesce(agent, orcid) is not null and family is not null) as is_claim
-            from items group by all)
-        group by owner, kind""",
+        with counted as (
+            select owner, kind, record, precedence, source, key, count(*) as length,
+                bool_and(coalesce(agent, orcid) is not null and family is not null) as identified,
+                count(cut) > 0 as is_cut
+            from items left join cut_lists using (record, kind) group by all),
+        lists as (
+            select *, length = 1 and identified and not is_cut as is_claim,
+                is_cut and length < max(length) over (partition by owner, kind) as is_outdone
+            from counted)
+        select owner, kind, arg_min(record, (is_claim, is_outdone, precedence, source, key)) as record,
+            bool_and(is_claim) as only_claims,
+            case when arg_min(is_claim or is_cut, (is_claim, is_outdone, precedence, source, key))
+                then list(record) filter (is_claim) end as claims
+        from lists group by owner, kind""",
     )
-    _carry_claims_over(db)
-    db.make(
-        "bylines",
-        """
-        with listed as (
-            select items.*, only_claims, coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
-            from items join chosen_lists c using (owner, kind)
-            where items.record = c.record or only_claims
-            qualify not only_claims or row_number() over (partition by owner, kind, fold(family), left(fold(given), 1)
-                order by precedence, source, key) = 1)
-        select digest(concat_ws('|', owner, kind, name, row_number() over (partition by owner, kind, name
-            order by turn, n))) as byline,
-            if(only_claims, row_number() over (partition by owner, kind order by name), place) as rank,
-            * exclude (turn, key, place, only_claims)
-        from listed""",
-    )
-    db.drop("items")
-    _gather_parts(db, site)
 
 
 def _carry_claims_over(db: Tables) -> None:
@@ -81,12 +114,13 @@ def _carry_claims_over(db: Tables) -> None:
     db.make(
         "identified",
         """
-        from items anti join chosen_lists using (record, kind) where coalesce(agent, orcid) is not null
-            and family is not null""",
+        from items anti join chosen_lists using (record, kind)
+        where coalesce(agent, orcid) is not null and family is not null""",
     )
     if db.has("from identified"):
         db.run("""
-            update items set agent = coalesce(items.agent, fit.agent), orcid = coalesce(items.orcid, fit.orcid) from (
+            update items set agent = coalesce(items.agent, fit.agent), orcid = coalesce(items.orcid, fit.orcid)
+            from (
                 select record, field, n, min(agent) as agent, min(orcid) as orcid from (
                     select i.record, i.field, i.n, o.agent, o.orcid
                     from (from items semi join chosen_lists using (record, kind)) i
@@ -111,10 +145,12 @@ def _gather_parts(db: Tables, site: Site) -> None:
             union all
             select kind, entity, field, value, false from ledger where kind in (select kind from part_agents))
         select * from (
-            select kind, entity as part, present, min(value) filter (field = part_of) as owner,
-                min(value) filter (field = agent_field) as agent, min(value) filter (field = 'family_name') as family,
-                nullif(concat_ws(' ', min(value) filter (field = 'given_name'),
-                    min(value) filter (field = 'middle_name')), '') as given,
+            select kind, entity as part, present,
+                min(value) filter (field = part_of) as owner,
+                min(value) filter (field = agent_field) as agent,
+                min(value) filter (field = 'family_name') as family,
+                nullif(concat_ws(' ',
+                    min(value) filter (field = 'given_name'), min(value) filter (field = 'middle_name')), '') as given,
                 try_cast(min(value) filter (field = 'rank') as integer) as rank
             from seen join shape_kinds using (kind) join part_agents using (kind) group by kind, entity, present)
         where owner is not null""",
@@ -140,7 +176,8 @@ def align_bylines(db: Tables) -> None:
         """
         with agents as (
             select iri as agent, coalesce(family_name, split_part(label, ',', 1)) as family,
-                coalesce(given_name, nullif(trim(split_part(label, ',', 2)), '')) as given from rows_people
+                coalesce(given_name, nullif(trim(split_part(label, ',', 2)), '')) as given
+            from rows_people
             union select entity, family_name, given_name from names
             union all select iri, name, null from rows_organizations)
         select kind, part, owner, rank, agent, not present as remembered, coalesce(a.family, p.family) as family,
@@ -164,8 +201,8 @@ def align_bylines(db: Tables) -> None:
     pair_off(
         db,
         f"""
-        select byline as a, part as b, [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}]
-            as cost
+        select byline as a, part as b,
+            [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {distance}] as cost
         {unpaired} on b.kind = p.kind and b.owner = p.owner and fold(b.family) = fold(p.family)
         where b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given)""",
         "aligned",
@@ -176,8 +213,8 @@ def align_bylines(db: Tables) -> None:
         select byline as a, part as b, [deleted::int, {distance}] as cost
         {unpaired} on b.kind = p.kind and b.owner = p.owner
             and left(fold(b.given), 1) is not distinct from left(fold(p.given), 1)
-        where names_alike(b.family, p.family) and (b.given is null or names_alike(b.given, p.given)
-            or p.agent is null)""",
+        where names_alike(b.family, p.family)
+            and (b.given is null or names_alike(b.given, p.given) or p.agent is null)""",
         "aligned",
     )
 
@@ -198,8 +235,8 @@ def finish_alignment(db: Tables) -> None:
     db.make(
         "credits",
         """
-        select c.*, coalesce(b, owner || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10))
-            as part,
+        select c.*,
+            coalesce(b, owner || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10)) as part,
             b is null as fresh
         from credits c left join aligned on a = byline""",
     )

@@ -158,7 +158,14 @@ FIELDS = [
             Level("another address", "has_email and with_email", -1),
         ],
     ),
-    Field("ORCID iD", [Level("same ORCID iD", "same_orcid", 16), Level("differs", "not same_orcid", -10)]),
+    Field(
+        "ORCID iD",
+        [
+            Level("same ORCID iD", "same_orcid", 16),
+            Level("differs", "not same_orcid", -10),
+            Level("the source guesses that it is theirs", "same_guessed_orcid", 5),
+        ],
+    ),
     Field(
         "year",
         _scale(

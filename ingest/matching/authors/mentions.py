@@ -22,8 +22,9 @@ def read_mentions(db: Tables, job: Job) -> None:
     db.make(
         "m_mentions",
         f"""select id, row_number() over ()::integer as mention, {WRITTEN_SQL} as written,
-            {number_sql("work")} as work, {_details_sql()}, {emails_sql("email")} as own_emails
-        from ({input_sql(db, job.incoming, TEXTS, ["coauthors"], 1)})""",
+            {number_sql("work")} as work, {_details_sql()}, {emails_sql("email")} as own_emails,
+            {orcid_sql("guessed_orcid")} as guessed_orcid
+        from ({input_sql(db, job.incoming, [*TEXTS, "guessed_orcid"], ["coauthors"], 1)})""",
     )
     if db.has("from m_mentions where work is null"):
         _infer_works(db, job)

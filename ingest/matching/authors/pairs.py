@@ -23,7 +23,9 @@ WITHOUT_A_CLUE = f"""
         from m_barred join m_asked using (mention) semi join m_profiles using (fit, person) group by mention, fit)
     join m_profiles using (fit, turn)
     union all
-    select mention, fit, person from m_asked join (from m_traits where orcid is not null) using (mention)
+    select mention, fit, person from m_asked
+    join (select mention, coalesce(orcid, guessed_orcid) as orcid from m_traits
+        where coalesce(orcid, guessed_orcid) is not null) using (mention)
     join (select fit, person, unnest(orcids) as orcid from m_profiles) using (fit, orcid)"""
 
 
@@ -32,7 +34,7 @@ def prepare(db: Tables, job: Job) -> None:
     domains = f"[{domain_sql('email')} for email in emails]"
     db.make(
         "m_traits",
-        f"""select mention, work, year, orcid, located, long_share, short_share, words, place_words,
+        f"""select mention, work, year, orcid, guessed_orcid, located, long_share, short_share, words, place_words,
             units <> [] as names_unit, emails <> [] as has_email, has_coauthors, has_venue,
             has_email and list_has_any({domains}, (select coalesce(list(domain), []) from m_domains)) as home_email
         from m_mentions semi join m_options using (mention) join m_commonness using (written)
@@ -60,7 +62,7 @@ def compare(db: Tables) -> str:
     return f"""(
         select mention as id, person as match, work, located, names_unit, has_email, has_coauthors, has_venue,
             home_email, home, papers, with_email, has_unit, family_is, given_is, middle_is, namesakes, unlinked,
-            list_contains(orcids, orcid) as same_orcid,
+            list_contains(orcids, orcid) as same_orcid, list_contains(orcids, guessed_orcid) as same_guessed_orcid,
             if(given_is = 'initial', short_share, coalesce(long_share, short_share)) / if(middle_is = 'same', 20, 1)
                 * if(home, (select count(*) from m_persons), {COMMUNITY}) as chance,
             if(year is not null and first_year is not null, greatest(first_year - year, year - last_year, 0), null)
