@@ -14,6 +14,7 @@ DateOrder = Literal["day-first", "month-first"]
 TIME = r"(?:[T ]\d\d?:\d\d.*)?"
 YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.](\d\d?)(?:[-/.](\d\d?){TIME})?)?")
 COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
+SAVED_AS_NUMBER = re.compile(r"(\d{4}|\d{8})[.,]0+")
 YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){TIME}")
 MAY_NEED_ORDER = r"^[^-/.]{1,2}[-/.]"  # in SQL, finds all that YEAR_LAST matches
 MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
@@ -23,6 +24,8 @@ LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950, as in Excel
 
 def date(text: str, order: DateOrder | None = None) -> str:
     """The date, or "" for one that only stands for "no end". `order` settles dates such as 01/02/2024."""
+    if found := SAVED_AS_NUMBER.fullmatch(text):
+        text = found[1]
     if found := YEAR_FIRST.fullmatch(text) or COMPACT.fullmatch(text):
         return "" if found[1] == NO_END else _checked(*(int(part) for part in found.groups() if part))
     if found := MONTH_AND_YEAR.fullmatch(text):

@@ -8,6 +8,7 @@ from ingest.values.refusal import Refused
     ("value_type", "text", "expected"),
     [
         ("date", "2019", "2019"),
+        ("date", "2013.0", "2013"),
         ("date", "2019/5", "2019-05"),
         ("date", "2019-05-03 14:00:00", "2019-05-03"),
         ("date", "20190503", "2019-05-03"),
