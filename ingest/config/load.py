@@ -20,7 +20,7 @@ from ingest.errors import UsageError, suggestion
 from ingest.shapes.inputs import Input, inputs_of
 from ingest.shapes.model import Kind, Shapes
 from ingest.shipped import accumulator_queries
-from ingest.sources.feed import kind_of
+from ingest.sources.feed import is_listing, kind_of
 from ingest.sources.formats import find_format
 
 EXAMPLES = {
@@ -77,6 +77,9 @@ def _explained(error: ErrorDetails) -> str:
     key, last = ".".join(place), place[-1]
     example = f" For example: {last} = {EXAMPLES[last]}" if last in EXAMPLES else ""
     if error["type"] == "extra_forbidden":
+        if last in SECRETS and place[-2:-1] == ["harvest"]:
+            setting = f"{last.removesuffix('name')}_env"
+            return f"{key}: credentials do not belong in this file. Name an environment variable in {setting} instead."
         if last in SECRETS and place[0] not in ("alerts", "spark"):
             names = "STAGING_USER and STAGING_PASSWORD" if place[0] == "staging" else "VIVO_EMAIL and VIVO_PASSWORD"
             return f"{key}: credentials do not belong in this file. Set {names} instead."
@@ -92,6 +95,8 @@ def _explained(error: ErrorDetails) -> str:
 def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shapes: Shapes) -> Iterator[str]:
     sources = config.sources if config else dict(_readable_sources(settings.get("sources")))
     for name, source in sources.items():
+        if sum(bool(settings["sources"][name].get(key)) for key in ("path", "query", "harvest")) != 1:
+            yield f'sources.{name}.path: give just one of path, query and harvest. For example: path = "staff.csv"'
         yield from (f"sources.{name}.{mistake}" for mistake in _source_mistakes(name, source, sources, shapes))
     if config:
         yield from choice_mistakes(config, shapes)
@@ -145,8 +150,6 @@ def _source_mistakes(name: str, source: Source, sources: dict[str, Source], shap
 
 
 def _origin_mistakes(source: Source, sources: dict[str, Source]) -> Iterator[str]:
-    if sum(map(bool, (source.path, source.query, source.harvest))) != 1:
-        yield 'path: give just one of path, query and harvest. For example: path = "staff.csv"'
     if source.query and bool(source.database) == bool(source.inputs):
         yield "query: needs either database or inputs."
     if source.database and re.search(r"//[^/@:]*:(?!\$\{)[^@]+@", source.database):
@@ -162,6 +165,8 @@ def _origin_mistakes(source: Source, sources: dict[str, Source]) -> Iterator[str
         from ingest.sources.harvest import mistakes
 
         yield from (f"harvest: {mistake}" for mistake in mistakes(source.format, source.harvest))
+        if source.absent not in (None, "keep") and not is_listing(source):
+            yield 'absent: this service sends only what has changed. Did you mean harvest.unlisted = "retract"?'
         names = [*sources, *accumulator_queries()]
         if source.harvest.ids_from and (name := source.harvest.ids_from.partition(".")[0]) not in names:
             yield f'harvest.ids_from: "{name}" is neither a source nor an accumulator. {suggestion(name, names)}'

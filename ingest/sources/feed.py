@@ -46,8 +46,6 @@ class Feed:
 
     @property
     def absent(self) -> str:
-        if self.source.harvest and not is_listing(self.source):
-            return "keep"  # a night's pages hold only what changed
         return self.source.absent or ("retract" if is_listing(self.source) else "keep")
 
     def mapped(self, kind: str, fields: Iterable[str]) -> str:
