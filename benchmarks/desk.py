@@ -99,7 +99,7 @@ def measure(folder):
     threading.Thread(target=server.run, daemon=True).start()
     url = server.url
     print(f"{'95th percentile':<44}{'times':>6}{'wall ms':>10}{'processor ms':>14}")
-    report("loading the night", [timed(client.get, url)])
+    report("loading the night", [timed(client.get, server.entrance)])
     change, csrf = time_pages(client, url)
     time_reconciling(client, url, folder)
     form = {"csrf": csrf, "night": 1, "verdict": "approved", "seen": "pending"}

@@ -35,9 +35,7 @@ def serve(
     settings = Settings(host, port, url, user_header, proxy, origins or (), query_seconds, query_megabytes)
     server = Server(workspace(context, folder), settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print(f"The review desk is at {server.url}  (Ctrl-C stops it)", flush=True)
-    if not settings.is_local and server.url.startswith("http:"):
-        print("Passwords and tokens will travel unencrypted. Put a proxy with TLS in front.", file=sys.stderr)
+    print(f"The review desk is at {server.entrance}  (Ctrl-C stops it)", flush=True)
     try:
         server.run()
     finally:

@@ -1,14 +1,13 @@
 """What `[sources.NAME.harvest]` may say: what to fetch from a service, and how."""
 
 from typing import Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
 from ingest.config.section import Section, Texts
+from ingest.credentials import is_exposed
 
 VARIABLE = r"^[A-Z_][A-Z0-9_]*$"
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 PAGING_KEYS = ("paging", "items", "total", "total_header", "next", "page_parameter", "size_parameter", "first")
 ServiceName = Literal[
     "pubmed", "crossref", "openalex", "orcid", "datacite", "oai-pmh", "nih-reporter", "nsf-awards", "http"
@@ -83,8 +82,6 @@ class Harvest(Section):
             raise ValueError("paging needs items, the path to a page's records")
         if self.may_lack and self.unlisted == "retract":
             raise ValueError('unlisted = "retract" needs listings that are proven complete: remove may_lack')
-        address = urlsplit(self.url or "")
-        is_exposed = address.scheme == "http" and address.hostname not in LOOPBACK
-        if is_exposed and (self.token_env or self.password_env) and not self.allow_plain_http:
+        if is_exposed(self.url or "") and (self.token_env or self.password_env) and not self.allow_plain_http:
             raise ValueError("url would carry a secret without TLS: use https, or set allow_plain_http = true")
         return self

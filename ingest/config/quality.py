@@ -2,12 +2,12 @@
 
 import datetime
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ingest.config.harvest import LOOPBACK, VARIABLE
+from ingest.config.harvest import VARIABLE
 from ingest.config.section import Section, Texts
+from ingest.credentials import is_loopback
 
 Check = Literal[
     "required", "type", "pattern", "range", "allowed", "unique", "reference", "sql", "columns",
@@ -106,11 +106,10 @@ class Alerts(Section):
     sender: str = Field(default="vivo-ingest@localhost", description="The address that they come from.")
     smtp_host: str | None = Field(default=None, description="The mail server. Needed with `to`.")
     smtp_port: int = Field(default=25, ge=1, le=65535, description="Its port.")
-    starttls: bool = Field(default=False, description="Encrypt the connection to it.")
+    starttls: bool = Field(default=False, description="Encrypt even if no password goes to another host.")
     user_env: str | None = Field(default=None, pattern=VARIABLE, description="The variable with its user.")
     password_env: str | None = Field(default=None, pattern=VARIABLE, description="The variable with the password.")
     webhook_env: str | None = Field(default=None, pattern=VARIABLE, description="The variable with a webhook's URL.")
-    webhook: str | None = Field(default=None, pattern=r"^https?://\S+$", description="Or the URL, if it is no secret.")
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -118,8 +117,8 @@ class Alerts(Section):
             raise ValueError("e-mail needs both to and smtp_host")
         if bool(self.user_env) != bool(self.password_env):
             raise ValueError("signing in needs both user_env and password_env")
-        if self.password_env and not self.starttls and self.smtp_host not in LOOPBACK:
-            raise ValueError("the password would travel without TLS: set starttls = true")
-        if self.webhook and urlsplit(self.webhook).password:
-            raise ValueError("a password does not belong in this file: use webhook_env")
         return self
+
+    @property
+    def encrypts(self) -> bool:
+        return self.starttls or bool(self.password_env and not is_loopback(self.smtp_host))

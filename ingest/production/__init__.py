@@ -18,6 +18,6 @@ def open_production(settings: Settings, folder: Path) -> Production:
     dump = Dump(folder / settings.path) if settings.path else None
     if settings.kind == "dump" and dump:
         return dump
-    from ingest.production.remote import open_remote
+    from ingest.production.remote import Remote
 
-    return open_remote(settings, folder, dump)
+    return Remote(settings, folder, dump)

@@ -7,6 +7,7 @@ from ingest.errors import IngestError
 from ingest.production.base import Production, Taken
 from ingest.production.comparing import compare_lines
 from ingest.rdf.dumps import statement_lines
+from ingest.rdf.terms import MOST_SPECIFIC_TYPE
 from ingest.tables import Tables
 
 
@@ -23,7 +24,17 @@ class Dump(Production):
         return Taken(at, mark)
 
     def check(self) -> str:
-        return f"the dump {self.path.name} was written at {self._written_at()[:16].replace('T', ' ')} UTC"
+        words = f"the dump {self.path.name} was written at {self._written_at()[:16].replace('T', ' ')} UTC"
+        if self._mixes_in_inferences():
+            words += "; it has inferences and no graph names to tell them by, so export it as N-Quads or TriG"
+        return words
+
+    def _mixes_in_inferences(self) -> bool:
+        """Only the reasoner gives a most specific type, so the first one shows where inferences are."""
+        mark = f" <{MOST_SPECIFIC_TYPE}> <".encode()
+        with statement_lines(self.path) as lines, lines.open("rb") as file:
+            first = next((line for line in file if mark in line), b"")
+        return first.partition(mark)[2].count(b">") == 1
 
     def _written_at(self) -> str:
         if not self.path.is_file():

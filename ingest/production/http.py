@@ -1,16 +1,16 @@
 """Posts forms to production, and puts each way that this fails into words that hold no secret."""
 
 import html
-import ipaddress
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from urllib.parse import quote_plus, urlencode, urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import requests
 
 from ingest.config.model import Production
 from ingest.config.staging import Staging
+from ingest.credentials import host_of, is_exposed, is_loopback, without_secrets
 from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 
@@ -38,7 +38,8 @@ class Connection:
             raise UsageError(f"{self.section}.ca_file: {self.authority} does not exist.")
         self.session = requests.Session()
         self.session.auth = lambda request: request  # keeps a password in ~/.netrc from replacing ours
-        self.session.trust_env = not all(map(_is_this_host, urls))  # a proxy would take the password off this host
+        # A proxy would take the password off this host.
+        self.session.trust_env = not all(is_loopback(host_of(url)) for url in urls)
 
     def post(self, url: str, form: Mapping[str, Sequence[str]], headers: dict[str, str]) -> requests.Response:
         """Returns the reply, unless there is none or it is a redirect."""
@@ -54,7 +55,7 @@ class Connection:
         except requests.RequestException as error:
             raise self._no_reply(shown(url), error) from None
         if 300 <= reply.status_code < 400:
-            target = self.without_secrets(shown(urljoin(url, reply.headers.get("Location", ""))))
+            target = without_secrets(shown(urljoin(url, reply.headers.get("Location", ""))), self.secrets)
             raise Denied(
                 f"{shown(url)} redirects to {target}, and redirects are not followed. If that is {self.section}'s own "
                 f"address, correct {self.section}.url. If it is a login page, exempt the API from single sign-on"
@@ -77,7 +78,7 @@ class Connection:
         if isinstance(error, requests.ReadTimeout):
             return Unreachable(f"{url} gave no reply in {self.timeout:g} seconds ({self.section}.timeout)")
         why = getattr(cause, "strerror", None) or str(cause)
-        return Unreachable(f"{url} cannot be reached ({self.without_secrets(why)[:200]})")
+        return Unreachable(f"{url} cannot be reached ({without_secrets(why, self.secrets)[:200]})")
 
     def failure(self, reply: requests.Response) -> Unreachable | Declined:
         """What a reply means that is not the one hoped for."""
@@ -98,16 +99,11 @@ class Connection:
 
     def gist(self, reply: requests.Response) -> str:
         """The status with the reply's heading or first line. What follows may be a stack trace or our own request."""
-        text = self.without_secrets(html.unescape(reply.content[:20_000].decode(errors="replace")))
+        text = without_secrets(html.unescape(reply.content[:20_000].decode(errors="replace")), self.secrets)
         heading = re.search(r"<h1>(.*?)</h1>", text, re.IGNORECASE | re.DOTALL)
         lines = re.sub(r"<[^<>]*>", " ", heading[1] if heading else text).strip().splitlines()
         words = "".join(filter(str.isprintable, lines[0] if lines else ""))[:200]
         return f"{reply.status_code} {words.removeprefix(str(reply.status_code)).strip(' .')}".strip()
-
-    def without_secrets(self, text: str) -> str:
-        for secret in self.secrets:
-            text = text.replace(secret, "***").replace(quote_plus(secret), "***")
-        return text
 
 
 def media_type(reply: requests.Response) -> str:
@@ -129,16 +125,8 @@ def _check_address(url: str, section: str, needs_tls: bool) -> None:
         raise UsageError(f"{section}.url: the host or the port has the wrong form.")
     if "@" in parts.netloc:
         raise UsageError(f"{section}.url: credentials do not belong in the address. Set them in the environment.")
-    if needs_tls and parts.scheme != "https" and not _is_this_host(url):
+    if needs_tls and is_exposed(url):
         raise UsageError(
             f"{section}.url: the password would travel to {parts.hostname} unencrypted. Use https, or set "
             f"{section}.allow_plain_http = true if the network between the two is trusted."
         )
-
-
-def _is_this_host(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -17,10 +17,6 @@ from ingest.state.database import now
 from ingest.tables import Tables
 
 
-def open_remote(settings: Settings, folder: Path, dump: Dump | None) -> Store:
-    return Remote(settings, folder, dump)
-
-
 class Remote(Store):
     def __init__(self, settings: Settings, folder: Path, dump: Dump | None) -> None:
         self.settings, self.folder, self.dump, self.graph = settings, folder, dump, settings.graph

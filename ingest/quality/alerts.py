@@ -98,7 +98,7 @@ def _crossed(limits: Thresholds, measured: Row) -> Iterator[tuple[str, str]]:
 def send_digest(folders: Folders, status: Row) -> list[str]:
     """Sends what is pending and the alerts that stand, and returns those lines."""
     config = folders.site().config
-    if not config.alerts or not (config.alerts.to or config.alerts.webhook or config.alerts.webhook_env):
+    if not config.alerts or not (config.alerts.to or config.alerts.webhook_env):
         raise UsageError("The digest has nowhere to go. Add an [alerts] table to ingest.toml.")
     lines = [f"Night {status['night']} ({status['at'][:10]}): {headline(status)}", *warnings(status)]
     lines += [text for text in standing_alerts(folders.database, config, folders.night()).values() if text not in lines]

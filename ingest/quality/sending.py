@@ -1,9 +1,9 @@
 """Delivers a message by e-mail and by webhook."""
 
-import os
 import socket
 
 from ingest.config.quality import Alerts
+from ingest.credentials import variable
 from ingest.errors import IngestError
 
 TIMEOUT = 20
@@ -13,19 +13,13 @@ TLS_PORT = 465  # speaks TLS from the first byte
 def send(settings: Alerts, subject: str, lines: list[str]) -> list[str]:
     """Tries each way that is set up, and returns why any failed."""
     failures = []
-    for is_wanted, deliver in ((settings.to, _mail), (settings.webhook or settings.webhook_env, _post)):
+    for is_wanted, deliver in ((settings.to, _mail), (settings.webhook_env, _post)):
         try:
             if is_wanted:
                 deliver(settings, f"vivo-ingest: {subject}", lines)
         except IngestError as error:
             failures.append(str(error))
     return failures
-
-
-def _variable(name: str) -> str:
-    if not os.environ.get(name):
-        raise IngestError(f"the environment variable {name} is not set")
-    return os.environ[name]
 
 
 def _mail(settings: Alerts, subject: str, lines: list[str]) -> None:
@@ -47,10 +41,10 @@ def _mail(settings: Alerts, subject: str, lines: list[str]) -> None:
             if port == TLS_PORT
             else smtplib.SMTP(host, port, own_name, TIMEOUT)
         ) as server:
-            if settings.starttls and port != TLS_PORT:
+            if settings.encrypts and port != TLS_PORT:
                 server.starttls(context=context)
             if settings.user_env and settings.password_env:
-                server.login(_variable(settings.user_env), _variable(settings.password_env))
+                server.login(variable(settings.user_env), variable(settings.password_env))
             refused = server.send_message(message)
     except (OSError, ValueError) as error:
         raise IngestError(f"the mail server {host} did not take it: {error}") from error
@@ -62,7 +56,7 @@ def _post(settings: Alerts, subject: str, lines: list[str]) -> None:
     """The address may be a secret, so no message repeats it. `text` is what chat services show."""
     import requests
 
-    address = settings.webhook or _variable(settings.webhook_env or "")
+    address = variable(settings.webhook_env or "")
     body = {"subject": subject, "lines": lines, "text": "\n".join([subject, *lines])}
     try:
         status = requests.post(address, json=body, timeout=TIMEOUT, allow_redirects=False).status_code

@@ -13,4 +13,3 @@ MOST_SPECIFIC_TYPE = "http://vitro.mannlib.cornell.edu/ns/vitro/0.7#mostSpecific
 PRECISION = VIVO + "dateTimePrecision"
 
 EDITABLE_GRAPH = "http://vitro.mannlib.cornell.edu/default/vitro-kb-2"
-INFERRED_GRAPH = "http://vitro.mannlib.cornell.edu/default/vitro-kb-inf"

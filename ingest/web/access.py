@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from flask import Response, abort, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from ingest.credentials import host_of, is_loopback
 from ingest.web.office import office
-from ingest.web.settings import ROLES, host_of, is_loopback
+from ingest.web.settings import ROLES
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -26,6 +27,9 @@ class Caller:
 
     def may(self, role: str) -> bool:
         return ROLES.index(self.role) >= ROLES.index(role)
+
+
+GUEST = Caller("Guest", "viewer")  # on this computer, but without the address that `serve` printed
 
 
 def needs(role: str) -> Callable[[View], View]:
@@ -45,6 +49,9 @@ def guard() -> ResponseReturnValue | None:
     _check_host()
     if request.endpoint == "static" or (is_interface() and request.method == "OPTIONS"):
         return None
+    if request.path == "/" and _is_key(request.args.get("key")):
+        session["key"] = office().key
+        return redirect("/", 303)
     g.caller = _token_holder() or _person()
     if request.endpoint is None:
         return None
@@ -64,6 +71,8 @@ def require(role: str) -> None:
         abort(403, "Pages of other sites need a token, or to be named with --allow-origin.")
     if not g.caller:
         abort(401, "Send a token, as `Authorization: Bearer TOKEN`." if is_interface() else "You are not signed in.")
+    if g.caller is GUEST and not GUEST.may(role):
+        abort(403, "This needs the whole address that `vivo-ingest serve` printed when it started. Open that first.")
     if not g.caller.may(role):
         abort(403, f"This needs the role {role}, and yours is {g.caller.role}.")
 
@@ -73,6 +82,10 @@ def _check_host() -> None:
     host, url = host_of(f"//{request.host}"), office().settings.url
     if not is_loopback(host) and not (url and host == host_of(url)):
         abort(400, "The desk does not answer to this name. Start it with --url and the address that people use.")
+
+
+def _is_key(given: str | None) -> bool:
+    return hmac.compare_digest((given or "").encode(), office().key.encode())
 
 
 def _token_holder() -> Caller | None:
@@ -95,7 +108,7 @@ def _person() -> Caller | None:
     elif settings.is_local and not accounts.listed():
         if not is_loopback(request.remote_addr) or any(header in request.headers for header in FORWARDING):
             abort(403, "Without accounts the desk serves only its own computer. See: vivo-ingest account --help")
-        return Caller(office().workspace.who, "administrator")
+        return Caller(office().workspace.who, "administrator") if _is_key(session.get("key")) else GUEST
     else:
         account = accounts.find(session.get("name", ""))
         account = account if account and account["stamp"] == session.get("stamp") else None

@@ -1,5 +1,6 @@
 """All that the server keeps for its one workspace between requests."""
 
+import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +9,7 @@ from typing import TypeVar
 
 from flask import current_app
 
+from ingest.credentials import host_of
 from ingest.errors import IngestError
 from ingest.review.desk import open_desk
 from ingest.staging.place import Place
@@ -15,7 +17,7 @@ from ingest.staging.views import current_store
 from ingest.web.accounts import Accounts
 from ingest.web.jobs import Jobs
 from ingest.web.loaded_desk import LoadedDesk
-from ingest.web.settings import Settings, host_of
+from ingest.web.settings import Settings
 from ingest.workspace import Workspace
 
 T = TypeVar("T")
@@ -29,6 +31,7 @@ class Office:
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
         self.workspace, self.folders, self.settings = workspace, workspace.folders, settings
         self.accounts = Accounts(self.folders.state)
+        self.key = secrets.token_urlsafe(24)  # without accounts, tells who started the desk from others on the computer
         self.namespace = self.folders.site().config.namespace
         self.site_name = host_of(self.namespace)
         self.jobs = Jobs(self.folders)

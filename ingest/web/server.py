@@ -42,6 +42,11 @@ class Server:
             clear_untrusted_proxy_headers=False,  # the guard looks for them
         )
 
+    @property
+    def entrance(self) -> str:
+        """The address to open. Without accounts it holds the key."""
+        return self.url if self.office.accounts.listed() else f"{self.url.rstrip('/')}/?key={self.office.key}"
+
     def run(self) -> None:
         """Returns on Ctrl-C."""
         self._waitress.run()

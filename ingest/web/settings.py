@@ -1,27 +1,12 @@
 """The options of `serve`."""
 
-import ipaddress
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
+from ingest.credentials import host_of, is_exposed, is_loopback
 from ingest.errors import UsageError
 
 ROLES = ("viewer", "curator", "administrator")  # each may do all that those before it may
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
-def host_of(url: str) -> str | None:
-    try:
-        return urlsplit(url).hostname
-    except ValueError:
-        return None
 
 
 @dataclass(frozen=True)
@@ -41,6 +26,10 @@ class Settings:
                 raise UsageError(f'"{url}" should be an address with no path, such as https://ingest.example.edu.')
         if not is_loopback(self.host) and not self.url:
             raise UsageError(f"To serve on {self.host}, say what address people will use: --url https://NAME")
+        if is_exposed(self.url or ""):
+            raise UsageError(
+                "Passwords and tokens would travel unencrypted. Give --url the address of a proxy with TLS."
+            )
 
     @property
     def is_local(self) -> bool:

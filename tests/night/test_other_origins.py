@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from support import command
 
+from ingest.rdf.terms import MOST_SPECIFIC_TYPE
+
 
 def add_source(site, text):
     with (site.folder / "ingest.toml").open("a") as config:
@@ -135,3 +137,10 @@ def test_six_ris_files_are_thirty_works(new_site, shared):
         add_source(site, f'[sources.{name}]\nformat = "ris"\npath = "{shared}/data/sources/ris/{name}.ris"')
     site.night()
     assert sum(row["kind"] == "publications" for row in site.sheet("changes")) == 30
+
+
+def test_check_tells_of_inferences_without_graph_names(new_site):
+    site = new_site(production='kind = "dump"\npath = "vivo.nq"')
+    for graph, warns in (("", True), ("<urn:inferences> ", False)):
+        (site.folder / "vivo.nq").write_text(f"<urn:a> <{MOST_SPECIFIC_TYPE}> <urn:Class> {graph}.\n")
+        assert ("N-Quads or TriG" in site.run("check")) == warns

@@ -117,6 +117,15 @@ def test_mail_to_the_port_that_speaks_tls_at_once(tmp_path, monkeypatch):
         mail.socket, mail.got = context.wrap_socket(mail.socket, server_side=True), []
         threading.Thread(target=mail.handle_request, daemon=True).start()
         monkeypatch.setattr(sending, "TLS_PORT", port := mail.server_address[1])
-        settings = Alerts(to="steward@example.edu", smtp_host="127.0.0.1", smtp_port=port, starttls=True)
+        settings = Alerts(to="steward@example.edu", smtp_host="127.0.0.1", smtp_port=port)
         assert sending.send(settings, "news", []) == []
     assert mail.got[0]["Subject"] == "vivo-ingest: news"
+
+
+def test_a_password_for_another_host_is_never_sent_unencrypted(servers, monkeypatch):
+    mail, _ = servers
+    monkeypatch.setattr("ingest.config.quality.is_loopback", lambda _: False)
+    account = {"user_env": "HOOK", "password_env": "HOOK"}
+    settings = Alerts(to="steward@example.edu", smtp_host="127.0.0.1", smtp_port=mail.server_address[1], **account)
+    (failure,) = sending.send(settings, "news", [])
+    assert "STARTTLS" in failure and not mail.got

@@ -51,6 +51,7 @@ class Visitor:
         self.app, self.office, self.client = app, app.extensions["office"], app.test_client()
         self.client.environ_base.update(environ)
         self.get = self.client.get
+        self.get(f"/?key={self.office.key}")
 
     def page(self, path, **query):
         reply = self.get(path, query_string=query or None, follow_redirects=True)

@@ -70,6 +70,19 @@ def test_other_sites_get_nothing_from_a_desk_on_loopback(reader):
     assert "frame-ancestors 'none'" in reader.get("/").headers["Content-Security-Policy"]
 
 
+def test_without_accounts_only_the_printed_address_lets_one_decide(empty, visit):
+    other = visit(empty)
+    key = other.office.key
+    other.client.delete_cookie(other.app.config["SESSION_COOKIE_NAME"])
+    assert "You can only read" in other.get("/?key=guess").text
+    assert other.get("/reconcile/suggest/type").status_code == 200
+    assert [other.post(path).status_code for path in ("/changes", "/nightly", "/access/accounts")] == [403] * 3
+    assert other.get(f"/?key={key}").location == "/"
+    assert other.get("/access").status_code == 200
+    other.office.key = "after a restart"
+    assert other.get("/access").status_code == 403
+
+
 def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
     desk = visit(empty)
     desk.office.accounts.save("ines", "curator", PASSWORD)
@@ -132,6 +145,7 @@ def test_the_access_page_keeps_an_administrator(empty, visit):
 
 def test_the_commands_refuse_what_is_unsafe(empty, monkeypatch):
     assert "--url" in empty.run("serve", "--host", "0.0.0.0", expect=2)
+    assert "unencrypted" in empty.run("serve", "--url", "http://ingest.example.edu", expect=2)
     assert "needs accounts" in empty.run("serve", "--url", "https://ingest.example.edu", expect=2)
     monkeypatch.setattr("sys.stdin", io.StringIO(f"short\n{PASSWORD}\n"))
     assert "at least 12" in empty.run("account", "ines", expect=2)
@@ -146,7 +160,7 @@ def test_serve_answers_on_loopback_and_stops_cleanly(empty):
     arguments = [sys.executable, "-m", "ingest", "-C", empty.folder, "serve", "--port", "0"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
-            port = re.search(r"http://127.0.0.1:(\d+)", server.stdout.readline())[1]
+            port = re.search(r"http://127.0.0.1:(\d+)/\?key=", server.stdout.readline())[1]
             with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
                 connection.request("GET", "/")
                 assert b"No night has run" in connection.getresponse().read()

@@ -38,7 +38,7 @@ def approve_all_and_apply(page):
 
 def test_a_whole_morning(morning, serve, page):
     before = morning.triples()
-    page.goto(serve(morning).url)
+    page.goto(serve(morning).entrance)
     click(page, "changes to review", "link")
     assert names(page)[0] == "Pell, Osric"
 
@@ -91,6 +91,7 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
         "/duplicates",
     ]
     found = {}
+    page.goto(server.entrance)
     for path in [*paths, "/nowhere", "/query"]:
         page.goto(server.url + path)
         found[path] = faults(page)

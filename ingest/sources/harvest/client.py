@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from time import monotonic, sleep
 from typing import Any
-from urllib.parse import quote_plus, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
 
 from ingest.config.harvest import Harvest
+from ingest.credentials import variable, without_secrets
 from ingest.errors import InputError
 
 MAX_REPLY_BYTES = 128 << 20
@@ -60,7 +61,7 @@ class Client:
         contact = f" (mailto:{settings.email})" if settings.email else ""
         self.session.headers["User-Agent"] = f"vivo-ingest/{version('vivo-ingest')}{contact}"
         self.session.auth = lambda request: request  # keeps requests from looking in ~/.netrc
-        self._secrets: list[str] = []
+        self.secrets: list[str] = []
         self._secret_form: dict[str, str] = {}
         self._next_turn = 0.0
         self._authenticate(token_field)
@@ -80,23 +81,18 @@ class Client:
         except ValueError:
             raise InputError(f"{self.name} sent a link that is not an address.") from None
 
-    def without_secrets(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "***").replace(quote_plus(secret), "***")
-        return text
-
     def _authenticate(self, token_field: str | None) -> None:
         settings, headers = self.settings, self.session.headers
         if settings.user_env and settings.password_env:
-            password = _variable(settings.password_env)
-            basic = b64encode(os.fsencode(f"{_variable(settings.user_env)}:{password}")).decode()
+            password = variable(settings.password_env)
+            basic = b64encode(os.fsencode(f"{variable(settings.user_env)}:{password}")).decode()
             headers["Authorization"] = f"Basic {basic}"
-            self._secrets += [basic, password]
+            self.secrets += [basic, password]
         if settings.token_env:
-            token = _variable(settings.token_env).strip()
+            token = variable(settings.token_env).strip()
             if not (token and token.isascii() and token.isprintable()):
                 raise InputError(f"The environment variable {settings.token_env} holds characters that no token has.")
-            self._secrets.append(token)
+            self.secrets.append(token)
             if settings.token_header:
                 headers[settings.token_header] = token
             elif token_field:
@@ -107,7 +103,7 @@ class Client:
     def _check_host(self, url: str) -> None:
         base, target = urlsplit(self.base), urlsplit(url)
         if target.netloc.lower() != base.netloc.lower() or target.scheme not in (base.scheme, "https"):
-            elsewhere = self.without_secrets(f"{target.scheme}://{target.netloc.rpartition('@')[2]}")
+            elsewhere = without_secrets(f"{target.scheme}://{target.netloc.rpartition('@')[2]}", self.secrets)
             raise InputError(
                 f"{self.name} points to {elsewhere}, which is not followed. If it has moved, change `url`."
             )
@@ -131,7 +127,8 @@ class Client:
             if wait > self.settings.max_wait:
                 raise InputError(f"{self.name} {failure} and asks to wait {wait:,.0f} seconds, more than `max_wait`.")
             self._next_turn = max(self._next_turn, monotonic() + wait)
-        raise InputError(self.without_secrets(f"{self.name} {failure}, {self.settings.retries + 1} times in a row."))
+        message = f"{self.name} {failure}, {self.settings.retries + 1} times in a row."
+        raise InputError(without_secrets(message, self.secrets))
 
     def _once(self, request: Request) -> Response:
         sleep(max(0.0, self._next_turn - monotonic()))
@@ -160,7 +157,7 @@ class Client:
                 raise InputError(f"{self.name} sent more than the limit of {limit} MB at once. Lower `page_size`.")
             if monotonic() > deadline:
                 raise TimeoutError("timed out")
-        for secret in self._secrets:
+        for secret in self.secrets:
             if len(secret) >= MIN_SECRET_IN_DATA:
                 content = content.replace(os.fsencode(secret), b"***")
         return bytes(content)
@@ -180,14 +177,8 @@ class Client:
         raise Unusable(message)
 
     def _summary(self, response: Response) -> str:
-        said = " ".join(self.without_secrets(response.body.decode(errors="replace"))[:1000].split())
+        said = " ".join(without_secrets(response.body.decode(errors="replace"), self.secrets)[:1000].split())
         return f"HTTP {response.status}" + (f": {''.join(filter(str.isprintable, said[:300]))}" if said else "")
-
-
-def _variable(name: str) -> str:
-    if not (value := os.environ.get(name)):
-        raise InputError(f"The environment variable {name} is not set.")
-    return value
 
 
 def _retry_after(response: Response) -> float:

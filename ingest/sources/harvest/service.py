@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ingest.config.harvest import Harvest
+from ingest.credentials import without_secrets
 from ingest.errors import InputError
 from ingest.sources.formats.json_input import documents
 from ingest.sources.formats.json_works import DELETED
@@ -126,7 +127,7 @@ class Service:
         except InputError as error:
             reply.path.unlink()
             message = str(error).replace(str(reply.path), f"The reply from {self.name} (HTTP {reply.status})")
-            error.args = (self.client.without_secrets(message),)
+            error.args = (without_secrets(message, self.client.secrets),)
             raise error from None
 
     def fetch_one(self, key: str, request: Request, key_in: Callable[[Reply], str | None]) -> None:
