@@ -86,8 +86,7 @@ def why(
     (print_json if as_json else print_why)(workspace(context, folder).why(entity))
 
 
-@app.command()
-def approve(
+def judge(
     context: Context,
     ids: Ids = None,
     everything: All = False,
@@ -100,15 +99,15 @@ def approve(
     by: By = None,
     folder: Folder = None,
 ) -> None:
-    """Approve changes, so that apply writes them.
-
-    Example: vivo-ingest approve --source staff --type new
-    """
+    """Both `approve` and `reject`."""
     site, where = workspace(context, folder, by), _filter(everything, sources, kinds, types, fields)
+    verb = context.info_name
     if sheet:
         return print(f"Took {counted(site.review_sheet(sheet), 'decision')}.")
     if not ids and not where:
-        raise UsageError("Say what to approve: ids, a filter such as --source staff, --csv FILE, or --all.")
+        raise UsageError(f"Say what to {verb}: ids, a filter such as --source staff, --csv FILE, or --all.")
+    if verb == "reject":
+        return print(f"Rejected {counted(site.reject(*ids or (), where=where, note=note), 'change')}.")
     print(f"Approved {counted(site.approve(*ids or (), where=where, note=note), 'change')}.")
     if not everything and (needed := site.unapproved_needs()):
         print("Approved changes will wait until these are approved too:")
@@ -116,30 +115,20 @@ def approve(
     return None
 
 
-@app.command()
-def reject(
-    context: Context,
-    ids: Ids = None,
-    everything: All = False,
-    sources: Sources = None,
-    kinds: Kinds = None,
-    types: Types = None,
-    fields: Fields = None,
-    sheet: Sheet = None,
-    note: Note = None,
-    by: By = None,
-    folder: Folder = None,
-) -> None:
-    """Reject changes or single lines. A rejected value returns only when it changes.
+app.command(
+    "approve",
+    help="""Approve changes, so that apply writes them.
+
+    Example: vivo-ingest approve --source staff --type new
+    """,
+)(judge)
+app.command(
+    "reject",
+    help="""Reject changes or single lines. A rejected value returns only when it changes.
 
     Example: vivo-ingest reject c1a2b3c4d5e.2 --note "private number"
-    """
-    site, where = workspace(context, folder, by), _filter(everything, sources, kinds, types, fields)
-    if sheet:
-        return print(f"Took {counted(site.review_sheet(sheet), 'decision')}.")
-    if not ids and not where:
-        raise UsageError("Say what to reject: ids, a filter such as --source staff, --csv FILE, or --all.")
-    return print(f"Rejected {counted(site.reject(*ids or (), where=where, note=note), 'change')}.")
+    """,
+)(judge)
 
 
 @app.command()

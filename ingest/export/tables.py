@@ -7,9 +7,8 @@ from ingest.errors import UsageError
 from ingest.rdf.whole_rows import item_details, source_fields, whole_rows
 from ingest.shapes.inputs import inputs_of
 from ingest.shapes.model import Kind, Shapes
+from ingest.spreadsheets import guarded
 from ingest.tables import Tables, named
-
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_tables(db: Tables, shapes: Shapes, folder: Path, suffix: str) -> list[Path]:
@@ -59,9 +58,9 @@ def _joined(items: str, text: str) -> str:
 
 
 def _write_csv(db: Tables, query: str, headers: list[str], path: Path) -> None:
-    """Excel needs the byte order mark. A leading space keeps it from running a cell, and reading drops the space."""
+    """Excel needs the byte order mark."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
         writer.writerow(headers)
         for row in db.stream(query):
-            writer.writerow(f" {cell}" if cell and cell.startswith(FORMULA_STARTS) else cell for cell in row.values())
+            writer.writerow(map(guarded, row.values()))

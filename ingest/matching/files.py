@@ -1,7 +1,6 @@
 """The matcher on files, for the `match` command."""
 
 import csv
-import re
 from pathlib import Path
 from typing import TextIO
 
@@ -9,6 +8,7 @@ from ingest.errors import InputError, UsageError
 from ingest.matching import match
 from ingest.matching.job import matcher_of
 from ingest.sources.formats.table import header_key, read_table
+from ingest.spreadsheets import guarded
 from ingest.tables import Tables, named
 
 NAME = "name given_name middle_name family_name"
@@ -55,12 +55,7 @@ def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO) -> N
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(db.columns("answers"))
         rows = db.stream("from answers order by id, probability desc, match")
-        writer.writerows(map(_as_text, row.values()) for row in rows)
-
-
-def _as_text(cell: object) -> object:
-    """A blank before an id keeps a spreadsheet from running it, and reading the table again drops the blank."""
-    return f" {cell}" if isinstance(cell, str) and re.match(r"[=+@]|-(?!\d+$)", cell) else cell
+        writer.writerows(map(guarded, row.values()) for row in rows)
 
 
 def _read(db: Tables, kind: str, path: Path, table: str) -> None:

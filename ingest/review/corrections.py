@@ -5,8 +5,7 @@ import json
 from ingest import matching
 from ingest.errors import UsageError, suggestion
 from ingest.identity.profiles import PRODUCTION
-from ingest.review.desk import Desk
-from ingest.state.database import now
+from ingest.review.desk import Desk, StoredAnswer
 from ingest.tables import Row
 
 
@@ -46,14 +45,8 @@ def ask_to_split(desk: Desk, iri: str, record: str, who: str, note: str | None) 
 def _store(desk: Desk, answer_type: str, subject: str, answer: str, target: str, who: str, note: str | None) -> None:
     """It is an answer to a question that nobody asked, so `history` shows it and `reopen` takes it back."""
     question = "q" + desk.db.value("select left(md5($text), 10)", text=f"{answer_type} {subject} {target}")
-    with desk.folders.database.transaction() as connection:
-        connection.execute("update answers set retired = ? where question = ? and retired is null", (now(), question))
-        connection.execute(
-            """
-            insert into answers (question, about, type, subject, answer, target, who, at, note)
-            values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            (question, f"{answer_type} {subject}", answer_type, subject, answer, target, who, now(), note),
-        )
+    about = f"{answer_type} {subject}"
+    desk.store_answers([StoredAnswer(question, about, answer_type, subject, answer, target, note)], who)
 
 
 def find_duplicates(desk: Desk, kind: str) -> list[Row]:

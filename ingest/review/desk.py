@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
@@ -33,6 +33,7 @@ TABLES = (
     "findings",
     "entities",
 )
+RETIRE = "update answers set retired = ? where question = ? and retired is null"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ class Answer:
     target: str | None = None
     note: str | None = None
     always: bool = False  # for everything with the same identifier too, now and later
+
+
+class StoredAnswer(NamedTuple):
+    question: str
+    about: str
+    type: str
+    subject: str
+    answer: str
+    target: str | None
+    note: str | None
 
 
 @contextmanager
@@ -201,20 +212,25 @@ class Desk:
                 conflicts.append(("approved" if answer == "source" else "rejected", given.note, question["line"]))
                 continue
             rows = verdicts.answer_rows(self.db, question, answer, given.target, given.always)
-            stored += [(question["question"], question["name"], *row, who, now(), given.note) for row in rows]
-        with self.folders.database.transaction() as connection:
-            connection.executemany(RETIRE, {(now(), row[0]) for row in stored})
-            connection.executemany(
-                """
-                insert into answers (question, about, type, subject, answer, target, who, at, note)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                stored,
-            )
+            stored += [StoredAnswer._make((question["question"], question["name"], *row, given.note)) for row in rows]
+        self.store_answers(stored, who)
         for verdict, note in {conflict[:2] for conflict in conflicts}:
             self.db.load(
                 "picked", "line bigint", [conflict[2:] for conflict in conflicts if conflict[:2] == (verdict, note)]
             )
             self._store(verdict, who, note)
+
+    def store_answers(self, answers: Sequence[StoredAnswer], who: str) -> None:
+        """They replace the earlier answers to their questions."""
+        at = now()
+        with self.folders.database.transaction() as connection:
+            connection.executemany(RETIRE, {(at, answer.question) for answer in answers})
+            connection.executemany(
+                """
+                insert into answers (question, about, type, subject, answer, target, note, who, at)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                [(*answer, who, at) for answer in answers],
+            )
 
     def reopen(self, ids: Sequence[str], who: str, note: str | None) -> None:
         """Takes back verdicts and answers, also on questions that earlier nights asked."""
@@ -229,6 +245,3 @@ class Desk:
             else:
                 changes.append(given)
         self.judge("pending", changes, None, who, note)
-
-
-RETIRE = "update answers set retired = ? where question = ? and retired is null"

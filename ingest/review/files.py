@@ -8,6 +8,7 @@ from ingest.folders import Folders, fresh_folder
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
+from ingest.spreadsheets import guarded_sql
 from ingest.tables import Tables, named, quoted
 
 CELL_LIMIT = 32_000  # Excel's
@@ -82,7 +83,7 @@ def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) 
     """
     db.run(f"create or replace temp view sheet as {query}")
     cells = [
-        f"nullif(regexp_replace(left({named(column)}::varchar, {CELL_LIMIT}), '^([=+@\\t\\r-])', '''\\1'), '')"
+        f"nullif(left({guarded_sql(f'{named(column)}::varchar')}, {CELL_LIMIT}), '')"
         f" as {named(BYTE_ORDER_MARK * (for_people and n == 0) + column)}"
         for n, column in enumerate(db.columns("sheet"))
     ]

@@ -2,10 +2,9 @@
 
 from ingest.errors import UsageError, suggestion
 from ingest.merge.ledger import found_values
-from ingest.review.desk import Desk
+from ingest.review.desk import Desk, StoredAnswer
 from ingest.review.files import write_sheet
 from ingest.staging.views import attach_production
-from ingest.state.database import now
 from ingest.tables import Row
 
 
@@ -28,13 +27,9 @@ def take_over(desk: Desk, source: str, confirmed_by: str | None, note: str | Non
         from matching order by all""",
     )
     if confirmed_by:
-        with desk.folders.database.transaction() as connection:
-            connection.execute(
-                """
-                insert into answers (question, about, type, subject, answer, who, at, note)
-                values (?, ?, 'take-over', ?, 'take over', ?, ?, ?)""",
-                (f"take-over-{desk.night.number}-{source}", f"source {source}", source, confirmed_by, now(), note),
-            )
+        question = f"take-over-{desk.night.number}-{source}"
+        answer = StoredAnswer(question, f"source {source}", "take-over", source, "take over", None, note)
+        desk.store_answers([answer], confirmed_by)
     return db.rows("""
         select kind, count(*) filter (field = 'exists') as entities, count(*) filter (field <> 'exists') as "values"
         from matching group by kind order by kind""")

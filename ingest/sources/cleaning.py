@@ -26,7 +26,7 @@ def clean_cells(db: Tables, feed: Feed) -> None:
         create table fresh_dates as select content, field, detail, n, value from cleaning limit 0""")
     add_constants(db, feed)
     repair_encodings(db)
-    tidy_values(db)
+    tidy_values(db, feed)
     apply_lookups(db, feed)
     db.run(f"""
         update cleaning set problem = 'is a spreadsheet error'

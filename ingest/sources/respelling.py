@@ -3,13 +3,14 @@
 from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.sources.cells import note
 from ingest.sources.feed import Feed
+from ingest.spreadsheets import unguarded_sql
 from ingest.sql import listed, quoted
 from ingest.tables import Tables
 from ingest.values import normalizers
 from ingest.values.cleaning import Cleaner, clean_distinct
 
 CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]"
-MAY_BE_UNTIDY = "^ |  | $|[^ -~]"
+MAY_BE_UNTIDY = "^[ ']|  | $|[^ -~]"
 
 
 def repair_encodings(db: Tables) -> None:
@@ -19,13 +20,15 @@ def repair_encodings(db: Tables) -> None:
         _respell(db, garbled, normalizers.encoding, "its encoding was broken")
 
 
-def tidy_values(db: Tables) -> None:
+def tidy_values(db: Tables, feed: Feed) -> None:
+    text = unguarded_sql("text") if feed.source.format == "table" else "text"
     db.make(
         "untidy",
         f"""
         with odd as materialized (
-            select distinct value as text from cleaning where value = '' or regexp_matches(value, '{MAY_BE_UNTIDY}'))
-        select text, tidy(text) as tidied from odd where tidied is distinct from text""",
+            select distinct value as text from cleaning
+            where value = '' or regexp_matches(value, {quoted(MAY_BE_UNTIDY)}))
+        select text, tidy({text}) as tidied from odd where tidied is distinct from text""",
     )
     if not db.has("from untidy"):
         return

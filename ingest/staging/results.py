@@ -2,13 +2,13 @@
 
 import csv
 import io
-import re
 from typing import BinaryIO
 
 from pyoxigraph import Literal, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat
 
 from ingest.errors import UsageError
 from ingest.rdf.terms import XSD
+from ingest.spreadsheets import guarded
 from ingest.staging.queries import Result
 
 RESULT_FORMATS = {
@@ -57,7 +57,6 @@ def _write_csv(solutions: QuerySolutions, out: BinaryIO) -> None:
     text.detach()
 
 
-def _cell(term: object) -> str:
-    value = str(getattr(term, "value", ""))
-    is_text = isinstance(term, Literal) and term.datatype.value not in NUMBERS
-    return "'" + value if is_text and re.match(r"[=+@\t\r-]", value) else value
+def _cell(term: object) -> object:
+    value = getattr(term, "value", "")
+    return guarded(value) if isinstance(term, Literal) and term.datatype.value not in NUMBERS else value

@@ -119,7 +119,7 @@ def test_tables_have_input_names_as_headers(rows, tmp_path, suffix):
 def test_no_csv_cell_is_a_formula(rows, tmp_path):
     paths = write_tables(rows, load_shapes(), tmp_path, "csv")
     cells = [cell for path in paths for row in csv.reader(path.read_text("utf-8-sig").splitlines()) for cell in row]
-    assert " =1+1 & <more>" in cells
+    assert "'=1+1 & <more>" in cells
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
 
 

@@ -57,4 +57,4 @@ def test_journals_are_grouped_when_none_are_known(tmp_path):
 
 
 def test_an_id_that_looks_like_a_formula_stays_text(tmp_path):
-    assert [row[0] for row in matched(tmp_path, "id,name\n=1+1,Tom Eke\n-7,Ann Do\n")] == ["-7", " =1+1"]
+    assert [row[0] for row in matched(tmp_path, "id,name\n=1+1,Tom Eke\n-7,Ann Do\n")] == ["-7", "'=1+1"]
