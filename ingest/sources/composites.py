@@ -17,12 +17,15 @@ COLLECTIVE = re.compile(
 PAGE_RANGE = re.compile(
     r"(?:pp?\. ?)?(?P<first>[A-Za-z]*\d+[A-Za-z]?|[ivxlc]+) ?[-‐–—]+ ?(?P<last>[A-Za-z]*\d+[A-Za-z]?|[ivxlc]+)"
 )
-NOBODY = re.compile(r"(et\.? al\.?|and others|others|anonymous|\[no author.*\])", re.IGNORECASE)
+NOBODY = re.compile(r"anonymous|\[no author.*\]", re.IGNORECASE)
+OTHERS = re.compile(r"et\.? al\.?|(?:and )?others|\(:etal\)", re.IGNORECASE)
 
 
 def split_name(text: str) -> dict[str, str]:
     if NOBODY.fullmatch(text):
         return {}
+    if OTHERS.fullmatch(text):
+        return {"cut": "true"}
     if len(text.split()) > 1 + ("," in text) and COLLECTIVE.search(text):
         return {"group": text}
     name = parse_name(text)
@@ -65,7 +68,8 @@ def split_composites(db: Tables) -> None:
             case when detail <> '' then field when part = 'group' then 'family_name' else part end as field
         from (select *, {holder} as holder from {composites}) c join pieces using (composite, value)
         anti join (select content, n, {holder} as holder from cleaning where {given}) g
-            on g.content = c.content and g.n = c.n and g.holder = c.holder and composite <> 'isbn';
+            on g.content = c.content and g.n = c.n and g.holder = c.holder and composite <> 'isbn'
+        where part <> 'cut' or (kind, field) in (select (kind, field) from shape_inputs where detail = 'cut');
         delete from cleaning where {cells} and problem is null;
         drop table pieces""")
     find_inputs(db)

@@ -8,10 +8,13 @@ from ingest.tables import Tables
 from ingest.values.cleaning import map_distinct
 
 WITH_INITIALS = re.compile(r".*[a-z].* (?:[A-Z]\.?[ -]?){1,3}|(?:[A-Z]\.[ -]?){1,3}.*[a-z].*")
+ENDS_IN_ET_AL = re.compile(r"(.*[^,; ])[,; ]+(et\.? al\.?)")
 
 
 def split_people(text: str) -> list[str]:
     """Commas separate people only where no part could be half of "Family, Given"."""
+    if cut := ENDS_IN_ET_AL.fullmatch(text):
+        return [*split_people(cut[1]), cut[2]]
     names = []
     for piece in filter(None, map(str.strip, text.split(";"))):
         parts = [piece] if COLLECTIVE.search(piece) else re.split(r",? (?:and|&) ", piece)
@@ -32,7 +35,7 @@ def split_name_lists(db: Tables) -> None:
         f"""
         select * from (select rowid as cell, * {items})
         semi join (select content, field {items} group by all having count(*) = 1) using (content, field)
-        where regexp_matches(value, '[;&]| and |,.* .*[ ,]|,.* [A-Z]')""",
+        where regexp_matches(value, '[;&]| and | et.? al|,.* .*[ ,]|,.* [A-Z]')""",
     )
     map_distinct(db, "select value from single_items", "name_lists", "value varchar, names varchar[]", _several)
     if db.has("from name_lists"):

@@ -2,6 +2,8 @@
 
 import glob
 import hashlib
+import os
+import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -9,6 +11,12 @@ from pathlib import Path
 from ingest.config.model import Source
 from ingest.errors import InputError
 from ingest.sources.feed import InputFile, files_are
+
+# Year and month, and perhaps the day and the time.
+DATE_IN_NAME = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)[-_./]?(0[1-9]|1[0-2])"
+    r"(?:[-_./]?([0-3]\d)(?:[-_T ]?(\d\d)[-_:.]?(\d\d)[-_:.]?(\d\d)?)?)?(?!\d)"
+)
 
 
 def find_files(folder: Path, source: Source) -> list[InputFile]:
@@ -21,10 +29,18 @@ def find_files(folder: Path, source: Source) -> list[InputFile]:
             raise InputError(f"no file matches {pattern}")
         paths |= found
     if files_are(source) == "latest":
-        paths = {max(paths, key=lambda path: (path.stat().st_mtime, path))}
+        paths = {_latest(paths)}
     files = sorted(paths)
     plain = len({path.name for path in files}) == len(files)
     return [InputFile(path.name if plain else f"{path.parent.name}/{path.name}", path) for path in files]
+
+
+def _latest(paths: set[Path]) -> Path:
+    """Copying or restoring a file changes its time, so dates in the names come first, if all have one."""
+    shared = len(Path(os.path.commonpath(paths)).parts)
+    dates = {path: DATE_IN_NAME.findall("/".join(path.parts[shared:])) for path in paths}
+    dated = all(dates.values())
+    return max(paths, key=lambda path: (dated and dates[path], path.stat().st_mtime, path))
 
 
 def find_lookup_files(folder: Path, source: Source) -> dict[str, InputFile]:

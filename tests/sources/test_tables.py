@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 from support import command
 
+from ingest.config.model import Source
 from ingest.sources.name_lists import split_people
+from ingest.sources.raw_copies import find_files
 
 CLEAN = 'id,title,authors,date,pages\n1,Carbon storage by mosses,"Quaye, Mirela|Brandt, Ilse",2021-03-14,101-18\n'
 MESSY = {
@@ -113,6 +115,38 @@ def test_several_files_are_parts_or_the_latest_or_updates(new_site, files, names
     os.utime(site.folder / "units-2.csv", (0, 0))
     site.night()
     assert {row["name"] for row in site.sheet("changes")} == names
+
+
+def test_the_latest_file_is_told_by_the_dates_in_the_names(tmp_path):
+    def latest(*names):
+        for age, name in enumerate(names):
+            (tmp_path / name).touch()
+            os.utime(tmp_path / name, (100 - age, 100 - age))
+        return find_files(tmp_path, Source(path=list(names), files="latest"))[0].name
+
+    assert latest("hr-2024-01-31.csv", "hr-20240201.csv") == "hr-20240201.csv"
+    assert latest("hr-20240201T0900.csv", "hr-20240201T1730.csv") == "hr-20240201T1730.csv"
+    assert latest("hr.csv", "hr-20240201.csv") == "hr.csv"
+
+
+def test_et_al_is_an_item_of_its_own():
+    assert split_people("Brandt I, Eke T, et al.") == ["Brandt I", "Eke T", "et al."]
+    assert split_people("Brandt, Ilse et al") == ["Brandt, Ilse", "et al"]
+
+
+def test_a_harvests_mistakes_name_the_right_settings(new_site):
+    site = new_site()
+    with (site.folder / "ingest.toml").open("a") as config:
+        config.write("""
+            [sources.a]
+            format = "pubmed"
+            harvest = { query = "moss", token = "abc", url = "http://127.0.0.1:9" }
+            [sources.b]
+            format = "pubmed"
+            absent = "retract"
+            harvest = { query = "moss", url = "http://127.0.0.1:9" }""")
+    _, token, absent = site.run("check", expect=2).splitlines()
+    assert "in token_env" in token and "harvest.unlisted" in absent
 
 
 def test_pubmed_updates_replace_and_delete_but_absence_removes_nothing(new_site):

@@ -156,7 +156,7 @@ def _people(text: str) -> list[Person]:
     names = re.split("(?i) and ", text)
     if any(name.count("{") != name.count("}") for name in names):  # only then is the slow, exact split needed
         names = split_multiple_persons_names(text)
-    return [_person(name) for name in names if printed(name) not in ("", "others", "[Anonymous]")]
+    return [_person(name) for name in names if printed(name) not in ("", "[Anonymous]")]
 
 
 def _person(name: str) -> Person:

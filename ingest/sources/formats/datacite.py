@@ -1,6 +1,8 @@
 """Reads DataCite DOIs: replies of the REST API, the files of its public data set, and bare records."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +32,7 @@ def key_of(entry: Any) -> str | None:
     return doi and doi.lower()
 
 
-def _item(entry: Object, place: str) -> Item:
+def _item(entry: Object, place: str) -> Item | list[Item]:
     if not (key := key_of(entry)):
         return Rejected(place, "the record has no DOI")
     entry = entry["attributes"] if isinstance(entry.get("attributes"), dict) else entry
@@ -59,7 +61,23 @@ def _item(entry: Object, place: str) -> Item:
         keywords=_texts(objects_at(entry, "subjects"), "subject"),
         urls=_texts([entry], "url"),
     )
+    if concept := _concept(entry, key):
+        # As an extra record it gives way to the concept's own, and stands in for it where that is not listed.
+        return [
+            Skipped(place, "it is joined with the other versions of its work"),
+            replace(work.record(concept, place), extra=True),
+        ]
     return work.record(key, place)
+
+
+def _concept(entry: Object, doi: str) -> str | None:
+    """The DOI for all versions of the work. One with another prefix is the publisher's, of which this is a copy."""
+    for relation in objects_at(entry, "relatedIdentifiers"):
+        other = (doi_in([text_at(relation, "relatedIdentifier")]) or "").lower()
+        is_version = text_at(relation, "relationType") == "IsVersionOf" or other == re.sub(r"\.v\d+$", "", doi)
+        if is_version and other != doi and other.partition("/")[0] == doi.partition("/")[0]:
+            return other
+    return None
 
 
 def _title(entry: Object) -> str | None:

@@ -16,7 +16,7 @@ def read_works(
     path: Path,
     service: str,
     entries_of: Callable[[Path, Object], list[Any] | None],
-    item_of: Callable[[Object, str], Item],
+    item_of: Callable[[Object, str], Item | list[Item]],
 ) -> Iterator[Item]:
     """`entries_of` gives None for a document that is not the service's. Among others that are, it is one bad record."""
     count, recognised = 0, False
@@ -30,7 +30,8 @@ def read_works(
         for entry in [None] if entries is None else entries:
             count += 1
             place = f"record {count}"
-            yield item_of(entry, place) if isinstance(entry, dict) else Rejected(place, f"it is no {service} record")
+            item = item_of(entry, place) if isinstance(entry, dict) else Rejected(place, f"it is no {service} record")
+            yield from item if isinstance(item, list) else [item]
         if count > 100 and not recognised:
             break
     if count and not recognised:

@@ -39,6 +39,7 @@ class _Grant:
     ends: set[str] = field(default_factory=set)
     sums: dict[tuple[str, str], int | None] = field(default_factory=dict)
     years: set[int] = field(default_factory=set)
+    goes_on: bool = False  # the latest year is over, and was not the project's last
 
     def add(self, row: Object) -> None:
         number = text_at(row, "project_num") or ""
@@ -49,6 +50,8 @@ class _Grant:
         rank = (not is_supplement, year, *(text_at(row, key) or "" for key in ("fiscal_year", "appl_id")), number)
         if rank > self.rank:
             self.rank, self.latest = rank, _description(row)
+            paid, end = (day_of(text_at(row, key)) for key in ("budget_end", "project_end_date"))
+            self.goes_on = bool(paid and end and paid < end) and at(row, "is_active") is not True
         self.starts.update(texts_at(row, "project_start_date"))
         self.ends.update(texts_at(row, "project_end_date"))
         for name, key in _SUMS.items():
@@ -63,7 +66,7 @@ class _Grant:
     def _total(self, name: str) -> str | None:
         """Unknown unless the file has every year so far: a part would pass for the whole."""
         amounts = [dollars for (of, _), dollars in self.sums.items() if of == name]
-        if not self.years or self.years != set(range(1, len(self.years) + 1)) or None in amounts:
+        if self.goes_on or not self.years or self.years != set(range(1, len(self.years) + 1)) or None in amounts:
             return None
         return f"{sum(filter(None, amounts))} USD"
 

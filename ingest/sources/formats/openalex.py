@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ingest.errors import InputError
-from ingest.sources.formats.json_input import Object, at, objects_at, text_at, texts_at
+from ingest.sources.formats.json_input import Object, at, list_at, objects_at, text_at, texts_at
 from ingest.sources.formats.json_works import read_works
 from ingest.sources.formats.work_types import work_type
 from ingest.sources.formats.works import Person, Work, page_range, plain
-from ingest.sources.record import Item, Rejected, Skipped
+from ingest.sources.record import ET_AL, Item, Rejected, Skipped
 
 WORK_ID = re.compile(r"(?:https?://openalex\.org/)?(W\d+)", re.IGNORECASE)
 CONTAINER_TYPES = {"journal": "Journal", "book series": "Series", "conference": "Proceedings"}
 # These are where a work can be had, not what it appeared in.
 PLATFORMS = ("repository", "ebook platform")
+MAX_LISTED_AUTHORS = 100
 
 
 def read(path: Path) -> Iterator[Item]:
@@ -37,6 +38,11 @@ def key_of(entry: Any) -> str | None:
     return found[1].upper() if found else None
 
 
+def is_cut(entry: Any) -> bool:
+    """Whether the work may have more authors than it shows. The flag is not always there."""
+    return len(list_at(entry, "authorships")) == MAX_LISTED_AUTHORS or at(entry, "is_authors_truncated") is True
+
+
 def _item(entry: Object, place: str) -> Item:
     if not (key := key_of(entry)):
         return Rejected(place, "the record has no OpenAlex work id")
@@ -47,10 +53,11 @@ def _item(entry: Object, place: str) -> Item:
     source_type = text_at(source, "type")
     is_platform = source_type in PLATFORMS
     container = None if is_platform else text_at(source, "display_name")
+    authorships = objects_at(entry, "authorships")
     work = Work(
         type=_type(entry),
         title=text_at(entry, "title") or text_at(entry, "display_name"),
-        authors=[author for each in objects_at(entry, "authorships") if (author := _author(each))],
+        authors=[author for each in authorships if (author := _author(each))] + [ET_AL] * is_cut(entry),
         # An unknown month or day is written as 01.
         date=re.sub("(-01)+$", "", text_at(entry, "publication_date") or "") or text_at(entry, "publication_year"),
         container=container or (None if source_type == "repository" else text_at(location, "raw_source_name")),
@@ -87,7 +94,8 @@ def _author(authorship: Object) -> Person | None:
     ]
     return {
         "name": name,
-        "orcid": text_at(authorship, "raw_orcid") or text_at(authorship, "author", "orcid"),
+        "orcid": text_at(authorship, "raw_orcid"),
+        "guessed_orcid": text_at(authorship, "author", "orcid"),  # OpenAlex's own matching may have assigned it
         "affiliation": plain("; ".join(affiliations)),
         "corresponding": "true" if authorship.get("is_corresponding") is True else None,
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ingest.errors import InputError
 from ingest.sources.formats.xml_input import Element, Parts, elements, local_name, parts_of, root_of, text_of
-from ingest.sources.record import Deleted, Item, Nested, Record, Rejected, Value
+from ingest.sources.record import ET_AL, Deleted, Item, Nested, Record, Rejected, Value
 
 KIND = "publications"
 ARTICLES = ("PubmedArticle", "PubmedBookArticle")
@@ -171,7 +171,7 @@ def _people(work: Parts, role: str) -> list[Nested]:
     """A name marked as not valid is a misprint that the list also holds corrected."""
     lists = [each for each in _siblings(work.get("AuthorList")) if each.get("Type", "authors") == role]
     people = [_person(author) for each in lists for author in each if author.get("ValidYN") != "N"]
-    return [person for person in people if person]
+    return [person for person in people if person] + [ET_AL] * any(each.get("CompleteYN") == "N" for each in lists)
 
 
 def _person(author: Element) -> Nested | None:

@@ -6,15 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from ingest.config.harvest import Harvest
-from ingest.sources.formats.json_input import at, list_at, text_at
-from ingest.sources.formats.openalex import WORK_ID, entries_of, key_of
+from ingest.sources.formats.json_input import text_at
+from ingest.sources.formats.openalex import WORK_ID, entries_of, is_cut, key_of
 from ingest.sources.harvest.client import Request
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
 from ingest.sources.harvest.service import Reply, Service, batches
 from ingest.values import identifiers
 from ingest.values.refusal import Refused
 
-MAX_LISTED_AUTHORS = 100
 ID_FILTERS = {"ids.openalex": "W", "doi": "10.", "authorships.author.orcid": "https://orcid", "ids.pmid": ""}
 
 
@@ -98,11 +97,6 @@ def _page(reply: Reply, cut: list[str]) -> Page:
     """Adds to `cut` the works whose authors a list may not show in full."""
     document = reply.json()
     entries = (entries_of(reply.path, document) if isinstance(document, dict) else None) or []
-    suspects = (
-        work
-        for work in entries
-        if len(list_at(work, "authorships")) >= MAX_LISTED_AUTHORS or at(work, "is_authors_truncated")
-    )
-    cut += keys_of(suspects, key_of)
+    cut += keys_of(filter(is_cut, entries), key_of)
     cursor = text_at(document, "meta", "next_cursor") if entries else None
     return Page(keys_of(entries, key_of), count_in(reply, text_at(document, "meta", "count")), cursor)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 import pytest
+from source_items import counted
 
 from ingest.errors import InputError
 from ingest.shapes.compile import load_shapes
@@ -68,7 +69,7 @@ def test_every_record_is_counted_and_has_only_the_kinds_fields(samples, format):
     assert counts
     for name in counts.keys() - REFUSED:
         items = list(FORMATS[format].read(samples / name))
-        assert len(items) == counts[name], name
+        assert len(counted(items)) == counts[name], name
         assert not any(isinstance(item, Rejected) for item in items), name
         assert {each for item in items if isinstance(item, Record) for each in names_in(item.fields)} <= inputs
 

@@ -137,6 +137,7 @@ def test_bibtex_names(read):
         {"group": "Fen and Bog Trust"},
         {"family_name": "Pell", "given_name": "Osric", "suffix": "Jr."},
         {"family_name": "van der Berg", "given_name": "Jan"},
+        {"name": "others"},
     ]
 
 

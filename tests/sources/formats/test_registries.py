@@ -42,6 +42,12 @@ def test_nih_amount_is_unknown_when_a_year_is_missing(tmp_path):
     assert "amount" not in grants["R01DA000001"]
 
 
+def test_nih_amount_is_unknown_when_the_last_years_are_missing(tmp_path):
+    first = year("1R01DA000001-01", 100, budget_end="2020-03-31", project_end_date="2024-03-31")
+    assert "amount" not in nih_grants(tmp_path, first)[0]["R01DA000001"]
+    assert nih_grants(tmp_path, first | {"is_active": True})[0]["R01DA000001"]["amount"] == "100 USD"
+
+
 def test_nih_sample(shared):
     items = items_of("nih-reporter", shared / "data/sources/nih-reporter/v2-full-project.json")
     grant = records(items, "grants")["R15DE032063"]
