@@ -11,7 +11,7 @@ def runs(database: Database) -> list[Row]:
     return database.rows("""
         select run, night, runs.at, who, count(*) filter (where status in ('written', 'exported')) as written,
             count(*) filter (where status = 'sending') as unfinished,
-                count(*) filter (where status in ('held', 'refused')) as held,
+            count(*) filter (where status in ('held', 'refused')) as held,
             count(*) filter (where status = 'lost') as lost, undo_asked
         from runs left join journal using (run) group by run order by run desc""")
 
@@ -34,7 +34,8 @@ def decisions(database: Database, limit: int) -> list[Row]:
         """
         select change as id, about, verdict as decision, who, at, note from verdicts
         union all
-        select question, about, answer || coalesce(' ' || target, '') || iif(retired is null, '', ' (taken back)'),
+        select question, about,
+            answer || coalesce(' ' || target, '') || case when retired is null then '' else ' (taken back)' end,
             who, at, note
         from answers where id in (select max(id) from answers group by question, retired)
         order by at desc limit ?""",

@@ -51,7 +51,8 @@ def _heirs_of_the_removed() -> str:
     """Someone with a wholly different name gets nothing of a person who has left VIVO, not even the IRI."""
     return """
         select record, entity from altered join names using (entity) join cells using (record)
-        where entity not in (from anchored) and field in ('given_name', 'family_name') group by all
+        where entity not in (from anchored) and field in ('given_name', 'family_name')
+        group by all
         having not bool_or(names_alike(value, given_name) or names_alike(value, family_name))"""
 
 
@@ -68,8 +69,10 @@ def _other_things(kind: Kind) -> str:
         numbered as (
             select record, bool_or(now = before) as same from compared where field in ({numbers}) group by record)
         select distinct record, entity from unlike left join numbered using (record)
-        where coalesce(not same, (source, before) in (select (source, value) from cells join records using (record)
-            where field = {label}))"""
+        where coalesce(
+            not same,
+            (source, before) in (
+                select (source, value) from cells join records using (record) where field = {label}))"""
 
 
 def pin_references(db: Tables) -> None:

@@ -11,9 +11,10 @@ def new_iri(db: Tables, site: Site, kind: Kind, source: str | None) -> str:
     A key that has passed to someone else, or been split off, gets another IRI each time.
     """
     db.run("set variable iri_key = $value", value=site.iri_key)
-    again = """((select count(*) from (select record as freed from released) where freed = record) + (
-        select count(*) from answers
-        where (type, answer) in (('reused', 'new'), ('split', 'different')) and subject = record::varchar))"""
+    again = """(
+        (select count(*) from (select record as freed from released) where freed = record)
+        + (select count(*) from answers
+            where (type, answer) in (('reused', 'new'), ('split', 'different')) and subject = record::varchar))"""
     settings = site.config.sources.get(source or "")
     if settings and settings.iri:
         start = quoted(site.config.namespace + settings.iri.removesuffix("{key}"))

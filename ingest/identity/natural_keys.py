@@ -26,8 +26,9 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
 
     db.make(
         "vacated",
-        "select entity from last_links anti join (from subjects anti join lapsed using (record)) using (record) "
-        "where source = $source",
+        """
+        select entity from last_links anti join (from subjects anti join lapsed using (record)) using (record)
+        where source = $source""",
         source=source,
     )
     db.load("joined", "a varchar, b varchar")
@@ -35,18 +36,23 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
         db,
         f"""
         with compared as (
-            select i.id as a, k.id as b, i.start is null or k.start is null as undated, i.title is null
-                or k.title is null as untitled,
+            select i.id as a, k.id as b,
+                i.start is null or k.start is null as undated,
+                i.title is null or k.title is null as untitled,
                 not undated and agree('date', i.start, k.start) as same_start,
                 not untitled and agree('text', i.title, k.title) as same_title,
                 coalesce(i.start < k.finish, true) and coalesce(k.start < i.finish, true) as overlap,
-                k.id in (select entity from vacated) as vacated, i.finish is distinct from k.finish as other_end
+                k.id in (select entity from vacated) as vacated,
+                i.finish is distinct from k.finish as other_end
             from ({described("incoming")}) i join ({described("known")}) k using ({first}, {second})
             where (i.id, k.id) not in (select (id, match) from forbidden))
-        select a, b, [case
-            when same_start and same_title then 0 when same_start then 1
-            when same_title and (overlap or vacated) then 2
-            when undated and overlap then 3 when untitled and vacated then 4 end, other_end::int] as cost
+        select a, b, [
+            case when same_start and same_title then 0
+                when same_start then 1
+                when same_title and (overlap or vacated) then 2
+                when undated and overlap then 3
+                when untitled and vacated then 4 end,
+            other_end::int] as cost
         from compared where cost[1] is not null""",
         "joined",
     )
@@ -75,8 +81,8 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
             from (select id, unnest(numbers) as number from i) i
             join (select id, unnest(numbers) as number from k) k using (number)
             union all
-            select i.id, k.id, 1 from i join k using (name) where not {identifiers_only}
-                and (i.numbers = [] or k.numbers = [])
+            select i.id, k.id, 1 from i join k using (name)
+            where not {identifiers_only} and (i.numbers = [] or k.numbers = [])
         ) anti join forbidden using (id, match)
         qualify cost = min(cost) over (partition by id)""",
         "same number or name",

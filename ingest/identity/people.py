@@ -3,8 +3,8 @@
 from ingest.findings import report
 from ingest.tables import Tables
 
-# Every name that a person has had. Identifiers are remembered only for the suppressed, who have no profile to hold
-# them.
+# Every name that a person has had.
+# Identifiers are remembered only for the suppressed, who have no profile to hold them.
 NAMES = "entity varchar, given_name varchar, middle_name varchar, family_name varchar, email varchar, orcid varchar"
 SUPPRESSED = "suppression bigint, entity varchar"
 
@@ -38,18 +38,21 @@ def _question_reused_keys(db: Tables) -> None:
     db.make(
         "reused",
         """
-        with had as (select iri as entity, given_name, family_name, orcid from rows_people union all by name
-            from names),
+        with had as (
+            select iri as entity, given_name, family_name, orcid from rows_people
+            union all by name from names),
         compared as (
             select record, entity, bool_or(c.orcid = h.orcid) as same_orcid,
-                bool_or(names_alike(c.family_name, h.family_name) or names_alike(c.family_name, h.given_name))
-                    as family_fits,
-                bool_or(names_alike(c.given_name, h.given_name) or names_alike(c.given_name, h.family_name))
-                    as given_fits
+                bool_or(names_alike(c.family_name, h.family_name)
+                    or names_alike(c.family_name, h.given_name)) as family_fits,
+                bool_or(names_alike(c.given_name, h.given_name)
+                    or names_alike(c.given_name, h.family_name)) as given_fits
             from renamed c join had h using (entity)
             where c.family_name is not null and h.family_name is not null group by all)
         select record, entity from compared
-        where if(same_orcid is null, not (family_fits or given_fits),
+        where if(
+            same_orcid is null,
+            not (family_fits or given_fits),
             not (same_orcid or (family_fits and given_fits)))""",
     )
     db.run("insert into doubts select record, 'reused', entity, null, null from reused")
