@@ -28,6 +28,9 @@ create macro digest(t) as (md5_number_lower(t) >> 1)::bigint;
 -- Faster, for comparing within one release. hash() alone misses many changes that fall on every eighth byte.
 create macro quick_hash(t) as hash(t, '1234' || t);
 
+-- The IRI that we give a node of an entity, such as its name or its date.
+create macro own_node(entity, slot) as entity || '-' || replace(slot, '_', '');
+
 create macro is_literal(term) as starts_with(term, '"');
 
 create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;

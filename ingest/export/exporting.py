@@ -23,7 +23,7 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
     db.make("exported", f"select distinct * from ({quads})")
     if format == "nt":
         return db.write_lines("select statement(s, p, o) as text from exported order by text", out)
-    db.run("alter table exported rename to triples")
+    db.run("drop table triples; alter table exported rename to triples")
     db.drop("facts", "entities", *(f"rows_{kind}" for kind in site.shapes.kinds), what="view")
     read_shapes(db, site.config.language)
     accumulate(db, site.shapes)

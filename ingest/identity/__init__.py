@@ -91,6 +91,9 @@ def _report_unresolved(db: Tables) -> None:
     db.make(
         "unresolved", "from pointers anti join referred using (record, field, n) semi join active_links using (record)"
     )
+    if not db.has("from unresolved"):
+        db.load("doubtful", DOUBTFUL)
+        return
     report(
         db,
         """

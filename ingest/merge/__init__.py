@@ -45,7 +45,7 @@ def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
 
 
 def _fetch_surroundings(db: Tables) -> None:
-    """Brings into `triples` what there is on the entities that may be edited, their nodes, and what they point at."""
+    """Fetches the triples of the entities that may be edited, their nodes old and new, and what they point at."""
     fetch(
         db,
         """
@@ -53,6 +53,7 @@ def _fetch_surroundings(db: Tables) -> None:
         pointing as (from shape_fields where type = 'reference' or object_class is not null)
         select unnest([entity, owner]) from open
         union all select node from nodes semi join open using (entity)
+        union all select own_node(entity, slot) from open join field_paths using (kind, field)
         union all select w from slots semi join open using (entity) semi join pointing using (kind, field)
         union all select term from facts semi join open using (entity) semi join pointing using (kind, field)""",
     )

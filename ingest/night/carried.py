@@ -66,7 +66,7 @@ REPLACED = {
 PENDING = ("changes", "line_triples", "needs", "barred", "questions", "watches", "watched")
 # After a first night these fill the memory that the pending files and staging need.
 BULKY = ("edits", "line_triples")
-USED_UP = ("credits", "parts", "author_links", "ledger", "next_ledger", "slots", "labels", "triples", "nodes")
+USED_UP = ("credits", "parts", "author_links", "ledger", "next_ledger", "slots", "labels", "nodes")
 
 
 def load_last_night(db: Tables, night: Night | None) -> None:

@@ -11,30 +11,27 @@ ID = "(quick_hash({}) >> 1)::bigint"
 def compare_lines(db: Tables, path: Path, origin: Path, last_mark: str = "", among: str = "last_quads") -> str:
     """Makes `came` and `went`, parsing only the new lines. Returns a mark that depends on the lines alone."""
     lines = f"select {ID.format('line')} as id, line from {lines_of(path)} where line is not null"
+    size = f"{path.stat().st_size}-"
+    marked = f"select concat('{size}', sum(id)) from ({{}})".format
     with faults_traced(origin):
-        db.make("listed", f"select id from ({lines})")
-    mark: str = db.value("select concat(count(*), '-', sum(id)) from listed")
-    if mark == last_mark:
-        db.run("delete from listed")
-        among = "(from last_quads limit 0)"
-    _compare_ids(db, among)
-    new_lines = f"(from ({lines}) semi join new_ids using (id) where {db.has('from new_ids')})"
-    parse_lines(db, new_lines, "came", origin)
-    db.drop("new_ids")
+        if same := last_mark.startswith(size) and db.value(marked(lines)) == last_mark:
+            lines, among = f"{lines} limit 0", "(from last_quads limit 0)"
+        db.make("listed", f"select id, if(id in (select id from {among}), null, line) as line from ({lines})")
+    mark: str = last_mark if same else db.value(marked("from listed"))
+    parse_lines(db, "listed", "came", origin)
+    _find_went(db, among)
     return mark
 
 
 def compare_quads(db: Tables, quads: str) -> None:
     """Makes `came` and `went` from a table of (g, s, p, o), which is used up."""
     numbered = f"select *, {ID.format('quad(s, p, o, g)')} as id from {quads}"
+    db.engine.anti_join(db, "came", numbered, "select id from last_quads", ["id"])
     db.make("listed", f"select id from ({numbered})")
-    _compare_ids(db, "last_quads")
-    db.make("came", f"from ({numbered}) semi join new_ids using (id)")
-    db.drop("new_ids", quads)
+    db.drop(quads)
+    _find_went(db, "last_quads")
 
 
-def _compare_ids(db: Tables, among: str) -> None:
-    known = f"from {among} where id is not null"
-    db.engine.anti_join(db, "new_ids", "from listed", f"select id {known}", ["id"])
-    db.engine.anti_join(db, "went", f"select id, s {known}", "from listed", ["id"])
+def _find_went(db: Tables, among: str) -> None:
+    db.engine.anti_join(db, "went", f"select id, s from {among} where id is not null", "select id from listed", ["id"])
     db.drop("listed")

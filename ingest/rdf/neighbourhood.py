@@ -6,14 +6,12 @@ from ingest.tables import Tables
 def fetch_none(db: Tables) -> None:
     db.make("triples", "from all_triples limit 0")
     db.load("fetched", "node varchar")
-    db.run("""
-        create or replace view unfetched as
-        from all_triples where s not in (from fetched) and o not in (from fetched)""")
+    db.run("set variable all_fetched = $empty", empty=not db.has("from all_triples"))
 
 
 def fetch(db: Tables, nodes: str) -> bool:
     """Adds the statements that have one of a query's nodes at either end. Returns whether any node was new."""
-    if not db.has("from unfetched"):
+    if db.value("select getvariable('all_fetched')"):
         return False
     db.make("fetching", f"select distinct node from ({nodes}) asked(node) anti join fetched using (node)")
     if not db.has("from fetching where node is not null"):
@@ -27,4 +25,6 @@ def fetch(db: Tables, nodes: str) -> bool:
 
 
 def fetch_all(db: Tables) -> None:
-    db.run("insert into triples from unfetched; create or replace view unfetched as from triples limit 0")
+    if not db.value("select getvariable('all_fetched')"):
+        db.make("triples", "from all_triples")
+        db.run("set variable all_fetched = true")

@@ -10,7 +10,7 @@ from ingest.values.cleaning import CLEANERS, clean_distinct
 
 def read_shapes(db: Tables, language: str) -> None:
     """Reads all that `triples` holds, which is then the whole site."""
-    db.run("create or replace view unfetched as from triples limit 0")
+    db.run("set variable all_fetched = true")
     read_entities(db, language, "select node from typed", "entities")
     db.run("; ".join(f"create or replace view all_{name} as from {name}" for name in ("triples", "nodes", "facts")))
 

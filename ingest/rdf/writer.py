@@ -1,5 +1,6 @@
 """Rows to triples: turns edits of fields into triples to add and to retract."""
 
+from ingest.rdf.neighbourhood import fetch
 from ingest.rdf.retractions import find_retractions, shortcuts_of
 from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
@@ -107,16 +108,14 @@ def _find_homes(db: Tables) -> None:
             qualify row_number() over (
                 partition by kind, entity, slot
                 order by node in (select above from old_facts join lineage using (node)) desc, node) = 1)
-        select kind, entity, slot, tag, coalesce(node, entity || '-' || replace(slot, '_', '') || tag) as node, parent,
+        select kind, entity, slot, tag, coalesce(node, own_node(entity, slot) || tag) as node, parent,
             node is null as fresh
         from needed left join usable using (kind, entity, slot, tag)""",
     )
     # What a deletion in VIVO left behind may still use a name.
-    taken = "select s from all_triples where s in (select node from homes where fresh)"
-    while db.has("from homes where fresh") and db.value(
-        f"update homes set node = node || 'x' where fresh and node in ({taken})"
-    ):
-        pass
+    fetch(db, "select node from homes where fresh")
+    while db.value("update homes set node = node || 'x' where fresh and node in (select s from triples)"):
+        fetch(db, "select node from homes where fresh")
     db.make(
         "homes",
         """

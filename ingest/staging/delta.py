@@ -1,5 +1,6 @@
 """The quads that go and come between two editions of staging."""
 
+from ingest.rdf.neighbourhood import fetch
 from ingest.staging.graphs import HIDES, STORABLE, as_stored, laid_over
 from ingest.tables import Tables
 
@@ -30,8 +31,8 @@ def find_delta(db: Tables, before: str, after: str, shifted: str) -> None:
             union all select s, p, o, false from overlay_moves where {HIDES})
         group by all""",
     )
-    near = "all_triples semi join restaged using (s, p)" if db.has("from restaged") else "restaged"
-    db.make("near_restaged", f"select distinct s, p, o from {near}")
+    fetch(db, "select s from restaged")
+    db.make("near_restaged", "select distinct s, p, o from triples semi join restaged using (s, p)")
     staged = f"({laid_over('near_restaged', after)})"
     # Where production has shifted and no overlay hid it, what the store has is unknown. Repeating does no harm.
     db.make(

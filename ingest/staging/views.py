@@ -6,6 +6,7 @@ If `cache/` was deleted, they are made again from a new snapshot.
 from ingest.errors import IngestError, UsageError
 from ingest.folders import Folders
 from ingest.production.mirroring import mirror_of
+from ingest.rdf.neighbourhood import fetch_none
 from ingest.review.desk import Desk, open_desk
 from ingest.shapes.catalog import load_catalog
 from ingest.staging.cache import AS_IS, EXTERNAL, Cache
@@ -20,6 +21,7 @@ def attach_production(desk: Desk) -> None:
     load_catalog(db, site.shapes)
     mirror.attach(db, site.shapes)
     mirror.view(db, "facts", "facts")
+    fetch_none(db)
 
 
 def current_store(desk: Desk, *, with_adds: bool = False) -> Place:
