@@ -1,6 +1,7 @@
 """The command `vivo-ingest`."""
 
 import errno
+import gc
 import os
 import sqlite3
 import sys
@@ -13,6 +14,7 @@ from ingest.errors import IngestError
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]  # cron has no locale
+    gc.set_threshold(100_000)  # rows are many small lists in no cycle, and the default searches them again and again
     sys.exit(run(sys.argv[1:]))
 
 

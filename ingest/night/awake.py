@@ -37,7 +37,8 @@ def wake(db: Tables, owners: str) -> None:
         insert into loaded_entities from loading;
         insert into facts from all_facts semi join loading using (entity);
         insert into nodes from all_nodes semi join loading using (entity);
-        insert into entities select kind, entity from all_entities semi join loading using (entity) where {PARTS}""")
+        insert into entities select kind, entity from facts semi join loading using (entity)
+        where field = 'exists' and {PARTS}""")
 
 
 def wake_all(db: Tables) -> None:

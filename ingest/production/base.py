@@ -33,7 +33,7 @@ class Taken(NamedTuple):
 class Production(ABC):
     @abstractmethod
     def snapshot(self, db: Tables, last_mark: str) -> Taken:
-        """Makes `came(id, g, s, p, o)` and `went(id, s)`: how production differs from `last_quads`."""
+        """Makes `came(id, g, s, p, o)` and `went(id, subject)`: how production differs from `last_quads`."""
 
     @abstractmethod
     def check(self) -> str:

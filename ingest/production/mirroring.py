@@ -19,8 +19,9 @@ from ingest.site import Site
 from ingest.sql import parquet
 from ingest.tables import Tables
 
-# A statement has no `id` if it was `played`: written by us, and not in the snapshot yet.
-QUADS = "id bigint, g varchar, s varchar, p varchar, o varchar, asserted boolean"
+# A statement has no `id` if it was `played`: written by us, and not in the snapshot yet. `subject` is a hash of `s`,
+# which is quicker to read; subjects that share one are merely renewed together.
+QUADS = "id bigint, subject bigint, g varchar, s varchar, p varchar, o varchar, asserted boolean"
 PLAYED = "s varchar, p varchar, o varchar, adds boolean"
 MOST_TO_FOLLOW, SHARE_TO_FOLLOW = 100_000, 0.3  # past both, reading all is quicker than finding what has changed
 
@@ -71,14 +72,17 @@ class Mirroring:
         """Makes `renewed`, all statements of the `changed_subjects`, and `superseded`, those that they had."""
         db = self.db
         db.run("""
+            create macro subject_of(s) as (hash(s) >> 1)::bigint;
             alter table came rename to renewed;
+            alter table renewed add column subject bigint;
             alter table renewed add column asserted boolean default true;
+            update renewed set subject = subject_of(s);
             create view changed_subjects as
-            select s from renewed union select s from went
-            union select s from (from played except from last_played)
-            union select s from (from last_played except from played)""")
+            select subject from renewed union select subject from went
+            union select subject_of(s) from (from played except from last_played)
+            union select subject_of(s) from (from last_played except from played)""")
         unchanged = not (db.has("from last_quads") and db.has("from changed_subjects"))
-        db.make("superseded", f"from last_quads semi join changed_subjects using (s) where not {unchanged}")
+        db.make("superseded", f"from last_quads semi join changed_subjects using (subject) where not {unchanged}")
         db.run("""
             insert into renewed by name
             select * replace (true as asserted) from superseded anti join went using (id) where id is not null""")
@@ -89,8 +93,8 @@ class Mirroring:
                 update renewed set asserted = false where (s, p, same_term(o)) in (
                     select (s, p, same_term(o)) from played);
                 insert into renewed by name
-                select $graph as g, s, p, o, true as asserted from played semi join changed_subjects using (s)
-                where adds""",
+                select subject_of(s) as subject, $graph as g, s, p, o, true as asserted from played
+                where adds and subject in (from changed_subjects)""",
                 graph=self.site.config.production.graph,
             )
 

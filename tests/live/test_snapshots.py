@@ -23,7 +23,7 @@ def snapshot(db, tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
 
     def take(settings, graph=KB2):
-        db.load("last_quads", "id bigint, s varchar")
+        db.load("last_quads", "id bigint, subject bigint")
         open_production(Production(**settings, piece_triples=10), tmp_path).snapshot(db, "")
         return sorted(db.column("select statement(s, p, o) from came where g = $graph", graph=graph))
 
