@@ -1,11 +1,13 @@
 """What lies where in a workspace."""
 
+import re
 import shutil
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ingest.errors import IngestError, UsageError
 from ingest.state.database import Database
@@ -62,10 +64,13 @@ class Folders:
     def tables(self) -> Iterator["Tables"]:
         from tempfile import TemporaryDirectory
 
-        from ingest.tables import Tables
+        from ingest.tables import MEMORY, MEMORY_FORM, Tables
 
+        memory = str(unchecked_settings(self.config_file).get("memory", MEMORY))
+        if not re.match(MEMORY_FORM, memory):
+            raise UsageError(f'{self.config_file}: memory must be a size, such as "{MEMORY}".')
         self.cache.mkdir(exist_ok=True, mode=0o700)
-        with TemporaryDirectory(prefix="spill-", dir=self.cache) as spill, Tables(Path(spill)) as db:
+        with TemporaryDirectory(prefix="spill-", dir=self.cache) as spill, Tables(Path(spill), memory) as db:
             yield db
 
     @contextmanager
@@ -85,6 +90,14 @@ class Folders:
             yield
         finally:
             lock.release()
+
+
+def unchecked_settings(config_file: Path) -> dict[str, Any]:
+    """Checking the file takes the shapes, which quick commands have no other need of."""
+    try:
+        return tomllib.loads(config_file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise UsageError(f"{config_file} is not valid TOML in UTF-8: {error}.") from error
 
 
 def fresh_folder(path: Path) -> Path:

@@ -13,6 +13,7 @@ from ingest.sql import named, quoted
 __all__ = ["Row", "Tables", "named", "quoted"]
 
 Row = dict[str, Any]
+MEMORY, MEMORY_FORM = "3GB", r"^\d+ ?[MG]B$"
 
 ARROW_TYPES = {
     "varchar": pa.string(),
@@ -26,10 +27,12 @@ ARROW_TYPES = {
 
 
 class Tables:
-    """A scratch database. `spill` is where work goes that does not fit in memory."""
+    """A scratch database. `spill` is where work goes that does not fit in `memory`."""
 
-    def __init__(self, spill: Path | None = None) -> None:
+    def __init__(self, spill: Path | None = None, memory: str = MEMORY) -> None:
         settings: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": str(spill or "")}
+        if spill:
+            settings["memory_limit"] = memory
         self.connection = duckdb.connect(config=settings)
         self.engine = Engine()
         self.run("set enable_progress_bar = false; set TimeZone = 'UTC'")

@@ -41,9 +41,8 @@ def _as_expected(error: Exception) -> IngestError | None:
         return IngestError(
             "The disk is full. The last night and all verdicts are intact. Free some space and run the command again."
         )
-    if isinstance(error, OSError | sqlite3.OperationalError) or type(error).__name__ in (
-        "IOException",
-        "OutOfMemoryException",
-    ):
+    if type(error).__name__ == "OutOfMemoryException":
+        return IngestError(f"Could not go on: raise `memory` in ingest.toml. {text.splitlines()[0]}")
+    if isinstance(error, OSError | sqlite3.OperationalError) or type(error).__name__ == "IOException":
         return IngestError(f"Could not go on: {text}")
     return None

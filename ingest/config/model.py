@@ -10,6 +10,7 @@ from ingest.config.quality import Alerts, Choice, Normalizer, Rule, StagingCheck
 from ingest.config.section import Section, Texts
 from ingest.config.staging import Staging
 from ingest.rdf.terms import EDITABLE_GRAPH
+from ingest.tables import MEMORY, MEMORY_FORM
 from ingest.values.dates import DateOrder
 
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'
@@ -144,10 +145,7 @@ class Config(Section):
         "name", description="Whether a suppressed person stays in bylines as an unlinked name."
     )
     memory: str = Field(
-        "3GB", pattern=r"^\d+ ?[MG]B$", description="For a night's tables. Past it, work spills to `cache/`."
-    )
-    engine: Literal["duckdb", "spark"] = Field(
-        "duckdb", description="Where pairs are weighed and snapshots compared. See [Spark](spark.md)."
+        MEMORY, pattern=MEMORY_FORM, description="For a command's tables. Past it, work spills to `cache/`."
     )
     keep_nights: int = Field(7, ge=1, description="How many nights' raw copies are kept.")
     retired: dict[str, Literal["keep", "retract"]] = Field(

@@ -116,7 +116,6 @@ class Tonight:
 
     def _recall(self) -> int:
         """Loads the shapes and all that `state/` holds. Returns the id of the last verdict that tonight knows."""
-        self.db.run("set memory_limit = $limit", limit=self.site.config.memory)
         load_catalog(self.db, self.site.shapes)
         load_last_night(self.db, self.last)
         history.recall(self.db, self.folders.database, self.site.config)

@@ -33,5 +33,7 @@ def compare_quads(db: Tables, quads: str) -> None:
 
 
 def _find_went(db: Tables, among: str) -> None:
-    db.engine.anti_join(db, "went", f"select id, subject from {among} where id is not null", "select id from listed", ["id"])
+    db.engine.anti_join(
+        db, "went", f"select id, subject from {among} where id is not null", "select id from listed", ["id"]
+    )
     db.drop("listed")

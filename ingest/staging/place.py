@@ -1,11 +1,10 @@
 """Where queries find staging. It imports little, since each query to `/sparql` starts a process."""
 
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ingest.errors import UsageError
+from ingest.folders import unchecked_settings
 
 
 @dataclass(frozen=True)
@@ -21,8 +20,4 @@ def is_external(config_file: Path) -> bool:
 
 
 def staging_section(config_file: Path) -> Any:
-    """Unchecked. Checking the whole file takes the shapes, which a query has no other need of."""
-    try:
-        return tomllib.loads(config_file.read_text(encoding="utf-8-sig")).get("staging")
-    except ValueError as error:
-        raise UsageError(f"{config_file} is not valid TOML in UTF-8: {error}.") from error
+    return unchecked_settings(config_file).get("staging")
