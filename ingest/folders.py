@@ -2,13 +2,13 @@
 
 import re
 import shutil
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ingest.config.file import unchecked_settings
 from ingest.errors import IngestError, UsageError
 from ingest.state.database import Database
 from ingest.state.nights import Night, Nights
@@ -90,14 +90,6 @@ class Folders:
             yield
         finally:
             lock.release()
-
-
-def unchecked_settings(config_file: Path) -> dict[str, Any]:
-    """Checking the file takes the shapes, which quick commands have no other need of."""
-    try:
-        return tomllib.loads(config_file.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise UsageError(f"{config_file} is not valid TOML in UTF-8: {error}.") from error
 
 
 def fresh_folder(path: Path) -> Path:

@@ -1,7 +1,6 @@
 """Reads `ingest.toml`, and reports all its mistakes together."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from ingest.config.file import unchecked_settings
 from ingest.config.harvest import Harvest
 from ingest.config.mapping import Mapping, RecordSet
 from ingest.config.model import AutoApproval, Config, Lookup, Production, Source, Spark
@@ -51,12 +51,7 @@ SECRETS = {"password", "email", "token", "user", "username"}
 
 
 def load_config(path: Path, shapes: Shapes) -> Config:
-    try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        hint = " Put a path with backslashes in single quotes." if re.search("hex|scape", str(error)) else ""
-        raise UsageError(f"{path} is not valid TOML in UTF-8: {error}.{hint}") from error
-    return parse_config(settings, shapes, str(path))
+    return parse_config(unchecked_settings(path), shapes, str(path))
 
 
 def parse_config(settings: dict[str, Any], shapes: Shapes, origin: str) -> Config:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ingest.folders import unchecked_settings
+from ingest.config.file import unchecked_settings
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pytest
 from support import NAMESPACE
 
 from ingest.config.model import Config
+from ingest.rdf.neighbourhood import fetch_none
 from ingest.rdf.terms import XSD
 from ingest.review.standing import net_triples
 from ingest.site import Site
@@ -59,6 +60,7 @@ class World:
         self.production ^= shifted
         rows = sorted(self.production)
         db.load("all_triples", TRIPLE, rows + self.some(rows, 0.2))
+        fetch_none(db)
         db.load("shifted", TRIPLE, [*sorted(shifted), *self.some(TRIPLES, 0.05)])
         parent, self.edition = self.edition, f"edition {next(self.serial)}"
         db.load("mirror_edition", "edition varchar, parent varchar", [(self.edition, parent)])
