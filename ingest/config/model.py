@@ -147,6 +147,9 @@ class Config(Section):
     memory: str = Field(
         MEMORY, pattern=MEMORY_FORM, description="For a command's tables. Past it, work spills to `cache/`."
     )
+    engine: Literal["duckdb", "spark"] = Field(
+        "duckdb", description="Where pairs are weighed and snapshots compared. See [Spark](spark.md)."
+    )
     keep_nights: int = Field(7, ge=1, description="How many nights' raw copies are kept.")
     retired: dict[str, Literal["keep", "retract"]] = Field(
         {}, description='`name = "keep"` or `"retract"` for a source that is gone.'

@@ -33,24 +33,27 @@ def gather_bylines(db: Tables, site: Site) -> None:
     db.make(
         "bylines",
         """
-        with offered as (
-            select items.*, only_claims, items.record = c.record as chosen,
+        with offered as not materialized (
+            select items.*, only_claims, claims is not null as with_claims, items.record = c.record as chosen,
                 coalesce(fold(concat_ws(' ', family, given)), family, agent) as name
             from items join chosen_lists c using (owner, kind)
             where chosen or list_contains(claims, items.record)),
-        listed as (
-            from offered
+        joined as (
+            from offered where with_claims
             qualify row_number() over (
                 partition by owner, kind, fold(family), left(fold(given), 1)
-                order by not chosen, precedence, source, key) = 1 or chosen)
-        select digest(concat_ws('|', owner, kind, name, row_number() over namesakes)) as byline,
-            case when only_claims then row_number() over by_name
+                order by not chosen, precedence, source, key) = 1 or chosen),
+        ranked as (
+            select *, place as rank from offered where not with_claims
+            union all
+            select *, case
+                when only_claims then row_number() over by_name
                 when chosen then place
-                else max(place) over (partition by owner, kind) + count(*) filter (not chosen) over by_name end as rank,
-            * exclude (turn, key, place, only_claims, chosen)
-        from listed
-        window namesakes as (partition by owner, kind, name order by turn, n),
-            by_name as (partition by owner, kind order by name)""",
+                else max(place) over (partition by owner, kind) + count(*) filter (not chosen) over by_name end
+            from joined window by_name as (partition by owner, kind order by name))
+        select digest(concat_ws('|', owner, kind, name, row_number() over namesakes)) as byline,
+            * exclude (turn, key, place, only_claims, with_claims, chosen)
+        from ranked window namesakes as (partition by name, owner, kind order by turn, n)""",
     )
     db.drop("items", "cut_lists")
     _gather_parts(db, site)

@@ -54,7 +54,7 @@ class Mirroring:
         db, folder = self.db, fresh_folder(self.mirror.folder)
         self._renew_subjects()
         added, removed = (db.value(f"select count(*) from {t} where asserted") for t in ("renewed", "superseded"))
-        self.triples = (self.last.triples if self.last else 0) + added - removed
+        self.triples = (self.last.triples if self.last else 0) + int(added - removed)
         self.follows = bool(self.last) and added + removed <= max(MOST_TO_FOLLOW, SHARE_TO_FOLLOW * self.triples)
         now, before = (f"select g, s, p, o from {table} where asserted" for table in ("renewed", "superseded"))
         shifted = f"select distinct s, p, o from (({now} except {before}) union all ({before} except {now}))"
