@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint pins
+.PHONY: demo test lint benchmarks pins
 
 demo: .venv/installed
 	rm -rf vivo-demo
@@ -15,6 +15,17 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+# Takes half an hour, and needs ../shared and an idle machine.
+benchmarks: .venv/installed .venv/morph
+	$(BIN)/python benchmarks/night.py --morph-python .venv/morph/bin/python --nights 30 --embedded
+	$(BIN)/python benchmarks/diff.py
+	$(BIN)/python benchmarks/shapes.py
+
+# Morph-KGC needs older releases of DuckDB and Oxigraph.
+.venv/morph:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet morph-kgc==2.10.0
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
