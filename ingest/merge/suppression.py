@@ -8,11 +8,13 @@ from ingest.tables import Tables
 PUBLIC = "http://vitro.mannlib.cornell.edu/ns/vitro/public#"
 # The links by which VIVO hangs a node on the one that it belongs to, shapes or no shapes.
 OWNING = [
-    *(OBO + term for term in ("ARG_2000028", "RO_0000053", "RO_0000056", "RO_0002234")),
+    *(OBO + term for term in ("ARG_2000028", "RO_0000053")),
     *(VIVO + term for term in ("dateTimeInterval", "dateTimeValue", "start", "end", "orcidId")),
     *(PUBLIC + term for term in ("mainImage", "thumbnailImage", "downloadLocation")),
 ]
 OWNED_BY = [OBO + "ARG_2000029", OBO + "RO_0000052"]
+# A card owns what its other `has` links lead to. These lead to places and people.
+CARD_REFERENCES = [VCARD + term for term in ("hasGeo", "hasMember", "hasRelated")]
 
 
 def add_suppression_edits(db: Tables, site: Site) -> None:
@@ -57,6 +59,7 @@ def add_suppression_edits(db: Tables, site: Site) -> None:
 
 
 def _find_doomed(db: Tables) -> None:
+    """What someone else holds too, such as a joint award or an address, only loses its link to the person."""
     db.make("doomed", "select person, line, person as node from hidden")
     if not db.has("from hidden"):
         return
@@ -65,27 +68,38 @@ def _find_doomed(db: Tables) -> None:
         insert into doomed
         select distinct person, line, entity
         from hidden join facts on value = person join shape_kinds using (kind) join shape_fields using (kind, field)
-        where (required or part_of is not null) and entity not in (select entity from kept_bylines)""")
+        where (required or part_of is not null) and entity not in (select entity from kept_bylines)
+            and (entity, field) not in (
+                select (entity, field) from facts
+                where value in (select iri from rows_people except select person from hidden))""")
     db.run(f"""
         insert into doomed
         select distinct person, line, t.s from hidden join triples t on t.o = person and t.p = '{VIVO}relates'
         join triples c on c.s = t.s and c.p = '{TYPE}' and c.o = '{VIVO}AwardedDegree'""")
-    while db.value(
+    db.make(
+        "held",
         f"""
-            insert into doomed
-            with reached as (
-                select person, line, o as node from doomed join triples on s = node
-                where (list_contains($owning, p) or starts_with(p, '{VCARD}has')) and not is_literal(o)
-                union
-                select person, line, s from doomed join triples on o = node where list_contains($owned_by, p))
-            from reached where node not in (select node from doomed union all select entity from kept_bylines)
-                and node not in (
-                    select o from triples where list_contains($owning, p) and p <> '{OBO}RO_0000056'
-                        and s not in (select node from doomed))""",
+        select s as holder, o as node from triples
+        where not is_literal(o) and (
+            list_contains($owning, p)
+            or (starts_with(p, '{VCARD}has') and not list_contains($card_references, p))
+            or (p = '{OBO}RO_0002234' and o in (
+                select s from triples where p = '{TYPE}' and o = '{VIVO}AwardedDegree')))
+        union
+        select o, s from triples where list_contains($owned_by, p)""",
         owning=OWNING,
+        card_references=CARD_REFERENCES,
         owned_by=OWNED_BY,
-    ):
+    )
+    while db.value("""
+            insert into doomed
+            select distinct person, line, held.node from doomed join held on holder = doomed.node
+            where held.node not in (
+                select node from doomed
+                union all select entity from kept_bylines
+                union all select node from held where holder not in (select node from doomed))"""):
         pass
+    db.drop("held")
 
 
 def add_suppression_triples(db: Tables) -> None:

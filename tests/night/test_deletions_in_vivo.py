@@ -108,3 +108,24 @@ def test_lifting_a_suppression_lets_the_sources_speak_again(new_site):
     assert site.status["sources"]["staff"]["skipped"] == 1
     site.run("suppress", "staff:2", "--lift")
     assert "Pell, Osric | phone: 555-0102" in site.night()
+
+
+def test_what_a_suppressed_person_shared_with_others_only_loses_its_link_to_them(site):
+    mirela, osric = site.iri("Quaye, Mirela"), site.iri("Pell, Osric")
+    site.edit(
+        "",
+        f"""<{mirela}> obo:RO_0000056 :event, :studies . <{osric}> obo:RO_0000056 :event .
+        :event a bibo:Workshop ; obo:RO_0000057 <{mirela}>, <{osric}> ; obo:RO_0002234 :report . :report a bibo:Report .
+        :studies a vivo:EducationalProcess ; obo:RO_0002234 :degree, :thesis .
+        :degree a vivo:AwardedDegree . :thesis a bibo:Thesis .
+        :prize a vivo:AwardReceipt ; vivo:relates <{mirela}>, <{osric}> .
+        ?hers vcard:hasAddress :office ; vcard:hasGeo :kenya . ?his vcard:hasAddress :office .
+        :office a vcard:Address . :kenya a vivo:Country""",
+        f"<{mirela}> obo:ARG_2000028 ?hers . <{osric}> obo:ARG_2000028 ?his",
+    )
+    site.run("suppress", mirela)
+    site.night()
+    going = site.pending("retract.nt")
+    names = ("event", "report", "studies", "degree", "thesis", "prize", "office", "kenya")
+    assert [name for name in names if f"/{name}> <http://www.w3.org/1999/" in going] == ["studies", "degree"]
+    assert osric not in going and f"/prize> <http://vivoweb.org/ontology/core#relates> <{mirela}>" in going
