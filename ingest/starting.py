@@ -65,7 +65,7 @@ LOCAL_SHAPES = """\
 
 # Lets people edit their own profiles. The path is selfEditing.idMatchingProperty in VIVO's runtime.properties.
 # ingest:people ingest:identifiedBy "netid" ;
-#     sh:property [ sh:name "netid" ; sh:path local:networkId ; ingest:value "code" ; sh:maxCount 1 ] .
+#     sh:property [ sh:name "netid" ; sh:path local:networkId ; ingest:value "exact" ; sh:maxCount 1 ] .
 
 # A property with text, and a subtype.
 # ingest:people sh:property [ sh:name "office" ; sh:path local:office ; sh:maxCount 1 ] .

@@ -4,6 +4,7 @@ from ingest.shapes.model import Kind
 from ingest.shipped import accumulator_queries
 from ingest.tables import Tables, named, quoted
 
+SHIPPED_IDENTIFIERS = ("orcid", "scopus_id", "researcher_id", "era_commons_id")
 PERSON_IDENTIFIERS = """
     [ 'Scopus id:' || v for v in scopus_id ] || [ 'ResearcherID:' || v for v in researcher_id ]
     || [ 'eRA Commons id:' || v for v in [era_commons_id] if v is not null ] as identifiers"""
@@ -104,11 +105,27 @@ def make_subject_rows(db: Tables, kind: Kind, records: str) -> None:
 
 
 def subject_profiles(kind: Kind) -> str:
-    return SUBJECTS.get(kind.name, "from subject_rows")
+    return _with_own_identifiers(kind, SUBJECTS.get(kind.name, "from subject_rows"), "subject_rows", "record", "record")
 
 
 def production_profiles(kind: Kind) -> str:
-    return PRODUCTION.get(kind.name, f"select iri as id, * exclude (iri) from rows_{kind.name}")
+    profiles = PRODUCTION.get(kind.name, f"select iri as id, * exclude (iri) from rows_{kind.name}")
+    return _with_own_identifiers(kind, profiles, f"rows_{kind.name}", "iri", "id")
+
+
+def _with_own_identifiers(kind: Kind, profiles: str, rows: str, key: str, profile_key: str) -> str:
+    """Adds to people's `identifiers` those that the site's shapes declare. Letter case does not tell people apart."""
+    own = [kind.fields[name] for name in kind.identifiers if name in kind.fields and name not in SHIPPED_IDENTIFIERS]
+    if kind.name != "people" or not own:
+        return profiles
+    lists = ", ".join(
+        f"[{quoted(field.name + ':')} || lower(v) "
+        f"for v in {named(field.name) if field.many else f'[{named(field.name)}]'} if v is not null]"
+        for field in own
+    )
+    return f"""
+        select p.* replace (list_concat(identifiers, own.items) as identifiers) from ({profiles}) p
+        left join (select {key} as holder, flatten([{lists}]) as items from {rows}) own on holder = p.{profile_key}"""
 
 
 def production_outlines(kind: Kind) -> str:

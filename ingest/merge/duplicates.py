@@ -2,6 +2,7 @@
 
 from ingest.merge.lines import set_aside
 from ingest.rdf.neighbourhood import fetch_all
+from ingest.rdf.terms import CONFIRMED, ORCID_ID, TYPE
 from ingest.tables import Tables
 
 
@@ -54,7 +55,7 @@ def _find_moving_values(db: Tables) -> None:
             select keep, field, value from merges join facts on entity = keep
             where value is not null and not abroad),
         copied as (
-            select line, f.kind, keep, value, case
+            select line, f.kind, keep, if(type = 'exact', bare(value), value) as value, case
                 when many or (keep, field) not in (select (keep, field) from kept) then field
                 else also_in end as field
             from own join shape_fields f using (kind, field)
@@ -123,3 +124,21 @@ def add_merge_triples(db: Tables) -> None:
         select line, s, p, o, false, true from rest
         union
         select line, s, p, o, true, (s, p, o) in (select (s, p, o) from triples) from moved""")
+    _drop_lost_ids(db)
+
+
+def _drop_lost_ids(db: Tables) -> None:
+    """A confirmation moves only with its ORCID iD. An iD that nobody has any more loses its type."""
+    db.run(f"""
+        delete from line_triples
+        where adds and p = '{CONFIRMED}' and (o, s) not in (
+            select (s, o) from triples where p = '{ORCID_ID}'
+            union all select (s, o) from line_triples where p = '{ORCID_ID}' and adds);
+        insert into line_triples
+        with lost as (
+            select line, s from line_triples semi join merges using (line) where p = '{CONFIRMED}' and not adds),
+        staying as (
+            select s, p, o from triples anti join (from line_triples semi join lost using (line)) using (s, p, o)
+            union all select s, p, o from line_triples where adds)
+        select line, s, p, o, false, true from lost join triples using (s)
+        where p = '{TYPE}' and s not in (select unnest([s, o]) from staying where p <> '{TYPE}')""")

@@ -1,6 +1,8 @@
 """The three-way comparison of B (the ledger's base), W (wanted tonight) and P (production now)."""
 
 from ingest.quality.choosing import ask_about_disagreements
+from ingest.rdf.neighbourhood import fetch
+from ingest.rdf.terms import CONFIRMED
 from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.site import Site
 from ingest.sources.feed import kind_of
@@ -18,6 +20,7 @@ OUTCOME = """case
         else 'conflict' end
     when w = p and w <> b and written and list_contains(ps, b) then 'replace'
     when w = p then if(w is distinct from b, 'found', 'keep')
+    when type = 'exact' and len(ps) = 1 and bare(p) = w then 'replace'
     when b is null then case
         when p is null then 'add'
         when fits then 'found'
@@ -41,6 +44,7 @@ def compare(db: Tables, site: Site) -> None:
         update slots set outcome = 'keep'
         where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))""")
     _apply_authority(db, site)
+    _ask_about_confirmed_ids(db)
     ask_about_disagreements(db)
     _treat_groups_as_one(db)
 
@@ -139,6 +143,18 @@ def _apply_authority(db: Tables, site: Site) -> None:
         update slots set outcome = case when w is null then 'remove' when p is null then 'add' else 'replace' end
         where outcome in ('edited', 'conflict') and not weak and (kind, coalesce(source, base_source), grp) in (
             select (kind, source, grp) from authority join shape_fields using (field))""")
+
+
+def _ask_about_confirmed_ids(db: Tables) -> None:
+    """No source, however trusted, takes away unasked an ORCID iD that its holder has confirmed."""
+    at_stake = "type = 'orcid' and outcome in ('replace', 'remove')"
+    if not db.has(f"from slots where {at_stake}"):
+        return
+    fetch(db, f"select entity from slots where {at_stake}")
+    db.run(f"""
+        update slots set outcome = if(weak, 'keep', 'conflict')
+        where {at_stake} and (entity, if(w = p, b, p)) in (
+            select (entity, value) from facts join triples on s = term and p = '{CONFIRMED}' and o = entity)""")
 
 
 def _treat_groups_as_one(db: Tables) -> None:

@@ -2,7 +2,7 @@
 
 from ingest.merge.lines import set_aside
 from ingest.rdf.neighbourhood import fetch_all
-from ingest.rdf.terms import TYPE
+from ingest.rdf.terms import CONFIRMED, ORCID_ID, TYPE
 from ingest.state.runs import Run
 from ingest.tables import Tables, quoted
 
@@ -72,6 +72,11 @@ def _drop_lines_overtaken(db: Tables) -> None:
         delete from undoing where line in (
             select line from reversed
             where adds and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
+    # An ORCID iD that its holder has confirmed since is theirs.
+    db.run(f"""
+        delete from undoing where line in (
+            select line from reversed where not adds and p = '{ORCID_ID}' and (o, s) in (
+                select (s, o) from triples anti join reversed using (s, p, o) where p = '{CONFIRMED}'))""")
     # Production may spell a term otherwise than we sent it, as xsd:integer for xsd:int.
     db.run("""
         update reversed set o = term from undoing u join facts f using (kind, entity, field)

@@ -4,7 +4,7 @@ import json
 
 from ingest import matching
 from ingest.errors import UsageError, suggestion
-from ingest.identity.profiles import PRODUCTION
+from ingest.identity.profiles import PRODUCTION, production_profiles
 from ingest.review.desk import Desk, StoredAnswer
 from ingest.tables import Row
 
@@ -58,7 +58,7 @@ def find_duplicates(desk: Desk, kind: str) -> list[Row]:
     db.materialize(f"known_{kind}")
     if kind == "journals":
         db.run("create or replace view rows_journals as from known_journals")
-    db.make("known", PRODUCTION[kind])
+    db.make("known", production_profiles(desk.folders.site().shapes.kinds[kind]))
     db.make(
         "incoming",
         "select *, 'true' as whole from known k qualify row_number() over (partition by id order by k) = 1",

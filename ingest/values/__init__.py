@@ -21,6 +21,7 @@ VALUE_TYPES = {
     "surname": ValueType("tagged"),
     "label": ValueType("tagged"),
     "code": ValueType("plain"),
+    "exact": ValueType("plain"),
     "email": ValueType("plain", contact.email),
     "phone": ValueType("plain", contact.phone),
     "url": ValueType("plain", contact.url),

@@ -1,5 +1,18 @@
 -- How cleaned values compare. `type` is a name in VALUE_TYPES.
 
+-- "en" takes in "en-US", and the other way round. "en-GB" does not.
+create or replace macro in_language(tag, language) as
+    starts_with(tag || '-', language || '-') or starts_with(language, tag || '-');
+
+-- VIVO finds an account's profile only by the very text, untagged or tagged "en". Any other literal gets a remark.
+create or replace macro as_written(term) as tidy(lexical(term)) || case
+    when literal_suffix(term) like '@%' and lower(literal_suffix(term)) <> '@en'
+        then ' [tagged ' || lower(literal_suffix(term)[2:]) || ']'
+    when lexical(term) <> tidy(lexical(term)) then ' [with stray spaces]'
+    else '' end;
+
+create or replace macro bare(v) as regexp_replace(v, ' \[(tagged \S+|with stray spaces)\]$', '');
+
 -- Values with the same meaning have the same normal form.
 create or replace macro normal(type, v) as case
     when type in ('text', 'name', 'surname', 'label') then gist(v)
@@ -7,6 +20,7 @@ create or replace macro normal(type, v) as case
     when type = 'phone' then regexp_replace(v, '\D', '', 'g')
     when type = 'url' then regexp_replace(lower(v), '^https?://|/$', '', 'g')
     when type = 'amount' then split_part(v, ' ', 1)
+    when type = 'exact' then bare(v)
     else v end;
 
 -- "PR" is two initials; "Pr" is a name.
@@ -19,10 +33,19 @@ create or replace macro words_fit(a, b) as coalesce(list_bool_and(list_transform
 
 create or replace macro names_agree(a, b) as words_fit(name_words(a), name_words(b));
 
+-- An amount without a sign may be in any currency, and one with "$" in any dollar or peso.
+create or replace macro is_sign_of(sign, currency) as regexp_full_match(sign || ' ' || currency,
+    ' .*|€ EUR|£ (GBP|EGP)|¥ (JPY|CNY)|\$ (..D|ARS|CLP|COP|MXN|.+\$)|US\$ USD|CA?\$ CAD|AU?\$ AUD|NZ\$ NZD|HK\$ HKD|R\$ BRL');
+
+create or replace macro currencies_fit(a, b) as a = b or is_sign_of(a, b) or is_sign_of(b, a);
+
 -- The same meaning, or one is a coarser form of the other. Null agrees only with null.
 create or replace macro agree(type, a, b) as case
     when a is null or b is null then a is null and b is null
-    when a = b or normal(type, a) = normal(type, b) then true
+    when a = b then true
+    when type = 'exact' then false
+    when normal(type, a) = normal(type, b) then
+        type <> 'amount' or currencies_fit(split_part(a, ' ', 2), split_part(b, ' ', 2))
     when type = 'date' then starts_with(a, b) or starts_with(b, a)
     when type in ('name', 'label') then names_agree(a, b)
     when type = 'class' then a || ' ' || b in (

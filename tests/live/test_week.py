@@ -41,7 +41,7 @@ LIVED_IN = f"""{TURTLE_PREFIXES} @prefix local: <{LOCAL}> .
 """
 SHAPES = f"""{TURTLE_PREFIXES} @prefix local: <{LOCAL}> . @prefix sh: <http://www.w3.org/ns/shacl#> .
 ingest:people ingest:identifiedBy "netid" ; sh:property
-    [ sh:name "netid" ; sh:path local:networkId ; ingest:value "code" ; sh:maxCount 1 ] ,
+    [ sh:name "netid" ; sh:path local:networkId ; ingest:value "exact" ; sh:maxCount 1 ] ,
     [ sh:name "office" ; sh:path local:office ; sh:maxCount 1 ] .
 """
 CONFIG = f"""namespace = "{NAMESPACE}"
