@@ -17,7 +17,7 @@ def find_watches(db: Tables) -> None:
         with old as materialized (
             from edits join shape_fields using (kind, field) where entity in (select entity from entities)),
         steps as (
-            select kind, field, slot, predicate from shape_fields
+            select kind, field, slot, predicate from shape_links
             where predicate is not null and not (many and slot = '')
             union all
             select kind, field, parent_slot, predicate from field_paths)

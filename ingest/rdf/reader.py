@@ -3,7 +3,7 @@
 from ingest.rdf.neighbourhood import fetch
 from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
-from ingest.shapes.model import Kind
+from ingest.shapes.model import Field, Kind
 from ingest.tables import Tables, named, quoted
 from ingest.values.cleaning import CLEANERS, clean_distinct
 
@@ -81,24 +81,23 @@ def _find_values(db: Tables, referents: str) -> None:
         "found",
         """
         with forward as (
-            select n.kind, entity, field, node, o as term
+            select n.kind, entity, field, node, o as term, told_by_class
             from triples join nodes n on s = node
-            join shape_fields f on f.kind = n.kind and f.slot = n.slot and predicate = p),
+            join shape_links f on f.kind = n.kind and f.slot = n.slot and predicate = p),
         backward as (
-            select n.kind, entity, field, node, s as term
+            select n.kind, entity, field, node, s as term, told_by_class
             from triples join nodes n on o = node
-            join shape_fields f on f.kind = n.kind and f.slot = n.slot and inverse = p
+            join shape_links f on f.kind = n.kind and f.slot = n.slot and inverse = p
             where (node, predicate, s) not in (
                 select (s, p, o) from triples
-                where p in (select predicate from shape_fields where inverse is not null)))
+                where p in (select predicate from shape_links where inverse is not null)))
         from forward union all from backward""",
     )
     db.run(f"""
         with referents as (
-            select kind, entity from {referents} where entity in (
-                select term from found semi join (from shape_fields where told_by_class) using (kind, field)))
+            select kind, entity from {referents} where entity in (select term from found where told_by_class))
         delete from found using shape_fields f
-        where f.kind = found.kind and f.field = found.field and told_by_class and case type
+        where f.kind = found.kind and f.field = found.field and found.told_by_class and case type
             when 'choice' then term in (select entity from referents)
             when 'reference' then (f.kind, f.field, term) not in (
                 select (t.kind, field, entity) from shape_targets t join referents e on e.kind = target) end""")
@@ -124,10 +123,10 @@ def _make_facts(db: Tables, language: str) -> None:
                     when '{VIVO}yearPrecision' then 4
                     when '{VIVO}yearMonthPrecision' then 7
                     else 10 end), '')
+                when type = 'exact' then as_written(term)
                 else tidy(lexical(term)) end as text,
             form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
-                and lower(literal_suffix(term)) not in (
-                    '@' || $language, '@' || split_part($language, '-', 1)) as abroad
+                and not in_language(lower(literal_suffix(term)), '@' || $language) as abroad
         from found join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
     )
@@ -144,13 +143,14 @@ def _make_facts(db: Tables, language: str) -> None:
 
 def as_rows(kind: Kind, facts: str = "facts") -> str:
     """A query with one row per entity of the kind and one column per field. Text in the site's language comes first."""
-    columns = [
-        f"coalesce(list_sort(list_distinct(list(value) filter (field = {quoted(name)}))), []) as {named(name)}"
-        if field.many
-        else f"coalesce(min(value) filter (field = {quoted(name)} and not abroad),"
-        f" min(value) filter (field = {quoted(name)})) as {named(name)}"
-        if field.value_type in ("text", "name", "surname", "label")
-        else f"min(value) filter (field = {quoted(name)}) as {named(name)}"
-        for name, field in kind.fields.items()
-    ]
+    columns = [f"{_column(field)} as {named(name)}" for name, field in kind.fields.items()]
     return f"select entity as iri, {', '.join(columns)} from {facts} where kind = {quoted(kind.name)} group by entity"
+
+
+def _column(field: Field) -> str:
+    value, own = "bare(value)" if field.value_type == "exact" else "value", f"field = {quoted(field.name)}"
+    if field.many:
+        return f"coalesce(list_sort(list_distinct(list({value}) filter ({own}))), [])"
+    if field.value_type in ("text", "name", "surname", "label"):
+        return f"coalesce(min(value) filter ({own} and not abroad), min(value) filter ({own}))"
+    return f"min({value}) filter ({own})"

@@ -1,6 +1,6 @@
 """Rows to triples, the removing half: which of production's triples go when values do."""
 
-from ingest.rdf.terms import PRECISION, TYPE
+from ingest.rdf.terms import LABEL, PRECISION, TYPE
 from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
 
@@ -38,6 +38,7 @@ def find_retractions(db: Tables, edits: str) -> None:
         where not abroad and (list_contains(old, value) or (value is null and not many))""",
     )
     _find_shared_nodes(db, edits)
+    _find_replaced_cards(db, edits)
     _retract_values(db)
     _retract_shortcuts(db, edits)
     _retract_emptied_nodes(db)
@@ -65,15 +66,31 @@ def _find_shared_nodes(db: Tables, edits: str) -> None:
     )
 
 
+def _find_replaced_cards(db: Tables, edits: str) -> None:
+    """Makes `replaced_cards`. Left beside the profile that takes its place, a card would be listed as a work."""
+    db.make(
+        "replaced_cards",
+        f"""
+        with cards as (
+            select distinct kind, grp, x.slot from shape_fields join field_paths x using (kind, field)
+            where stands_in and parent_slot = '')
+        select line, kind, entity, node
+        from {edits} join (select kind, field, grp from shape_fields where type = 'reference') using (kind, field)
+        join cards using (kind, grp) join edited_nodes using (kind, entity, slot)
+        where new is not null and old = []""",
+    )
+
+
 def _retract_values(db: Tables) -> None:
     db.make(
         "retracted",
         f"""
         with old as materialized (
             from (from old_facts anti join left_behind using (kind, entity, node))
-            join shape_fields using (kind, field)),
+            join shape_links using (kind, field)),
         unlinked as (
-            from detached join edited_nodes using (kind, entity, node) join shape_nodes using (kind, slot)
+            from (from detached union from replaced_cards)
+            join edited_nodes using (kind, entity, node) join shape_nodes using (kind, slot)
             where (kind, entity, parent) not in (select (kind, entity, node) from left_behind))
         select * from (
             select line, node as s, predicate as p, term as o from old
@@ -157,6 +174,8 @@ def _retract_emptied_nodes(db: Tables) -> None:
                 and n.node not in (select above from old_facts join lineage using (node))
             union
             select line, kind, entity, above from detached join lineage using (kind, entity, node)
+            union
+            from replaced_cards
         ) anti join left_behind using (kind, entity, node)""",
     )
     for depth in db.column("select distinct depth from emptying join edited_nodes using (node) order by depth desc"):
@@ -165,7 +184,10 @@ def _retract_emptied_nodes(db: Tables) -> None:
             with candidates as (from edited_nodes semi join emptying using (kind, entity, node) where depth = {depth}),
             remaining as materialized (
                 select * from (
-                    select node, s, p, o, p = '{TYPE}' or o = parent as frame from candidates join around on s = node
+                    select node, s, p, o,
+                        p = '{TYPE}' or o = parent
+                            or (p = '{LABEL}' and node in (select node from replaced_cards)) as frame
+                    from candidates join around on s = node
                     union
                     select node, s, p, o, s = parent from candidates join around on o = node
                 ) anti join retracted using (s, p, o))

@@ -69,7 +69,7 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
 
 
 def _gather_new_values(db: Tables, edits: str) -> None:
-    """Makes the view `new_values`.
+    """Makes the view `new_values`, without those that stand beside the old value already.
 
     The values that stay on a node that has to be left behind are written again on our own. And losing a subtype must
     not leave an entity with no type at all.
@@ -90,7 +90,12 @@ def _gather_new_values(db: Tables, edits: str) -> None:
         create or replace view new_values as
         select line, kind, entity, field, value, slot,
             case when many and slot <> '' then '-' || left(md5(value), 8) else '' end as tag
-        from (select line, kind, entity, field, new as value from {edits} union all from further_values)
+        from (
+            select line, kind, entity, field, new as value from {edits}
+            anti join (
+                select kind, entity, field, value as new from facts semi join old_facts using (kind, entity, field)
+                anti join old_facts using (kind, entity, field, term) where not abroad) using (kind, entity, field, new)
+            union all from further_values)
         join shape_fields using (kind, field) where value is not null""")
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ingest.rdf.terms import SUBCLASS_OF
-from ingest.shapes.model import Shapes
+from ingest.shapes.model import Kind, Shapes
 from ingest.tables import Tables
 from ingest.values import VALUE_TYPES
 
@@ -33,6 +33,7 @@ def load_catalog(db: Tables, shapes: Shapes) -> None:
         ],
     )  # fmt: skip
     _load_fields(db, shapes)
+    _load_links(db, kinds)
     db.load(
         "shape_targets",
         "kind varchar, field varchar, target varchar",
@@ -75,6 +76,23 @@ def _load_fields(db: Tables, shapes: Shapes) -> None:
             union
             select kind, field, parent_slot from up join shape_nodes using (kind, slot))
         select kind, field, slot, parent_slot, predicate, per_value from up join shape_nodes using (kind, slot)""",
+    )
+
+
+def _load_links(db: Tables, kinds: list[Kind]) -> None:
+    """Makes `shape_links`: `shape_fields`, with a further row for each other link by which VIVO accepts a value."""
+    db.load(
+        "other_links",
+        "kind varchar, field varchar, predicate varchar, inverse varchar",
+        [(k.name, f.name, *link) for k in kinds for f in k.fields.values() for link in f.also_by],
+    )
+    db.make(
+        "shape_links",
+        """
+        from shape_fields
+        union all
+        select f.* replace (x.predicate as predicate, x.inverse as inverse, true as told_by_class)
+        from shape_fields f join other_links x using (kind, field)""",
     )
 
 

@@ -140,6 +140,9 @@ class ShapeGraph(Graph):
             node=node,
             predicate=self.needed(prop, SH.path),
             inverse=self.text(prop, ING.inverse),
+            also_by=tuple(
+                (self.needed(other, SH.path), self.text(other, ING.inverse)) for other in self.objects(prop, ING.alsoBy)
+            ),
             value_type=value_type,
             datatype=self.text(prop, SH.datatype),
             many=value_type != "class" and self.count(prop, SH.maxCount, SH.qualifiedMaxCount) != 1,

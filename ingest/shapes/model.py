@@ -26,6 +26,7 @@ class Field:
     node: str
     predicate: str
     inverse: str | None
+    also_by: tuple[tuple[str, str | None], ...]  # (predicate, inverse): links that are read too, and never written
     value_type: str
     datatype: str | None
     many: bool

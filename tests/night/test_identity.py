@@ -239,3 +239,28 @@ def test_funders_of_one_name_are_one_unless_their_identifiers_differ(new_site):
     ]
     site = new_site(grants="id,title,funder,funder_ror\n" + "\n".join(rows)).settle()
     assert len(site.select("?x a vivo:FundingOrganization")) == 3
+
+
+def test_people_are_matched_by_an_account_id_which_must_then_be_exact(new_site):
+    people = {
+        "op": ("Pell, Osric", '"opell"@en-US'),
+        "mq": ("Quaye, Mirela", '"MQuaye"'),
+        "tm": ("Marsh, Tobias", '"tm1"'),
+    }
+    site = new_site(
+        seed="".join(
+            f':{n} a foaf:Person ; rdfs:label "{name}" ; :netid {netid} .' for n, (name, netid) in people.items()
+        ),
+        staff="id,name,netid\n1,Mirela Quaye,mquaye\n2,Ossie Pell-Varga,opell\n3,Tobias Marsh,tm2\n",
+    )
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology/local.ttl").write_text(
+        f"""@prefix ingest: <urn:vivo-ingest:> . @prefix sh: <http://www.w3.org/ns/shacl#> .
+        ingest:people ingest:identifiedBy "netid" ;
+            sh:property [ sh:name "netid" ; sh:path <{NAMESPACE}netid> ; ingest:value "exact" ; sh:maxCount 1 ] ."""
+    )
+    site.settle()
+    assert site.select("?x :netid 'opell'") == [NAMESPACE + "op"] and site.select(":op :netid ?x") == ["opell"]
+    assert site.select(":tm ?p ?x FILTER (?p != rdf:type)") == ["Marsh, Tobias", "tm1"]
+    asked = [str(question) for question in site.questions]
+    assert any("MQuaye" in text and "mquaye" in text for text in asked) and not any("tm1" in text for text in asked)
