@@ -17,6 +17,7 @@ from ingest.config.quality_mistakes import choice_mistakes, source_mistakes
 from ingest.config.section import Section
 from ingest.config.staging import Staging, staging_mistakes
 from ingest.errors import UsageError, suggestion
+from ingest.production.asserted import is_content
 from ingest.shapes.inputs import Input, inputs_of
 from ingest.shapes.model import Kind, Shapes
 from ingest.shipped import accumulator_queries
@@ -100,6 +101,11 @@ def _mistakes_between_keys(settings: dict[str, Any], config: Config | None, shap
             yield f'production.{needed}: is missing, and kind = "{config.production.kind}" needs it.'
         if config.production.kind == "embedded" and (config.production.url or config.production.path):
             yield 'production.kind: "embedded" takes no url or path. Did you mean "vivo", "sparql" or "dump"?'
+        if not is_content(config.production.graph) or "/filegraph/" in config.production.graph:
+            yield (
+                'production.graph: VIVO keeps no data of yours in its own graphs, or in one with "tbox" in its name, '
+                "so nothing written there would be read back. Leave it out, or name another."
+            )
         if config.staging:
             addresses = [config.production.url, config.production.update_url]
             yield from staging_mistakes(config.staging, addresses, config.production.kind == "vivo")

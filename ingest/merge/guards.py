@@ -37,17 +37,18 @@ def find_excesses(db: Tables, config: Config, accept: list[str]) -> list[Excess]
         accept=accept,
     )
     excesses = []
-    for name, rewritten, last, tonight in db.tuples("""
+    for name, rewritten, last, tonight, read in db.tuples("""
             select source, count(distinct owner),
                 (select count(*) from last_records r where r.source = risky.source),
-                (select count(*) from records r where r.source = risky.source)
+                (select count(*) from records r where r.source = risky.source),
+                (select count(*) from records r where r.source = risky.source and inputs > 0)
             from risky anti join accepted using (line) where source is not null group by source order by source"""):
         limits = config.sources.get(name) or Source()
         if rewritten <= max(limits.limit_records, limits.limit_share * last):
             continue
         before = max(last, _count_owned(db, name)) or tonight
         if rewritten > limits.limit_share * before:
-            excesses.append(Excess(name, rewritten, before, tonight))
+            excesses.append(Excess(name, rewritten, before, read if limits.absent == "end" else tonight))
     return excesses
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from ingest.errors import IngestError
+from ingest.errors import IngestError, UsageError
 from ingest.merge.ledger import forget_writes, record_writes
 from ingest.night.awake import wake, wake_all
 from ingest.production.base import Taken
+from ingest.rdf.terms import LABEL
 from ingest.state.runs import TAKEN, Run
 from ingest.tables import Tables
 
@@ -16,28 +17,90 @@ OFFERED_NIGHTS = 14  # how long a pending file may take to be loaded by hand and
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`expected` is the fewest triples that production should have after loading all that the night left pending."""
+    """`expected` is the fewest triples that production should have after loading all that the night left pending.
 
+    A dump's file may be dated long after its content, which is from some time between `earliest` and `taken`.
+    """
+
+    earliest: str
     taken: str
     fingerprint: str
     triples: int
     expected: int = 0
 
 
-def date_snapshot(taken: Taken, last: Snapshot | None, from_file: bool) -> str:
-    """A dump with last night's content is as old as last night's, whatever its file's date."""
-    return min(taken.at, last.taken) if from_file and last and last.fingerprint == taken.mark else taken.at
+def date_snapshot(taken: Taken, last: Snapshot | None, from_file: bool) -> tuple[str, str]:
+    """Returns `earliest` and `taken`. A dump with last night's content is as old as last night's."""
+    if not (from_file and last):
+        return taken.at, taken.at
+    if last.fingerprint == taken.mark:
+        return last.earliest, min(taken.at, last.taken)
+    return last.taken, taken.at
 
 
-def bring_forward(db: Tables, runs: list[Run], taken: str) -> None:
+def bring_forward(db: Tables, runs: list[Run], earliest: str, taken: str) -> None:
     """Fills `played` with the changes that are younger than the snapshot, and those that `apply` has yet to finish."""
     db.make("ahead", f"from journal where status = 'sending' or ({TAKEN} and stamp > $taken)", taken=taken)
+    if earliest < taken:
+        _add_runs_the_dump_missed(db, runs, earliest, taken)
     for run in _among(db, runs, "ahead"):
         db.make(
             "playing", f"from {run.table('triples')} semi join (from ahead where run = {run.number}) using (change)"
         )
         db.run("delete from played where (s, p, same_term(o)) in (select (s, p, same_term(o)) from playing)")
         db.run("insert into played select s, p, o, adds from playing")
+
+
+def _add_runs_the_dump_missed(db: Tables, runs: list[Run], earliest: str, taken: str) -> None:
+    """Adds to `ahead` the runs since `earliest` that follow the last one of which the dump shows anything."""
+    db.make(
+        "undated",
+        "from journal where status = 'written' and stamp > $earliest and stamp <= $taken",
+        earliest=earliest,
+        taken=taken,
+    )
+    if not (undated := _among(db, runs, "undated")):
+        return
+    written = " union all ".join(
+        f"select run, s, p, same_term(o) as o, adds from {run.table('triples')} "
+        f"join undated using (change) where run = {run.number}"
+        for run in undated
+    )
+    # A triple that one run added and another retracted proves nothing.
+    telling = f"from ({written})" + (len(undated) > 1) * " qualify count(*) over (partition by s, p, o) = 1"
+    # What is new in the dump mostly settles it, and spares a pass over the rest.
+    came = "(select s, p, same_term(o) as o from came)"
+    if db.has(f"from ({telling}) semi join {came} using (s, p, o) where adds and run = {undated[-1].number}"):
+        return
+    db.run(f"""
+        insert into ahead
+        with telling as ({telling}),
+        dumped as (
+            select (s, p, same_term(o)) from (
+                select s, p, o from came
+                union all select s, p, o from last_quads anti join went using (id) where id is not null)
+            semi join telling using (s))
+        from undated
+        where run > (select coalesce(max(run), 0) from telling where adds = ((s, p, o) in (from dumped)))""")
+
+
+def check_language(db: Tables, language: str, namespace: str) -> None:
+    """Text in another language counts as missing, so under the wrong `language` all of it would be added again."""
+    tags = db.column(
+        f"""
+        select tag from (
+            select if(bool_and(abroad), min(literal_suffix(term))[2:], '') as tag
+            from all_facts join shape_fields using (kind, field)
+            where predicate = '{LABEL}' and starts_with(entity, $namespace) group by entity)
+        group by tag order by count(*) desc, tag limit 1""",
+        namespace=namespace,
+    )
+    if tags and tags[0]:
+        raise UsageError(
+            f"Most names in production are tagged {tags[0]}, and language is {language}, so each would be added a "
+            f'second time. Set language = "{tags[0]}" in ingest.toml. '
+            "If a second language is meant, run: vivo-ingest nightly --accept production"
+        )
 
 
 def check_size(triples: int, last: Snapshot | None) -> None:

@@ -129,9 +129,9 @@ class Tonight:
         db, settings = self.db, self.site.config.production
         last = Snapshot(**self.last_report["snapshot"]) if self.last else None
         taken = self.mirroring.compare()
-        at = catching_up.date_snapshot(taken, last, from_file=settings.path is not None)
-        catching_up.bring_forward(db, self.runs, at)
-        snapshot = Snapshot(at, taken.mark, self.mirroring.save_statements())
+        earliest, at = catching_up.date_snapshot(taken, last, from_file=settings.path is not None)
+        catching_up.bring_forward(db, self.runs, at if self.options.restored else earliest, at)
+        snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements())
         if not self.options.restored and PRODUCTION not in self.options.accept:
             catching_up.check_size(snapshot.triples, last)
             self._check_language()
@@ -151,6 +151,8 @@ class Tonight:
         restored = f"select entity from ({answers.answered_deletions('restore')}) union from last_restored"
         db.make("untyped", f"select distinct kind, entity from last_links where entity in ({restored})")
         self.mirroring.read("from untyped")
+        if self.last_report.get("language") != self.site.config.language and PRODUCTION not in self.options.accept:
+            catching_up.check_language(db, self.site.config.language, self.site.config.namespace)
         resting = Resting(db, self.mirroring.earlier if self._may_rest() else None)
         resting.wake_the_disturbed()
         catching_up.confirm_exports(db, self.runs)

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import STAFF, TURTLE_PREFIXES, Site
+from support import JOBS, STAFF, TURTLE_PREFIXES, Site
 
 
 def units(count, changed=0):
@@ -165,3 +165,26 @@ def test_sloppy_iris_blank_nodes_and_empty_text_in_production_do_no_harm(tmp_pat
     assert site.night() == {"Botany | abbreviation: BOT"}
     assert site.status["triples"] == {"add": 1, "retract": 1}
     assert "urn:x:a%20b" in site.run("query", "SELECT ?s { ?s a foaf:Organization }")
+
+
+def test_a_source_whose_records_would_end_is_held_with_the_count_that_it_read(site):
+    site.settings["jobs"] = 'absent = "end"\nlimit_records = 1'
+    site.feed(jobs=JOBS.splitlines(keepends=True)[0]).night(expect=3)
+    assert "2 of its 2 records (tonight it has 0)" in site.status["sources"]["jobs"]["held"]
+
+
+@pytest.mark.parametrize("graph", ["default/vitro-kb-inf", "filegraph/abox/ours.n3", "outbox"])
+def test_a_graph_that_would_not_be_read_back_is_a_mistake(new_site, graph):
+    site = new_site(production=f'graph = "http://vitro.mannlib.cornell.edu/{graph}"')
+    assert "production.graph: " in site.run("check", expect=2)
+
+
+def test_a_dump_that_was_begun_before_a_run_and_dated_after_it_is_brought_forward_once(site):
+    before = "".join(f"{triple} .\n" for triple in site.triples())
+    site.change("staff", "Lecturer", "Reader").settle()
+    site.production = 'kind = "dump"\npath = "production.nt"'
+    (site.folder / "production.nt").write_text(before)
+    assert site.feed().is_quiet() and not site.sheet("feedback")
+    assert site.is_quiet() and not site.sheet("feedback")
+    (site.folder / "production.nt").write_text(before + "<urn:x:a> <urn:x:b> <urn:x:c> .\n")
+    assert site.is_quiet() and len(site.sheet("feedback")) == 1

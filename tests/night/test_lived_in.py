@@ -1,5 +1,7 @@
 """VIVO's own sample university as production, with feeds that describe the same things."""
 
+from support import NAMESPACE
+
 FEEDS = {
     "organizations": """id,name,type,parent_id
 U,Sample University,University,
@@ -57,3 +59,37 @@ def test_everything_is_adopted_with_no_duplicate_and_no_retraction(new_site, sha
     }
     assert site.status["triples"] == {"add": 3, "retract": 0}
     assert site.questions == [] and site.sheet("problems") == []
+
+
+BY_FORM = """
+:mq a foaf:Person ; rdfs:label "Quaye, Mirela"@en-US ; obo:RO_0000053 :teaches, :sits .
+:book a bibo:Book ; rdfs:label "Mosses of drained fens"@en-US ; bibo:doi "10.5555/w1" ; vivo:relatedBy :wrote .
+:wrote a vivo:Authorship ; vivo:rank 1 ; vivo:relates :book, :card .
+:card a vcard:Individual ; rdfs:label "Quaye, Mirela"@en-US ; vivo:relatedBy :wrote ; vcard:hasName :name .
+:name a vcard:Name ; vcard:familyName "Quaye"@en-US ; vcard:givenName "Mirela"@en-US .
+:teaches a vivo:TeacherRole ; vivo:roleContributesTo :course . :course a vivo:Course ; rdfs:label "Bryology"@en-US .
+:sits a vivo:MemberRole ; obo:BFO_0000054 :senate, :meeting . :senate a foaf:Organization ; rdfs:label "Senate"@en-US .
+:fens a vivo:Grant ; rdfs:label "Fens"@en-US ; vivo:totalAwardAmount "100 USD" .
+:bogs a vivo:Grant ; rdfs:label "Bogs"@en-US ; vivo:totalAwardAmount "$200" .
+"""
+
+
+def test_what_was_entered_another_way_is_recognised_and_not_doubled(new_site):
+    site = new_site(
+        seed=BY_FORM,
+        settings={"": 'language = "en-GB"'},
+        units="id,name\nS,Senate\n",
+        staff=f"id,iri,name\n1,{NAMESPACE}mq,Mirela Quaye\n",
+        works='id,title,authors,author_ids,doi\nW1,Mosses of drained fens,"Quaye, Mirela",1,10.5555/w1\n',
+        teaching="id,person_id,course\nT1,1,Bryology\n",
+        memberships="id,person_id,organization_id\nM1,1,S\n",
+        grants=f"id,iri,title,amount\n1,{NAMESPACE}fens,Fens,100 EUR\n2,{NAMESPACE}bogs,Bogs,200 USD\n",
+    )
+    assert 'set language = "en-us"' in site.run("nightly", expect=2).lower()
+    site.settings[""] = 'language = "en"'
+    site.feed().settle()
+    assert len(site.select("?x a ?class VALUES ?class { vivo:TeacherRole vivo:MemberRole }")) == 2
+    assert site.select("?x rdfs:label ?label FILTER (LANG(?label) = 'en')") == []
+    assert site.select(":wrote vivo:relates ?x") == [NAMESPACE + "book", NAMESPACE + "mq"]
+    assert site.select(":card ?p ?x") == []
+    assert [question["name"] for question in site.questions] == ["Fens"]
