@@ -9,6 +9,8 @@ DECIDED = (
     "lapses boolean"
 )
 OPEN = "status in ('pending', 'approved')"
+# A rejected removal holds for as long as no source lists the entity.
+SPARED = "from decided where verdict = 'rejected' and unit = 'remove' and entity in (select entity from unwanted)"
 
 
 def load_verdicts(db: Tables, database: Database, after: int) -> int:
@@ -55,9 +57,11 @@ def carry_verdicts(db: Tables) -> None:
     A verdict on a removal or a conflict lapses with it: the next one has another cause. And when a rejected entity
     comes back under another name, all its values are open again.
     """
-    db.run("""
+    if db.has("from decided where verdict = 'rejected' and unit in ('new', 'remove')"):
+        _extend_rejections(db)
+    db.run(f"""
         delete from decided
-        where (lapses and line not in (select line from lines))
+        where (lapses and line not in (select line from lines) and line not in (select line from ({SPARED})))
             or (verdict = 'rejected' and owner in (
                 select entity from decided
                 where unit = 'new' and entity = owner
@@ -65,6 +69,27 @@ def carry_verdicts(db: Tables) -> None:
                     and entity in (
                         select entity from lines anti join decided using (line)
                         where unit = 'new' and not undoes)))""")
+
+
+def _extend_rejections(db: Tables) -> None:
+    """A rejection outlasts a change in its line's id: a new entity's other type, or an edit to one that was spared."""
+    made_of = """
+        select plain as line, entity, list(concat(field, '|', new) order by field, new) as made_of from {}
+        where unit = 'new' and field <> 'type' and entity in (select entity from lost) group by all""".format
+    db.run(f"""
+        with lost as (from decided anti join lines using (line) where verdict = 'rejected' and unit = 'new'),
+        retyped as (
+            select before.line, now.line as successor
+            from (from ({made_of("last_edits")}) semi join lost using (line)) before
+            join (from ({made_of("edits")}) anti join decided using (line)) now using (entity, made_of))
+        update decided set line = successor from retyped where retyped.line = decided.line""")
+    db.run(f"""
+        insert into decided by name
+        select distinct on (l.line) l.line, verdict, who, "at", l.entity, l.owner, l.unit, true as lapses
+        from (from lines anti join decided using (line)) l
+        join (from ({SPARED}) anti join lines using (line)) spared on spared.entity in (l.entity, l.owner)
+        where removes and not undoes and l.unit not in ('suppress', 'merge')
+        order by l.line, "at", who""")
 
 
 def find_standing(db: Tables) -> None:

@@ -120,6 +120,7 @@ def _changes(db: Tables) -> Iterator[str]:
                 list({LINE_IN_WORDS} order by turn, after, before) filter (
                     coalesce(after, before) <> name
                     or entity <> owner
+                    or undoes
                     or unit not in ('new', 'remove', 'suppress')) as said
             from lines
             join (select change, name from shown) using (change)
@@ -132,6 +133,8 @@ def _changes(db: Tables) -> Iterator[str]:
         for row in alike:
             cause = " and ".join(row["sources"])
             reason = REASONS.get(change_type, "from {}").format(cause)
+            if row["parted"] and change_type in ("remove", "leave"):
+                reason = f"a curator split it from its record in {cause}"
             approved = ", approved" if row["status"] == "approved" else ""
             yield f"- `{row['change']}` **{plain(row['name'])}** ({reason}{approved})"
             said = row["said"] or []

@@ -38,7 +38,10 @@ def _word_edits(db: Tables) -> None:
             group by all),
         pieces as (
             select line, unit, e.field, turn, undoes,
-                went || mark as went, shown(type, new, label) || mark as came
+                -- Only their IRIs tell namesakes apart.
+                type = 'reference' and olds.went = label as alike,
+                olds.went || mark || if(alike, ' <' || old[1] || '>', '') as went,
+                shown(type, new, label) || mark || if(alike, ' <' || new || '>', '') as came
             from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
             join shape_fields using (kind, field)
             left join olds using (line, kind, entity, field)
@@ -136,6 +139,9 @@ def _make_changes(db: Tables) -> None:
             end as type,
             coalesce(list_sort(list_distinct(list(source))), []) as sources,
             bool_and(weak) as weak,
+            bool_or((owner, source) in (
+                select (target, source) from answers join links on record = try_cast(subject as bigint)
+                where type = 'split')) as parted,
             case
                 when bool_or(unit = 'suppress') then 0
                 when bool_or(unit = 'merge') or owner in (select entity from unwanted) then 1

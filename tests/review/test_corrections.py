@@ -68,7 +68,11 @@ def test_splitting_a_wrong_match_moves_what_the_record_brought(new_site):
         seed=seed, units="id,name\nB,Botany\n", staff=STAFF, jobs="id,person_id,organization_id,title\n1,2,B,Reader\n"
     ).settle()
     site.run("split", "n1", "staff:2")
-    site.settle()
+    site.night()
+    summary = site.pending("summary.md")
+    assert "split it from its record in staff" in summary and "no longer in" not in summary
+    assert f"person: Pell, Osric <{NAMESPACE}n1> → Pell, Osric <{NAMESPACE}" in str(site.said)
+    site.apply()
     assert site.select(":n1 vivo:relatedBy|obo:ARG_2000028/vcard:hasEmail ?x") == []
     assert site.select(
         "?p obo:ARG_2000028/vcard:hasEmail/vcard:email 'op@example.edu' ; vivo:relatedBy/rdfs:label ?x"
@@ -116,3 +120,23 @@ def test_training_reports_before_and_after_and_changes_nothing_until_accepted(ne
     assert not (site.folder / "state/models").exists()
     site.run("train", "authors", "--accept")
     assert (site.folder / "state/models/authors.json").exists() and len(site.night()) == 6
+
+
+def test_a_confirmed_orcid_id_is_not_replaced_unasked_and_its_confirmation_moves_only_with_it(new_site):
+    ids = {"a": "0000-0002-1825-0097", "b": "0000-0001-5109-3700", "c": "0000-0002-1694-233X"}
+    seed = ':d a foaf:Person ; rdfs:label "Dunn, Di" .' + "".join(
+        f""":{n} a foaf:Person ; rdfs:label "{n}, {n}" ; vivo:orcidId <http://orcid.org/{orcid}> .
+        <http://orcid.org/{orcid}> a owl:Thing ; vivo:confirmedOrcidId :{n} ."""
+        for n, orcid in ids.items()
+    )
+    site = new_site(
+        seed=seed,
+        settings={"staff": 'authoritative = ["orcid"]'},
+        staff=f"id,iri,orcid\n1,{NAMESPACE}a,0000-0003-1415-9269\n",
+    )
+    assert site.night() == set() and [question["type"] for question in site.questions] == ["conflict"]
+    site.run("merge", "a", "b")
+    site.run("merge", "d", "c")
+    site.settle()
+    assert site.select("?x vivo:orcidId/vivo:confirmedOrcidId ?x") == [NAMESPACE + "a", NAMESPACE + "d"]
+    assert not any(ids["b"] in triple for triple in site.triples())

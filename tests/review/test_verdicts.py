@@ -1,7 +1,7 @@
 import csv
 import shutil
 
-from support import JOBS, STAFF, WORKS
+from support import JOBS, STAFF, UNITS, WORKS
 
 HIRE = STAFF + "3,Pia,Halloway,FacultyMember,Reader,ph@example.edu,555-0103\n"
 HER_JOB = JOBS + "J3,3,BOT,Reader,2024,\n"
@@ -154,3 +154,22 @@ def test_why_tells_written_found_edited_and_pending_values_apart(site):
         "pending",
         "edited in VIVO",
     ]
+
+
+def test_a_rejection_outlasts_a_hand_edit_and_a_change_of_type(site):
+    units = UNITS.replace("name", "name,type").replace("y\n", "y,\n") + "ZOO,Zoology,Center\n"
+    site.feed(units=units).drop("staff", 2).drop("jobs", "J2").night()
+    site.run("reject", "--all")
+    site.edit("?n vcard:telephone '555-0102'", "?n vcard:telephone '555-7777'")
+    site.edit("", "?job vivo:description 'By hand'", "?job a vivo:Position")
+    assert site.change("units", "Center", "Institute").is_quiet()
+    assert {line.partition(" |")[0] for line in site.change("units", "Zoology", "Animals").night()} == {"Animals"}
+    assert not site.questions
+
+
+def test_a_value_that_stands_beside_ours_is_not_added_again(site):
+    site.edit("", "?n vcard:title 'Reader'", "?n vcard:title 'Lecturer'@en-US")
+    site.change("staff", "Lecturer", "Reader").drop("jobs", "J2").settle()
+    assert site.select("?n vcard:title ?x") == ["Professor", "Reader"] and site.loose_ends() == []
+    site.run("undo", 2)
+    assert "  - position: Pell, Osric: Professor, Chemistry" in site.pending("summary.md")
