@@ -15,6 +15,7 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Takes half an hour, and needs ../shared and an idle machine.
 benchmarks: .venv/installed .venv/morph

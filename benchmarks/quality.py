@@ -21,7 +21,7 @@ from unittest import mock
 from night import TOOLS, load_pending
 
 from ingest import Workspace
-from ingest.quality.profiling import profile_file
+from ingest.stewarding.profiling import profile_file
 from ingest.tables import Tables, quoted
 
 STAFF = """

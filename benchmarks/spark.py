@@ -24,7 +24,7 @@ from ingest.folders import Folders
 from ingest.matching.authors import FIELDS
 from ingest.matching.model import load_model
 from ingest.matching.scoring import score
-from ingest.spark import open_spark
+from ingest.spark.cluster import open_spark
 from ingest.sql import parquet
 from ingest.tables import Tables
 

@@ -12,14 +12,14 @@ from ingest.folders import Folders
 from ingest.identity.subjects import check_references
 from ingest.night.carried import load_last_night
 from ingest.production import open_production
-from ingest.review.status import counted
+from ingest.quality.intake import read_source, start_reading
 from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
 from ingest.sources.feed import Feed
 from ingest.sources.fetching import fetch, harvest_settings
 from ingest.sources.raw_copies import find_lookup_files
-from ingest.sources.reading import read_source, start_reading
 from ingest.tables import Tables
+from ingest.words import counted
 
 
 def check(folders: Folders) -> list[dict[str, Any]]:
@@ -52,7 +52,7 @@ def _staging(folders: Folders) -> str:
 
 
 def _spark(db: Tables, folders: Folders, site: Site) -> str:
-    from ingest.spark import open_spark
+    from ingest.spark.cluster import open_spark
 
     with open_spark(db, site.config.spark, folders) as engine:
         return f"a worker of {site.config.spark.master} read and wrote in {engine.folder.parent}"

@@ -7,22 +7,22 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from ingest.accumulate import accumulate
-from ingest.config.load import parse_config
 from ingest.errors import InputError, UsageError
 from ingest.identity.minting import new_iri
 from ingest.identity.subjects import gather_subjects
 from ingest.night.carried import load_last_night
 from ingest.night.feeds import count_records
 from ingest.night.planning import plan
-from ingest.night.report import SourceReport
 from ingest.progress import Progress
+from ingest.quality.intake import read_source, start_reading
 from ingest.rdf.reader import read_shapes
 from ingest.review.answers import ANSWER_ROWS, SUPPRESSIONS
 from ingest.shapes.catalog import load_catalog
 from ingest.shapes.compile import load_shapes
 from ingest.site import Site
+from ingest.site.loading import parse_config
 from ingest.sources.feed import Feed, InputFile
-from ingest.sources.reading import read_source, start_reading
+from ingest.state.report import SourceReport
 from ingest.tables import Tables
 
 NAMESPACE = "https://vivo.example.edu/individual/"

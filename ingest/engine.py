@@ -1,14 +1,11 @@
 """Where the two steps run that can leave this machine: the anti-join of triple tables, and Splink's scoring."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ingest.sql import named
 
 if TYPE_CHECKING:
-    from ingest.config.model import Config
-    from ingest.folders import Folders
     from ingest.tables import Tables
 
 
@@ -44,19 +41,3 @@ def weights_query(backend: Any, table: str, one_row: str, settings: dict[str, An
     # A row already describes both records, so the right-hand side is a single row that no level reads.
     scores = linker.inference.score_pairs(pairs, backend.register(one_row))
     return f"select unique_id_l as unique_id, match_weight from {scores.physical_name}"
-
-
-@contextmanager
-def chosen_engine(db: "Tables", config: "Config", folders: "Folders") -> Iterator[None]:
-    """Gives the tables the engine that the configuration names, for the length of the block."""
-    if config.engine == "duckdb":
-        yield
-        return
-    from ingest.spark import open_spark
-
-    before = db.engine
-    try:
-        with open_spark(db, config.spark, folders) as db.engine:
-            yield
-    finally:
-        db.engine = before

@@ -49,9 +49,9 @@ class Folders:
         raise IngestError("No night has run here yet. Run: vivo-ingest nightly")
 
     def site(self, *, with_key: bool = True) -> "Site":
-        from ingest.config.load import load_config
         from ingest.shapes.compile import load_shapes
         from ingest.site import Site
+        from ingest.site.loading import load_config
 
         shapes = load_shapes(self.root / "ontology")
         config = load_config(self.config_file, shapes)

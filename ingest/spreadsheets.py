@@ -1,7 +1,12 @@
-"""Keeps a spreadsheet from running a cell of our CSV files, by an apostrophe in front."""
+"""CSV files for people. An apostrophe in front keeps a spreadsheet from running a cell."""
 
 import re
+from pathlib import Path
 
+from ingest.tables import Tables, named, quoted
+
+CELL_LIMIT = 32_000  # Excel's
+BYTE_ORDER_MARK = "\ufeff"
 FORMULA = r"([=+@\t\r]|-[0-9.]*[^0-9.])"  # how one starts; a negative number is none
 _FORMULA = re.compile(FORMULA)
 
@@ -17,3 +22,17 @@ def guarded_sql(text: str) -> str:
 def unguarded_sql(text: str) -> str:
     """For a table that we wrote, and that comes back as a source."""
     return rf"regexp_replace({text}, '^''{FORMULA}', '\1')"
+
+
+def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) -> None:
+    """Writes CSV in which no cell is a formula to a spreadsheet.
+
+    Excel needs a byte order mark to see that it is UTF-8.
+    """
+    db.run(f"create or replace temp view sheet as {query}")
+    cells = [
+        f"nullif(left({guarded_sql(f'{named(column)}::varchar')}, {CELL_LIMIT}), '')"
+        f" as {named(BYTE_ORDER_MARK * (for_people and n == 0) + column)}"
+        for n, column in enumerate(db.columns("sheet"))
+    ]
+    db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true)")

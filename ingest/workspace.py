@@ -41,8 +41,8 @@ class Workspace:
     ) -> Row:
         """Runs a night, and returns the status."""
         from ingest.night.nightly import Options, run_night
-        from ingest.quality.alerts import watched_night
         from ingest.staging.views import send_night
+        from ingest.stewarding.alerts import watched_night
 
         revision = self._revision()
         with watched_night(self.folders, self.query):
@@ -79,8 +79,8 @@ class Workspace:
 
     def why(self, iri: str) -> Row:
         """The records behind an entity, and where each of its values came from."""
+        from ingest.review.mirrored import attach_production
         from ingest.review.why import explain
-        from ingest.staging.views import attach_production
 
         with self._desk() as desk:
             attach_production(desk)
@@ -171,7 +171,7 @@ class Workspace:
     def duplicates(self, kind: str) -> list[Row]:
         """Pairs of production's entities that seem to be one."""
         from ingest.review.corrections import find_duplicates
-        from ingest.staging.views import attach_production
+        from ingest.review.mirrored import attach_production
 
         with self._desk() as desk:
             attach_production(desk)
@@ -216,19 +216,19 @@ class Workspace:
 
     def quality(self) -> Row:
         """The metrics over the nights, and the last night's audit, findings by cause, units and feedback sheets."""
-        from ingest.quality.overview import overview
+        from ingest.stewarding.overview import overview
 
         return overview(self.folders)
 
     def validate(self, source: str, record: Mapping[str, object]) -> Row:
         """Cleans and checks one record, given by the source's columns, changing nothing."""
-        from ingest.quality.stewarding import validate
+        from ingest.stewarding.corrections import validate
 
         return validate(self.folders, source, record)
 
     def override(self, source: str, key: str, field: str, value: str, *, note: str | None = None) -> Row:
         """From the next night on, corrects one field for as long as the source sends what it sent last night."""
-        from ingest.quality.stewarding import override
+        from ingest.stewarding.corrections import override
 
         return override(self.folders, source, key, field, value, self.who, note)
 

@@ -13,10 +13,10 @@ import pyoxigraph
 
 from ingest import Workspace
 from ingest.cli import run
-from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.sql import parquet
 from ingest.staging.names import PREFIXES
 from ingest.tables import Tables
+from ingest.terms import EDITABLE_GRAPH
 
 NAMESPACE = "https://vivo.example.edu/individual/"
 ALL_PREFIXES = PREFIXES | {"": NAMESPACE}

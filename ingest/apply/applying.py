@@ -13,8 +13,8 @@ from ingest.production.base import Declined, Production, Store, Unreachable
 from ingest.progress import Progress
 from ingest.review.desk import Desk, open_desk
 from ingest.review.files import write_triples
-from ingest.review.status import counted
 from ingest.state.runs import TAKEN, Run
+from ingest.words import counted
 
 SENDING_TABLES = ("steps", "triples", "watches", "change_needs")
 

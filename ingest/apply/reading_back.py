@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 
-from ingest.production.asserted import sparql_is_content
 from ingest.production.base import Store, Unreachable, patiently
 from ingest.production.sparql import CUT_OFF, packed
+from ingest.rdf.graphs import sparql_is_content
 from ingest.rdf.ntriples import STATEMENT, XSD_STRING, resolved
-from ingest.rdf.terms import INGEST, TYPE, XSD
+from ingest.terms import INGEST, TYPE, XSD
 
 Watch = tuple[str, str]  # a node and a predicate; with no predicate, all that touches the node
 Triple = tuple[str, str, str]  # in N-Triples spelling, and by value as far as stores differ

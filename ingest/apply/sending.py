@@ -9,9 +9,9 @@ from ingest.production.base import Declined, Store, Unreachable, pauses
 from ingest.production.http import Denied
 from ingest.production.sparql import UNSPELLABLE, packed
 from ingest.progress import Progress
-from ingest.rdf.terms import TYPE
 from ingest.state.runs import Run, Runs
 from ingest.tables import Tables, quoted
+from ingest.terms import TYPE
 
 GIVE_UP_AFTER = 5  # changes that fail in a row for no stated fault: then the fault is production's, not theirs
 ENVELOPE = 600  # bytes of a request that are left for the verbs, the graph and the credentials

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from ingest.cli.app import By, Folder, Json, Note, app, print_json, print_table, workspace
-from ingest.review.status import counted
+from ingest.words import counted
 
 NEXT = "The next night proposes it for review. To see it now: vivo-ingest nightly --replay"
 

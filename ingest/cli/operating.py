@@ -11,7 +11,8 @@ from ingest import history as records
 from ingest.cli.app import HELD_BACK, By, Folder, Json, Note, app, busy_workspace, print_json, print_table, workspace
 from ingest.cli.printing import print_next_step, print_status
 from ingest.errors import UsageError
-from ingest.review.status import counted, held_back
+from ingest.review.status import held_back
+from ingest.words import counted
 
 
 @app.command()

@@ -3,7 +3,8 @@
 from typing import Any
 
 from ingest.cli.app import cell, print_table
-from ingest.review.status import counted, headline, warnings
+from ingest.review.status import headline, warnings
+from ingest.words import counted
 
 Row = dict[str, Any]
 

@@ -9,7 +9,7 @@ from ingest.cli.app import By, Folder, Json, Note, app, print_json, print_table,
 from ingest.cli.printing import print_change, print_question, print_status, print_why
 from ingest.errors import UsageError
 from ingest.review.filter import Filter
-from ingest.review.status import counted
+from ingest.words import counted
 
 Ids = Annotated[list[str] | None, Argument(help="Changes, such as c1a2b3c4d5e, or their lines, such as c1a2b3c4d5e.2.")]
 All = Annotated[bool, Option("--all", help="Every pending change. It answers no question.")]

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ingest.cli.app import app
-from ingest.review.status import counted
+from ingest.words import counted
 
 
 @app.command()

@@ -9,8 +9,8 @@ from ingest.config.mapping import Dotted, Mapping
 from ingest.config.quality import Alerts, Choice, Normalizer, Rule, StagingCheck, Thresholds
 from ingest.config.section import Section, Texts
 from ingest.config.staging import Staging
-from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.tables import MEMORY, MEMORY_FORM
+from ingest.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
 
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'

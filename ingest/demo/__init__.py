@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ingest.errors import UsageError
 from ingest.production.embedded import Embedded
-from ingest.rdf.terms import EDITABLE_GRAPH
 from ingest.review.filter import Filter
-from ingest.review.status import counted, headline
+from ingest.review.status import headline
+from ingest.terms import EDITABLE_GRAPH
+from ingest.words import counted
 from ingest.workspace import Workspace
 
 HERE = Path(__file__).parent

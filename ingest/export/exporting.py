@@ -6,8 +6,8 @@ from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
 from ingest.rdf.reader import read_shapes
 from ingest.review.desk import Desk
+from ingest.review.mirrored import attach_production
 from ingest.staging.graphs import as_stored, changed_triples, laid_over
-from ingest.staging.views import attach_production
 
 FORMATS = ("nt", "cerif", "csv", "parquet")
 

@@ -2,8 +2,8 @@
 
 from ingest.merge.lines import set_aside
 from ingest.rdf.neighbourhood import fetch_all
-from ingest.rdf.terms import CONFIRMED, ORCID_ID, TYPE
 from ingest.tables import Tables
+from ingest.terms import CONFIRMED, ORCID_ID, TYPE
 
 
 def add_merge_edits(db: Tables) -> None:

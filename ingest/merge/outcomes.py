@@ -2,11 +2,11 @@
 
 from ingest.quality.choosing import ask_about_disagreements
 from ingest.rdf.neighbourhood import fetch
-from ingest.rdf.terms import CONFIRMED
 from ingest.shapes.inputs import COMPOSITES, inputs_of
 from ingest.site import Site
 from ingest.sources.feed import kind_of
 from ingest.tables import Tables
+from ingest.terms import CONFIRMED
 
 # keep: nothing to do. found: W is in production, and becomes the base. forget: the base lapses.
 # edited: a change made in VIVO stands. add, replace, remove: propose. conflict: ask.

@@ -1,9 +1,9 @@
 """Removes a suppressed person's whole profile, whoever wrote it."""
 
 from ingest.rdf.neighbourhood import fetch_all
-from ingest.rdf.terms import OBO, TYPE, VCARD, VIVO
 from ingest.site import Site
 from ingest.tables import Tables
+from ingest.terms import OBO, TYPE, VCARD, VIVO
 
 PUBLIC = "http://vitro.mannlib.cornell.edu/ns/vitro/public#"
 # The links by which VIVO hangs a node on the one that it belongs to, shapes or no shapes.

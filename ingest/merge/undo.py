@@ -2,9 +2,9 @@
 
 from ingest.merge.lines import set_aside
 from ingest.rdf.neighbourhood import fetch_all
-from ingest.rdf.terms import CONFIRMED, ORCID_ID, TYPE
 from ingest.state.runs import Run
 from ingest.tables import Tables, quoted
+from ingest.terms import CONFIRMED, ORCID_ID, TYPE
 
 
 def add_undo_lines(db: Tables, run: Run) -> None:

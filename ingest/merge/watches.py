@@ -1,7 +1,7 @@
 """The parts of production that each line counts on, for `apply` to read back before it writes."""
 
-from ingest.rdf.terms import TYPE
 from ingest.tables import Tables
+from ingest.terms import TYPE
 
 EVERYTHING = ""
 

@@ -13,8 +13,8 @@ from ingest.layers import save_changes
 from ingest.merge.ledger import LEDGER
 from ingest.merge.lines import EDITS
 from ingest.night.catching_up import FOLDED
+from ingest.quality.intake import CELLS, RECORDS
 from ingest.review.standing import DECIDED
-from ingest.sources.reading import CELLS, RECORDS
 from ingest.sql import parquet
 from ingest.state.nights import Night
 from ingest.tables import Tables

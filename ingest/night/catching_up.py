@@ -6,9 +6,9 @@ from ingest.errors import IngestError, UsageError
 from ingest.merge.ledger import forget_writes, record_writes
 from ingest.night.awake import wake, wake_all
 from ingest.production.base import Taken
-from ingest.rdf.terms import LABEL
 from ingest.state.runs import TAKEN, Run
 from ingest.tables import Tables
+from ingest.terms import LABEL
 
 FOLDED = "run integer, change varchar"
 SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100

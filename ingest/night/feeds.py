@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from ingest.config.model import Source
 from ingest.errors import InputError, suggestion
 from ingest.identity.subjects import check_references
-from ingest.night.report import SourceReport
+from ingest.quality.intake import hold_source, read_source, start_reading
 from ingest.site import Site
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.fetching import fetch, harvest_folder
 from ingest.sources.raw_copies import RawCopies, find_lookup_files
-from ingest.sources.reading import hold_source, read_source, start_reading
+from ingest.state.report import SourceReport
 from ingest.tables import Tables, named, quoted
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ingest.engine import chosen_engine
 from ingest.errors import UsageError, suggestion
 from ingest.fingerprints import fingerprint
 from ingest.folders import Folders
@@ -15,7 +14,6 @@ from ingest.night.carried import load_last_night, save_night
 from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records
 from ingest.night.planning import plan
-from ingest.night.report import SourceReport, source_reports
 from ingest.night.resting import Resting
 from ingest.production.mirror import drop_old_mirrors
 from ingest.production.mirroring import Mirroring
@@ -30,8 +28,10 @@ from ingest.review.wording import describe_lines
 from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
 from ingest.sources.raw_copies import RawCopies
+from ingest.spark import chosen_engine
 from ingest.staging.cache import Cache
 from ingest.state.database import now
+from ingest.state.report import SourceReport, source_reports
 from ingest.tables import Tables
 
 PRODUCTION = "production"  # what `accept` calls the snapshot

@@ -6,11 +6,11 @@ from ingest.identity import identify
 from ingest.identity.authors import credit_bylines
 from ingest.merge import merge
 from ingest.merge.guards import Excess, find_excesses
-from ingest.night.report import SourceReport
 from ingest.night.resting import Resting
 from ingest.progress import Progress
+from ingest.quality.intake import hold_source
 from ingest.site import Site
-from ingest.sources.reading import hold_source
+from ingest.state.report import SourceReport
 from ingest.state.runs import Run
 from ingest.tables import Tables
 

@@ -12,14 +12,14 @@ from ingest.matching.job import KINDS
 from ingest.matching.refit import refit
 from ingest.night.awake import start_asleep, wake_all
 from ingest.night.carried import load_last_night
-from ingest.night.report import source_reports
 from ingest.production.mirror import Mirror
 from ingest.production.mirroring import mirror_of
+from ingest.quality.intake import start_reading
 from ingest.review.answers import load_answers
 from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
-from ingest.sources.reading import start_reading
 from ingest.state.nights import Night
+from ingest.state.report import source_reports
 from ingest.tables import Tables
 
 VERDICTS = """

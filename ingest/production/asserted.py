@@ -1,20 +1,8 @@
 """Tells the triples that people and programs asserted from VIVO's inferences, ontology and settings."""
 
-from ingest.rdf.terms import EDITABLE_GRAPH, MOST_SPECIFIC_TYPE, TYPE
+from ingest.rdf.graphs import is_content
 from ingest.tables import Tables
-
-VITRO_GRAPHS = "http://vitro.mannlib.cornell.edu/default/"
-
-
-def is_content(graph: str) -> bool:
-    """VIVO's own graphs hold inferences, the ontology, display settings and even accounts. Only kb-2 is data."""
-    return graph == EDITABLE_GRAPH or not (graph.startswith(VITRO_GRAPHS) or "tbox" in graph)
-
-
-def sparql_is_content(variable: str) -> str:
-    """The same as a SPARQL condition."""
-    own = f'STRSTARTS(STR({variable}), "{VITRO_GRAPHS}") || CONTAINS(STR({variable}), "tbox")'
-    return f"({variable} = <{EDITABLE_GRAPH}> || !({own}))"
+from ingest.terms import MOST_SPECIFIC_TYPE, TYPE
 
 
 def mark_asserted(db: Tables, quads: str) -> None:

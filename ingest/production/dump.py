@@ -7,8 +7,8 @@ from ingest.errors import IngestError
 from ingest.production.base import Production, Taken
 from ingest.production.comparing import compare_lines
 from ingest.rdf.dumps import statement_lines
-from ingest.rdf.terms import MOST_SPECIFIC_TYPE
 from ingest.tables import Tables
+from ingest.terms import MOST_SPECIFIC_TYPE
 
 
 class Dump(Production):

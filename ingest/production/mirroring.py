@@ -13,11 +13,11 @@ from ingest.production.base import Taken
 from ingest.production.mirror import Mirror, Notes
 from ingest.rdf.neighbourhood import fetch, fetch_all, fetch_none
 from ingest.rdf.reader import as_rows, read_entities
-from ingest.rdf.terms import TYPE
 from ingest.shapes.catalog import learn_local_classes, load_catalog
 from ingest.site import Site
 from ingest.sql import parquet
 from ingest.tables import Tables
+from ingest.terms import TYPE
 
 # A statement has no `id` if it was `played`: written by us, and not in the snapshot yet. `subject` is a hash of `s`,
 # which is quicker to read; subjects that share one are merely renewed together.

@@ -12,12 +12,12 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.production.asserted import VITRO_GRAPHS, is_content
 from ingest.production.base import ATTEMPTS, Declined, Unreachable, patiently, pauses
 from ingest.production.sparql import CUT_OFF, UNSPELLABLE, SparqlEndpoint, packed
 from ingest.rdf.dumps import read_rdf
-from ingest.rdf.terms import SUBCLASS_OF
+from ingest.rdf.graphs import VITRO_GRAPHS, is_content
 from ingest.tables import Tables
+from ingest.terms import SUBCLASS_OF
 
 ONTOLOGY = VITRO_GRAPHS + "asserted-tbox"  # the one name under which the classes of all ontology graphs are kept
 HAS_BLANK = "(isBlank(?s) || isBlank(?o))"

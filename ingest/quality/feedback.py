@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ingest.config.model import Config
-from ingest.review.files import write_sheet
+from ingest.spreadsheets import write_sheet
 from ingest.tables import Tables, quoted
 
 FIXES = {

@@ -8,7 +8,6 @@ from typing import Any
 
 from ingest.config.model import Config, Source
 from ingest.folders import Folders
-from ingest.night.report import SourceReport
 from ingest.quality.choosing import load_choices
 from ingest.quality.feedback import write_feedback
 from ingest.quality.metrics import DEFAULT_DECLINE, measure_load
@@ -18,6 +17,7 @@ from ingest.shapes.inputs import inputs_of
 from ingest.site import Site
 from ingest.sources.feed import kind_of
 from ingest.state.database import Database, now
+from ingest.state.report import SourceReport
 from ingest.tables import Row, Tables
 
 Ages = list[tuple[int, int]]  # days, and how many records are that old

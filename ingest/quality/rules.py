@@ -8,10 +8,10 @@ from ingest.config.quality import Rule
 from ingest.errors import InputError
 from ingest.findings import report
 from ingest.quality.checks import CHECKS, DEFAULTS, REPORTED, Scope
-from ingest.review.status import counted
 from ingest.shapes.inputs import KEY
 from ingest.sources.feed import Feed
 from ingest.tables import Tables, quoted
+from ingest.words import counted
 
 LEVELS = {"flag": "flagged", "discard": "rejected", "stop": "stopped"}
 

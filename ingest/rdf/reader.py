@@ -1,10 +1,10 @@
 """Triples to rows: finds each shape's entities, nodes and values in the table `triples`."""
 
 from ingest.rdf.neighbourhood import fetch
-from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
 from ingest.shapes.model import Field, Kind
 from ingest.tables import Tables, named, quoted
+from ingest.terms import PRECISION, TYPE, VIVO
 from ingest.values.cleaning import CLEANERS, clean_distinct
 
 

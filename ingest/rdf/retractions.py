@@ -1,8 +1,8 @@
 """Rows to triples, the removing half: which of production's triples go when values do."""
 
-from ingest.rdf.terms import LABEL, PRECISION, TYPE
 from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
+from ingest.terms import LABEL, PRECISION, TYPE
 
 
 def find_retractions(db: Tables, edits: str) -> None:

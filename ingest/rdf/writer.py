@@ -2,9 +2,9 @@
 
 from ingest.rdf.neighbourhood import fetch
 from ingest.rdf.retractions import find_retractions, shortcuts_of
-from ingest.rdf.terms import PRECISION, TYPE, VIVO
 from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
+from ingest.terms import PRECISION, TYPE, VIVO
 
 # Each value's node and those above it, with their types and links.
 FRAMES = f"""

@@ -8,11 +8,8 @@ from ingest.folders import Folders, fresh_folder
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
-from ingest.spreadsheets import guarded_sql
-from ingest.tables import Tables, named, quoted
-
-CELL_LIMIT = 32_000  # Excel's
-BYTE_ORDER_MARK = "\ufeff"
+from ingest.spreadsheets import write_sheet
+from ingest.tables import Tables, quoted
 
 
 class PendingFiles:
@@ -74,17 +71,3 @@ class PendingFiles:
 def write_triples(db: Tables, table: str, folder: Path) -> None:
     for name, condition in (("add.nt", "adds"), ("retract.nt", "not adds")):
         db.write_lines(f"select statement(s, p, o) as text from {table} where {condition} order by text", folder / name)
-
-
-def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) -> None:
-    """Writes CSV in which no cell is a formula to a spreadsheet.
-
-    Excel needs a byte order mark to see that it is UTF-8.
-    """
-    db.run(f"create or replace temp view sheet as {query}")
-    cells = [
-        f"nullif(left({guarded_sql(f'{named(column)}::varchar')}, {CELL_LIMIT}), '')"
-        f" as {named(BYTE_ORDER_MARK * (for_people and n == 0) + column)}"
-        for n, column in enumerate(db.columns("sheet"))
-    ]
-    db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true)")

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from ingest.words import counted
 
 
 def headline(counts: dict[str, Any]) -> str:

@@ -8,9 +8,10 @@ from typing import Any
 
 from ingest.findings import HABIT
 from ingest.review.standing import OPEN
-from ingest.review.status import counted, headline, warnings
+from ingest.review.status import headline, warnings
 from ingest.review.wording import LINE_IN_WORDS
 from ingest.tables import Tables
+from ingest.words import counted
 
 CHANGES_SHOWN, LINES_SHOWN, QUESTIONS_SHOWN, WIDTH = 50, 12, 20, 300
 HEADINGS = {

@@ -3,8 +3,8 @@
 from ingest.errors import UsageError, suggestion
 from ingest.merge.ledger import found_values
 from ingest.review.desk import Desk, StoredAnswer
-from ingest.review.files import write_sheet
-from ingest.staging.views import attach_production
+from ingest.review.mirrored import attach_production
+from ingest.spreadsheets import write_sheet
 from ingest.tables import Row
 
 

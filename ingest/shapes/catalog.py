@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from ingest.rdf.terms import SUBCLASS_OF
 from ingest.shapes.model import Kind, Shapes
 from ingest.tables import Tables
+from ingest.terms import SUBCLASS_OF
 from ingest.values import VALUE_TYPES
 
 EXISTS = "exists"  # the field that every entity has, so that making and removing it follow the rules of any value

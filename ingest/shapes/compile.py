@@ -9,9 +9,9 @@ from rdflib import RDF, RDFS, SH, Graph, Namespace, URIRef
 from rdflib.term import Node as Term
 
 from ingest.errors import UsageError
-from ingest.rdf.terms import INGEST
 from ingest.shapes.model import Field, Kind, Listing, Node, Shapes, Shortcut
 from ingest.shipped import shipped
+from ingest.terms import INGEST
 from ingest.values import VALUE_TYPES
 
 ING = Namespace(INGEST)

@@ -7,10 +7,11 @@ from pyoxigraph import QuerySolutions
 
 from ingest.errors import UsageError, suggestion
 from ingest.review.desk import Desk
-from ingest.review.files import write_sheet
+from ingest.review.mirrored import attach_production
 from ingest.shipped import accumulator_queries
+from ingest.spreadsheets import write_sheet
 from ingest.staging.queries import run_query
-from ingest.staging.views import attach_production, production_store
+from ingest.staging.views import production_store
 from ingest.tables import Row, Tables, named
 
 FORMATS = ("csv", "xml", "parquet")

@@ -17,13 +17,13 @@ from ingest.errors import IngestError, UsageError
 from ingest.production.base import patiently
 from ingest.production.http import shown
 from ingest.production.sparql import SparqlEndpoint, packed
-from ingest.rdf.terms import INGEST
 from ingest.site import Site
 from ingest.sql import parquet
 from ingest.staging.editions import Edition
 from ingest.staging.endpoint import StagingEndpoint
 from ingest.staging.names import EDITION, GRAPHS
 from ingest.tables import Row, Tables
+from ingest.terms import INGEST
 
 CLAIMED, LOADING = "claimed", "loading"
 ENVELOPE = 500  # bytes of a request that are left for the verb and the graphs

@@ -1,10 +1,10 @@
 """What staging holds: production, with an overlay that is small on most nights. docs/sparql.md describes it."""
 
-from ingest.rdf.terms import INGEST, LABEL, SUBCLASS_OF, TYPE
 from ingest.review.standing import OPEN, net_triples
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.staging.names import ADDS, ONTOLOGY, PROVENANCE, RETRACTIONS
 from ingest.tables import Tables
+from ingest.terms import INGEST, LABEL, SUBCLASS_OF, TYPE
 
 GONE = "gone"  # no graph: it marks the triples that the default graph is not to have
 HIDES = f"g in ('', '{GONE}')"  # such a row of the overlay takes the place of production's triple

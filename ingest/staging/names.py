@@ -1,6 +1,6 @@
 """The staging store's named graphs, and the prefixes that every query may use."""
 
-from ingest.rdf.terms import INGEST, OBO, VCARD, VIVO, XSD
+from ingest.terms import INGEST, OBO, VCARD, VIVO, XSD
 
 ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY = (INGEST + name for name in ("adds", "retractions", "provenance", "ontology"))
 GRAPHS = (ADDS, RETRACTIONS, PROVENANCE, ONTOLOGY)

@@ -7,9 +7,9 @@ from typing import BinaryIO
 from pyoxigraph import Literal, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat
 
 from ingest.errors import UsageError
-from ingest.rdf.terms import XSD
 from ingest.spreadsheets import guarded
 from ingest.staging.queries import Result
+from ingest.terms import XSD
 
 RESULT_FORMATS = {
     "csv": QueryResultsFormat.CSV,

@@ -1,27 +1,12 @@
-"""Production and staging for commands between nights.
-
-If `cache/` was deleted, they are made again from a new snapshot.
-"""
+"""Staging for commands between nights."""
 
 from ingest.errors import IngestError, UsageError
 from ingest.folders import Folders
-from ingest.production.mirroring import mirror_of
-from ingest.rdf.neighbourhood import fetch_none
 from ingest.review.desk import Desk, open_desk
-from ingest.shapes.catalog import load_catalog
+from ingest.review.mirrored import attach_production
 from ingest.staging.cache import AS_IS, EXTERNAL, Cache
 from ingest.staging.editions import Edition
 from ingest.staging.place import Place, is_external
-
-
-def attach_production(desk: Desk) -> None:
-    """Gives the desk's tables the shapes, and the night's mirror with all its `facts`."""
-    db, site = desk.db, desk.folders.site()
-    mirror = mirror_of(desk.folders, site, desk.night.number)
-    load_catalog(db, site.shapes)
-    mirror.attach(db, site.shapes)
-    mirror.view(db, "facts", "facts")
-    fetch_none(db)
 
 
 def current_store(desk: Desk, *, with_adds: bool = False) -> Place:

@@ -9,7 +9,7 @@ from ingest.folders import Folders
 from ingest.review import verdicts
 from ingest.review.desk import Desk
 from ingest.review.filter import Filter
-from ingest.staging.views import attach_production
+from ingest.review.mirrored import attach_production
 from ingest.tables import Row, Tables
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import datetime
 import re
 
-from ingest.review.status import counted
 from ingest.tables import Row
 from ingest.web.comparing import marked
+from ingest.words import counted
 
 FIELD_NAMES = {
     "orcid": "ORCID iD",

@@ -7,7 +7,7 @@ import threading
 from live.front import in_front_of
 from live.rig import KB2, Site
 
-from ingest.rdf.terms import LABEL, VIVO, XSD
+from ingest.terms import LABEL, VIVO, XSD
 
 WORK = 'id,title,authors,year\nw,Moss of the fens,"{}",2019\n'
 

@@ -10,7 +10,7 @@ from ingest.apply.sending import changes_of, requests_for
 from ingest.config.model import Production
 from ingest.production import open_production
 from ingest.production.base import Declined
-from ingest.rdf.terms import TYPE, XSD
+from ingest.terms import TYPE, XSD
 
 
 @pytest.fixture

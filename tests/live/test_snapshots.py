@@ -11,7 +11,7 @@ from live.rig import KB2
 from ingest import IngestError
 from ingest.config.model import Production
 from ingest.production import base, open_production
-from ingest.rdf.terms import SUBCLASS_OF, XSD
+from ingest.terms import SUBCLASS_OF, XSD
 
 VALUES = [f'<urn:s{n}> <urn:p{n % 2 if n < 50 else n}> "{n}" .' for n in range(60)]
 

@@ -6,12 +6,6 @@ import filelock  # noqa: F401
 import pytest  # noqa: F401  a forked process imports its parent's main script
 import splink  # noqa: F401
 
-import ingest.apply.applying
-import ingest.cli
-import ingest.config.load
-import ingest.matching.people
-import ingest.night.nightly
-import ingest.production.remote  # noqa: F401
 from ingest.shapes.compile import load_shapes
 
 load_shapes()

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from support import command
 
-from ingest.rdf.terms import MOST_SPECIFIC_TYPE
+from ingest.terms import MOST_SPECIFIC_TYPE
 
 
 def add_source(site, text):

@@ -12,7 +12,7 @@ import pytest
 from live.front import certificate_from_own_authority
 
 from ingest.config.quality import Alerts
-from ingest.quality import sending
+from ingest.stewarding import sending
 
 
 class Mail(socketserver.StreamRequestHandler):

@@ -4,13 +4,13 @@ import datetime
 
 import pytest
 
-from ingest.config.load import parse_config
 from ingest.errors import InputError, UsageError
 from ingest.night.carried import load_last_night
+from ingest.quality.intake import read_source, start_reading
 from ingest.shapes.catalog import load_catalog
 from ingest.shapes.compile import load_shapes
+from ingest.site.loading import parse_config
 from ingest.sources.feed import Feed, InputFile
-from ingest.sources.reading import read_source, start_reading
 
 CLEAN = {
     "organizations": "id,name,parent_id,ror\nU,University,,02y3ad647\nBOT,Botany,U,\nCHE,Chemistry,U,\n",

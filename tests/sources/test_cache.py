@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from ingest.config.load import parse_config
 from ingest.errors import InputError
 from ingest.night.carried import load_last_night
+from ingest.quality.intake import read_source, start_reading
 from ingest.shapes.catalog import load_catalog
 from ingest.shapes.compile import load_shapes
+from ingest.site.loading import parse_config
 from ingest.sources.caching import MAX_AGE
 from ingest.sources.feed import Feed
 from ingest.sources.raw_copies import RawCopies, find_files
-from ingest.sources.reading import read_source, start_reading
 
 TEXTS = {
     "id": ["1", "2", "3", "4", "5", "6", "7", "8", ""],

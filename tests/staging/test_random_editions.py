@@ -10,7 +10,6 @@ from support import NAMESPACE
 
 from ingest.config.model import Config
 from ingest.rdf.neighbourhood import fetch_none
-from ingest.rdf.terms import XSD
 from ingest.review.standing import net_triples
 from ingest.site import Site
 from ingest.staging import editions
@@ -20,6 +19,7 @@ from ingest.staging.external import ExternalStore
 from ingest.staging.names import EDITION
 from ingest.staging.place import Place
 from ingest.staging.queries import run_query
+from ingest.terms import XSD
 
 NODES = [NAMESPACE + "a", NAMESPACE + "b", "_:c"]
 # In pairs that are one term to the store.

@@ -8,7 +8,6 @@ from ingest.config.mapping import Mapping
 from ingest.errors import InputError
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.reader import as_rows, read_shapes
-from ingest.rdf.terms import TYPE
 from ingest.rdf.whole_rows import whole_rows
 from ingest.shapes.catalog import learn_local_classes, load_catalog
 from ingest.shapes.compile import load_shapes
@@ -16,6 +15,7 @@ from ingest.shapes.model import Kind, Shapes
 from ingest.sources.formats.accounts import known
 from ingest.sources.record import Item, Record, Rejected, Value
 from ingest.tables import Row, Tables
+from ingest.terms import TYPE
 
 
 def read(path: Path, kind: str | None, mapping: Mapping | None, shapes: Shapes | None = None) -> Iterator[Item]:

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, g, render_template, request
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ingest.errors import UsageError, suggestion
-from ingest.rdf.terms import VIVO
+from ingest.terms import VIVO
 from ingest.web import entities
 from ingest.web.access import ANYONE, base_url, needs, require
 from ingest.web.api.reconciler import PROPERTIES, TYPES, Question, reconcile

@@ -6,13 +6,13 @@ from flask import Blueprint, abort, flash, g, render_template, request, url_for
 from werkzeug import Response
 
 from ingest.errors import UsageError
-from ingest.review.status import counted
 from ingest.tables import Row
 from ingest.web.access import needs
 from ingest.web.loaded_desk import LoadedDesk
 from ingest.web.office import office
 from ingest.web.pages import forms
 from ingest.web.queue import PAGE, Queue, Selection
+from ingest.words import counted
 
 pages = Blueprint("changes", __name__)
 

@@ -4,8 +4,8 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from ingest import history
-from ingest.quality.figures import audits
 from ingest.review.status import warnings
+from ingest.stewarding.figures import audits
 from ingest.web.access import needs
 from ingest.web.loaded_desk import LoadedDesk
 from ingest.web.office import office

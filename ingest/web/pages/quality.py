@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 
-from ingest.quality.alerts import STAGES
+from ingest.stewarding.alerts import STAGES
 from ingest.tables import Row
 from ingest.web.access import needs
 from ingest.web.office import office

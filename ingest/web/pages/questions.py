@@ -9,7 +9,6 @@ from werkzeug import Response
 from ingest.errors import UsageError
 from ingest.review.desk import Answer
 from ingest.review.filter import Filter
-from ingest.review.status import counted
 from ingest.review.verdicts import ANSWERS
 from ingest.tables import Row
 from ingest.web import comparing, entities
@@ -18,6 +17,7 @@ from ingest.web.loaded_desk import LoadedDesk
 from ingest.web.office import office
 from ingest.web.pages import forms
 from ingest.web.pages.overview import answers_waiting
+from ingest.words import counted
 
 pages = Blueprint("questions", __name__)
 

@@ -6,16 +6,16 @@ from tempfile import TemporaryDirectory
 from ingest.config.model import Source
 from ingest.errors import InputError, UsageError, suggestion
 from ingest.folders import Folders
-from ingest.quality.profiling.columns import describe_column
-from ingest.quality.profiling.grids import load_grid
-from ingest.quality.profiling.proposals import propose
-from ingest.quality.profiling.relations import find_dependencies, find_joint_outliers, find_keys, take_sample
-from ingest.quality.stewarding import last_files
 from ingest.quality.tables import load_macros
 from ingest.shapes.compile import load_shapes
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.fetching import fetch
 from ingest.sources.formats import find_format
+from ingest.stewarding.corrections import last_files
+from ingest.stewarding.profiling.columns import describe_column
+from ingest.stewarding.profiling.grids import load_grid
+from ingest.stewarding.profiling.proposals import propose
+from ingest.stewarding.profiling.relations import find_dependencies, find_joint_outliers, find_keys, take_sample
 from ingest.tables import Row, Tables
 
 

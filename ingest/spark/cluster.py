@@ -12,7 +12,7 @@ from ingest.config.model import Spark
 from ingest.engine import Engine, weights_query
 from ingest.errors import IngestError
 from ingest.folders import Folders
-from ingest.spark_driver import Driver, JobFailed, connect
+from ingest.spark.driver import Driver, JobFailed, connect
 from ingest.sql import named, quoted
 from ingest.tables import Tables
 

@@ -10,10 +10,9 @@ from ingest.config.model import Source
 from ingest.errors import InputError, UsageError, suggestion
 from ingest.folders import Folders
 from ingest.night.carried import load_last_night
-from ingest.night.report import source_reports
 from ingest.quality.feedback import described_findings
+from ingest.quality.intake import start_reading
 from ingest.quality.overrides import find_sent
-from ingest.quality.overview import record_scores
 from ingest.quality.rules import check_records
 from ingest.quality.tables import OVERRIDES
 from ingest.quality.trial import cells_of, one_row
@@ -24,8 +23,9 @@ from ingest.sources.feed import Feed, InputFile
 from ingest.sources.formats.headers import header_key
 from ingest.sources.parsing import parse_source
 from ingest.sources.raw_copies import find_lookup_files
-from ingest.sources.reading import start_reading
 from ingest.state.database import now
+from ingest.state.report import source_reports
+from ingest.stewarding.overview import record_scores
 from ingest.tables import Row, Tables
 
 

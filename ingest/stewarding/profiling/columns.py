@@ -1,6 +1,6 @@
 """The profile of one column. All of it is worked out from the column's distinct values."""
 
-from ingest.quality.profiling.grids import Grid
+from ingest.stewarding.profiling.grids import Grid
 from ingest.tables import Row, Tables
 
 SHOWN = 5

@@ -10,12 +10,13 @@ from ingest.config.model import Config
 from ingest.config.quality import Alerts, Thresholds
 from ingest.errors import IngestError, UsageError
 from ingest.folders import Folders
-from ingest.quality import figures
-from ingest.quality.sending import send
-from ingest.quality.staging_checks import run_checks, stored_results
-from ingest.review.status import counted, headline, warnings
+from ingest.review.status import headline, warnings
 from ingest.state.database import Database
 from ingest.state.nights import Night
+from ingest.stewarding import figures
+from ingest.stewarding.sending import send
+from ingest.stewarding.staging_checks import run_checks, stored_results
+from ingest.words import counted
 
 Row = dict[str, Any]
 # Consistency and timeliness show only once references are resolved and old records are kept.

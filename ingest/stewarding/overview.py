@@ -1,11 +1,12 @@
 """All that `quality` shows."""
 
 from ingest.folders import Folders
-from ingest.quality import figures, overrides
-from ingest.quality.alerts import standing_alerts
+from ingest.quality import overrides
 from ingest.quality.feedback import described_findings, sheet_path
-from ingest.quality.staging_checks import stored_results
 from ingest.quality.tables import load_macros
+from ingest.stewarding import figures
+from ingest.stewarding.alerts import standing_alerts
+from ingest.stewarding.staging_checks import stored_results
 from ingest.tables import Row, Tables
 
 NIGHTS, EXAMPLES, UNITS, RECORDS = 30, 3, 20, 20

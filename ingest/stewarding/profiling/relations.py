@@ -2,8 +2,8 @@
 
 from itertools import combinations, permutations
 
-from ingest.quality.profiling.columns import SHOWN
-from ingest.quality.profiling.grids import Grid
+from ingest.stewarding.profiling.columns import SHOWN
+from ingest.stewarding.profiling.grids import Grid
 from ingest.tables import Row, Tables
 
 SAMPLE = 20_000

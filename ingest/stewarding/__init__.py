@@ -1,0 +1,1 @@
+"""What stewards do between nights: quality reports, alerts, profiles and overrides."""
