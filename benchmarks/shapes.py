@@ -8,15 +8,14 @@ own, a tenth more works appear, the first work gains a first author, and one pos
 
 import argparse
 import csv
-import os
 import random
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+from measuring import COMMAND, measure
 
 SYLLABLES = [consonant + vowel for consonant in "bdfghjklmnprstvz" for vowel in "aeiou"]
 CONFIG = 'namespace = "https://vivo.example.edu/individual/"\n\n[production]\nkind = "dump"\npath = "production.nt"\n'
@@ -109,12 +108,7 @@ class Site:
 
 
 def timed_night(folder: Path) -> str:
-    start = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "ingest", "-C", folder, "nightly"], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"A night in {folder} failed.")
-    return f"{time.monotonic() - start:.1f} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 2**20:.1f}"
+    return "{:.1f} | {:.1f}".format(*measure([COMMAND, "-C", folder, "nightly"]))
 
 
 def main() -> None:
@@ -124,7 +118,7 @@ def main() -> None:
     given = parser.parse_args()
     if unknown := set(given.shapes) - set(PAIRS):
         parser.error(f"there is no shape {min(unknown)}")
-    print("| Site | First night, s | CPU s | GB | Second night, s | CPU s | GB |\n|---|---|---|---|---|---|---|")
+    print("| Site | First night, s | GB | Second night, s | GB |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.shapes or PAIRS:
             for label, shape in zip((name, f"{name}-even"), PAIRS[name], strict=True):

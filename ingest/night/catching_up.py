@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-from ingest.errors import IngestError, UsageError
+from ingest.errors import IngestError
 from ingest.merge.ledger import forget_writes, record_writes
 from ingest.night.awake import wake, wake_all
 from ingest.production.base import Taken
 from ingest.state.runs import TAKEN, Run
 from ingest.tables import Tables
-from ingest.terms import LABEL
 
 FOLDED = "run integer, change varchar"
-SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100
 OFFERED_NIGHTS = 14  # how long a pending file may take to be loaded by hand and show in a dump
 
 
@@ -82,36 +80,6 @@ def _add_runs_the_dump_missed(db: Tables, runs: list[Run], earliest: str, taken:
             semi join telling using (s))
         from undated
         where run > (select coalesce(max(run), 0) from telling where adds = ((s, p, o) in (from dumped)))""")
-
-
-def check_language(db: Tables, language: str, namespace: str) -> None:
-    """Text in another language counts as missing, so under the wrong `language` all of it would be added again."""
-    tags = db.column(
-        f"""
-        select tag from (
-            select if(bool_and(abroad), min(literal_suffix(term))[2:], '') as tag
-            from all_facts join shape_fields using (kind, field)
-            where predicate = '{LABEL}' and starts_with(entity, $namespace) group by entity)
-        group by tag order by count(*) desc, tag limit 1""",
-        namespace=namespace,
-    )
-    if tags and tags[0]:
-        raise UsageError(
-            f"Most names in production are tagged {tags[0]}, and language is {language}, so each would be added a "
-            f'second time. Set language = "{tags[0]}" in ingest.toml. '
-            "If a second language is meant, run: vivo-ingest nightly --accept production"
-        )
-
-
-def check_size(triples: int, last: Snapshot | None) -> None:
-    lost = last.expected - triples if last else 0
-    if last and lost > 0 and (triples == 0 or lost > max(SHRINK_TRIPLES, SHRINK_SHARE * last.expected)):
-        raise IngestError(
-            f"The snapshot has {triples:,} triples, and last night's had {last.triples:,}. "
-            "It may be cut off, so nothing was changed. "
-            "If production was restored from a backup, run: vivo-ingest nightly --restored. "
-            "If it really has shrunk, run: vivo-ingest nightly --accept production"
-        )
 
 
 def _shown(edits: str) -> str:

@@ -9,7 +9,7 @@ from ingest.fingerprints import fingerprint
 from ingest.folders import Folders
 from ingest.merge.undo import undo_lines
 from ingest.merge.watches import find_watches
-from ingest.night import catching_up
+from ingest.night import catching_up, stopping
 from ingest.night.carried import load_last_night, save_night
 from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records
@@ -99,7 +99,7 @@ class Tonight:
             undo=self.undo,
         )
         with step("putting it into words"):
-            resting.save(self.mirroring.mirror.folder)
+            resting.save(self.mirroring.mirror)
             count_records(db, sources)
             standing.carry_verdicts(db)
             describe_lines(db)
@@ -133,18 +133,10 @@ class Tonight:
         catching_up.bring_forward(db, self.runs, at if self.options.restored else earliest, at)
         snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements())
         if not self.options.restored and PRODUCTION not in self.options.accept:
-            catching_up.check_size(snapshot.triples, last)
-            self._check_language()
+            stopping.check_size(snapshot.triples, last)
+            if self.runs or db.has("from last_ledger"):
+                stopping.check_language_kept(self.last_report.get("language", ""), self.site.config.language)
         return snapshot
-
-    def _check_language(self) -> None:
-        before, now = self.last_report.get("language", ""), self.site.config.language
-        if before.lower() not in ("", now.lower()) and (self.runs or self.db.has("from last_ledger")):
-            raise UsageError(
-                f"language was {before} and is now {now}, so all text in {before} would look as if it had been "
-                f"removed. "
-                "Change it back or, once VIVO's text has the new tag, run: vivo-ingest nightly --accept production"
-            )
 
     def _read_production(self) -> Resting:
         db = self.db
@@ -152,7 +144,7 @@ class Tonight:
         db.make("untyped", f"select distinct kind, entity from last_links where entity in ({restored})")
         self.mirroring.read("from untyped")
         if self.last_report.get("language") != self.site.config.language and PRODUCTION not in self.options.accept:
-            catching_up.check_language(db, self.site.config.language, self.site.config.namespace)
+            stopping.check_language(db, self.site.config.language, self.site.config.namespace)
         resting = Resting(db, self.mirroring.earlier if self._may_rest() else None)
         resting.wake_the_disturbed()
         catching_up.confirm_exports(db, self.runs)
@@ -198,8 +190,8 @@ class Tonight:
             files.prepare(db, counts)
             expected = snapshot.triples - counts["triples"]["retract"]
             report["snapshot"] = asdict(replace(snapshot, expected=expected))
-            cache.forget_night(number)
         with step("updating staging"), folders.locked("staging", wait=True):
+            cache.forget_night(number)
             cache.update_staging(db, number)
         report["seconds"] = self.progress.seconds
         reviewed = db.tuples("select status, run, change from (from journal except from journal_before)")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ingest.merge.derived import BORROWING
 from ingest.night.awake import start_asleep, wake, wake_all
+from ingest.production.mirror import Mirror
 from ingest.sql import parquet, quoted
 from ingest.tables import Tables
 
@@ -81,9 +82,12 @@ class Resting:
         self._wake_tied()
         db.make("active_links", "from active_links where entity in (from awake)")
 
-    def save(self, folder: Path) -> None:
-        for name, query in (("restless", RESTLESS), ("claim_prints", None), ("name_prints", None)):
-            self.db.save(query or f"from {name}", folder / f"{name}.parquet")
+    def save(self, mirror: Mirror) -> None:
+        tables = {"restless": RESTLESS, "claim_prints": "from claim_prints", "name_prints": "from name_prints"}
+        for name, query in tables.items():
+            self.db.save(query, mirror.folder / f"{name}.parquet")
+        assert mirror.notes
+        mirror.complete(mirror.notes)
 
     def _changed(self, prints: str) -> str:
         assert self.earlier

@@ -30,15 +30,20 @@ class Mirror:
 
     @cached_property
     def notes(self) -> Notes | None:
-        """None unless the mirror is complete."""
+        """None unless the mirror is complete, with all its files as they were written."""
         try:
-            return Notes(**json.loads((self.folder / "notes.json").read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+            notes = json.loads((self.folder / "notes.json").read_bytes())
+            return Notes(**notes["notes"]) if notes["sizes"] == self._sizes() else None
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
 
     def complete(self, notes: Notes) -> None:
-        (self.folder / "notes.json").write_text(json.dumps(asdict(notes)), encoding="utf-8")
+        text = json.dumps({"notes": asdict(notes), "sizes": self._sizes()})
+        (self.folder / "notes.json").write_text(text, encoding="utf-8")
         self.notes = notes
+
+    def _sizes(self) -> dict[str, int]:
+        return {path.name: path.stat().st_size for path in self.folder.glob("*.parquet")}
 
     def attach_triples(self, db: Tables) -> None:
         self.view(db, "quads", "all_quads")
@@ -53,7 +58,8 @@ class Mirror:
         self.attach_triples(db)
         for table in ("entities", "nodes", "facts"):
             self.view(db, table, f"all_{table}")
-        for table in ("shifted", *(f"rows_{kind}" for kind in shapes.kinds)):
+        rows = {path.name.partition(".")[0] for path in self.folder.glob("rows_*")}  # a shape may be newer than these
+        for table in ("shifted", *rows):
             self.view(db, table, table)
         for table in ("term_names", "ancestry"):  # these take in production's own classes
             db.make(table, f"from {parquet(self.folder, table)}")

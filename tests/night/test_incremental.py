@@ -167,3 +167,9 @@ def test_the_embedded_store_is_read_only_where_we_wrote_until_someone_else_write
     site.edit("?x vcard:title 'Professor'@en-US", "?x vcard:title 'Dean'@en-US")
     site.night()
     assert [row["problem"] for row in site.sheet("feedback")] == ['changed in VIVO to "Dean"']
+
+
+def test_a_damaged_mirror_is_not_built_on(site):
+    site.night()
+    (site.folder / "cache" / "production-2" / "facts.parquet").write_bytes(b"")
+    assert site.change("staff", "555-0101", "555-0199").night() == {"Quaye, Mirela | phone: 555-0101 → 555-0199"}

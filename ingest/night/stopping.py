@@ -1,0 +1,46 @@
+"""Stops a night whose snapshot would make it propose far too much."""
+
+from ingest.errors import IngestError, UsageError
+from ingest.night.catching_up import Snapshot
+from ingest.tables import Tables
+from ingest.terms import LABEL
+
+SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100
+
+
+def check_language_kept(before: str, now: str) -> None:
+    if before.lower() not in ("", now.lower()):
+        raise UsageError(
+            f"language was {before} and is now {now}, so all text in {before} would look as if it had been removed. "
+            "Change it back or, once VIVO's text has the new tag, run: vivo-ingest nightly --accept production"
+        )
+
+
+def check_language(db: Tables, language: str, namespace: str) -> None:
+    """Text in another language counts as missing, so under the wrong `language` all of it would be added again."""
+    tags = db.column(
+        f"""
+        select tag from (
+            select if(bool_and(abroad), min(literal_suffix(term))[2:], '') as tag
+            from all_facts join shape_fields using (kind, field)
+            where predicate = '{LABEL}' and starts_with(entity, $namespace) group by entity)
+        group by tag order by count(*) desc, tag limit 1""",
+        namespace=namespace,
+    )
+    if tags and tags[0]:
+        raise UsageError(
+            f"Most names in production are tagged {tags[0]}, and language is {language}, so each would be added a "
+            f'second time. Set language = "{tags[0]}" in ingest.toml. '
+            "If a second language is meant, run: vivo-ingest nightly --accept production"
+        )
+
+
+def check_size(triples: int, last: Snapshot | None) -> None:
+    lost = last.expected - triples if last else 0
+    if last and lost > 0 and (triples == 0 or lost > max(SHRINK_TRIPLES, SHRINK_SHARE * last.expected)):
+        raise IngestError(
+            f"The snapshot has {triples:,} triples, and last night's had {last.triples:,}. "
+            "It may be cut off, so nothing was changed. "
+            "If production was restored from a backup, run: vivo-ingest nightly --restored. "
+            "If it really has shrunk, run: vivo-ingest nightly --accept production"
+        )
