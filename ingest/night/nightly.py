@@ -14,7 +14,7 @@ from ingest.night.carried import load_last_night, save_night
 from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records
 from ingest.night.planning import plan
-from ingest.night.resting import Resting
+from ingest.night.resting import FOR_TOMORROW, Resting
 from ingest.production.mirror import drop_old_mirrors
 from ingest.production.mirroring import Mirroring
 from ingest.progress import Progress
@@ -99,7 +99,7 @@ class Tonight:
             undo=self.undo,
         )
         with step("putting it into words"):
-            resting.save(self.mirroring.mirror)
+            self.mirroring.mirror.add(db, FOR_TOMORROW)
             count_records(db, sources)
             standing.carry_verdicts(db)
             describe_lines(db)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from ingest.merge.derived import BORROWING
 from ingest.night.awake import start_asleep, wake, wake_all
-from ingest.production.mirror import Mirror
 from ingest.sql import parquet, quoted
 from ingest.tables import Tables
 
@@ -41,12 +40,13 @@ RESTLESS = """
     union select owner from gone
     union select owner from author_links where candidates is not null
     union select owner from owned where entity in (select entity from owned group by entity having count(*) > 1)"""
+FOR_TOMORROW = {"restless": RESTLESS, "claim_prints": "from claim_prints", "name_prints": "from name_prints"}
 # These have no effect but through the links of records, which are made every night, or on bylines.
 LOCAL_ANSWERS = ("match", "identifier", "split", "author", "always", "not-theirs")
 
 
 class Resting:
-    """`earlier` is where last night saved who may rest. Without it, all are awake."""
+    """`earlier` is where last night saved the tables `FOR_TOMORROW`. Without it, all are awake."""
 
     def __init__(self, db: Tables, earlier: Path | None) -> None:
         self.db, self.earlier = db, earlier
@@ -81,13 +81,6 @@ class Resting:
         wake(db, " union all ".join([self._changed("claim_prints"), *self._with_changed_bylines()]))
         self._wake_tied()
         db.make("active_links", "from active_links where entity in (from awake)")
-
-    def save(self, mirror: Mirror) -> None:
-        tables = {"restless": RESTLESS, "claim_prints": "from claim_prints", "name_prints": "from name_prints"}
-        for name, query in tables.items():
-            self.db.save(query, mirror.folder / f"{name}.parquet")
-        assert mirror.notes
-        mirror.complete(mirror.notes)
 
     def _changed(self, prints: str) -> str:
         assert self.earlier

@@ -65,6 +65,16 @@ class Mirror:
             db.make(table, f"from {parquet(self.folder, table)}")
         db.load("mirror_edition", "edition varchar, parent varchar", [(self.notes.edition, self.notes.parent)])
         define_accumulators(db, shapes)
+        for path in self.folder.glob("known_*"):
+            self.view(db, path.stem, path.stem)
+
+    def add(self, db: Tables, tables: dict[str, str]) -> None:
+        """Saves the queries' results, and the accumulators in which tonight has hidden filled values."""
+        assert self.notes
+        changed = db.column("select table_name from duckdb_tables() where starts_with(table_name, 'known_')")
+        for name, query in (tables | {name: f"from {name}" for name in changed}).items():
+            db.save(query, self.folder / f"{name}.parquet")
+        self.complete(self.notes)
 
     def view(self, db: Tables, table: str, name: str) -> None:
         db.run(f"create or replace view {name} as from {parquet(self.folder, table)}")

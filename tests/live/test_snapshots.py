@@ -60,7 +60,7 @@ def test_terms_come_as_the_store_has_them_however_odd(shared, snapshot, db, tmp_
     (tmp_path / "seed.nq").write_text(spelled + others, encoding="utf-8")
     with rig.stand_in(shared, tmp_path / "seed.nq") as vivo:
         assert snapshot(vivo.settings) == sorted(odd)
-    assert db.value("select count(*) from came a join quads b on a.o = b.s where a.g = 'urn:my file'") == 1
+    assert db.value("select count(*) from came a join came b on a.o = b.s where a.g = 'urn:my file'") == 1
 
 
 def test_what_moves_during_a_snapshot_is_fetched_again(oxigraph, snapshot):

@@ -85,21 +85,21 @@ def test_a_service_is_harvested_for_the_identifiers_in_another_source(new_site):
 
 
 def test_another_package_can_offer_a_format(new_site, tmp_path, monkeypatch):
-    (tmp_path / "campus").mkdir()
-    (tmp_path / "campus/__init__.py").write_text(
-        "from ingest.sources.formats import Format\nFORMAT = Format('campus.reader', kind='organizations')"
+    (tmp_path / "almanac").mkdir()
+    (tmp_path / "almanac/__init__.py").write_text(
+        "from ingest.sources.formats import Format\nFORMAT = Format('almanac.reader', kind='organizations')"
     )
-    (tmp_path / "campus/reader.py").write_text(
+    (tmp_path / "almanac/reader.py").write_text(
         "from ingest.sources.record import Record\n"
         "def read(path): return (Record('organizations', name, 'a line', {'name': name}) for name in path.read_text().split())"
     )
-    (tmp_path / "campus-1.dist-info").mkdir()
-    (tmp_path / "campus-1.dist-info/METADATA").write_text("Name: campus\nVersion: 1\n")
-    (tmp_path / "campus-1.dist-info/entry_points.txt").write_text("[vivo_ingest.formats]\ncampus = campus:FORMAT\n")
+    (tmp_path / "almanac-1.dist-info").mkdir()
+    (tmp_path / "almanac-1.dist-info/METADATA").write_text("Name: almanac\nVersion: 1\n")
+    (tmp_path / "almanac-1.dist-info/entry_points.txt").write_text("[vivo_ingest.formats]\nalmanac = almanac:FORMAT\n")
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     site = new_site()
     (site.folder / "units.txt").write_text("Botany")
-    add_source(site, '[sources.units]\nformat = "campus"\npath = "units.txt"')
+    add_source(site, '[sources.units]\nformat = "almanac"\npath = "units.txt"')
     assert site.night() == {"Botany | organization: Botany"}
 
 

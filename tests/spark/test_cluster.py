@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
-from ingest.engine import Engine, chosen_engine
+from ingest.engine import Engine
 from ingest.folders import Folders
+from ingest.spark import chosen_engine
 
 KEY = 'iri_key = "pinned"'
 LATER_WORKS = (
