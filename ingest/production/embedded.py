@@ -17,6 +17,8 @@ from ingest.rdf.dumps import conventional_tags, read_rdf
 from ingest.state.database import now
 from ingest.tables import Tables, quoted
 
+SMALL_FILE, MOST_SMALL_FILES = 4 << 20, 200
+
 
 class Embedded(Store):
     def __init__(self, folder: Path, seed: Path | None, graph: str) -> None:
@@ -27,7 +29,11 @@ class Embedded(Store):
     def store(self) -> pyoxigraph.Store:
         self._create()
         self.log.begin()
-        return pyoxigraph.Store(self.folder)
+        small_files = sum(path.stat().st_size < SMALL_FILE for path in self.folder.glob("*.sst"))
+        store = pyoxigraph.Store(self.folder)
+        if small_files > MOST_SMALL_FILES:  # RocksDB gives up its own compaction when the store closes
+            store.optimize()
+        return store
 
     def _create(self) -> None:
         if self.folder.exists():
@@ -43,6 +49,7 @@ class Embedded(Store):
                 quads = Path(scratch) / "seed.nq"
                 db.write_lines(f"select quad(s, p, o, if(g = '', {quoted(self.graph)}, g)) from seed", quads)
                 store.bulk_load(path=quads, lenient=True)
+            store.optimize()
         del store  # closes it
         partial.rename(self.folder)
 
@@ -60,7 +67,8 @@ class Embedded(Store):
                 found = (store.quads_for_pattern(pyoxigraph.NamedNode(iri), None, None) for iri in subjects)
                 pyoxigraph.serialize(chain.from_iterable(found), lines, RdfFormat.N_QUADS)
                 db.load("written_to", "s varchar", [(iri,) for iri in subjects])
-                compare_lines(db, lines, lines, among="(from last_quads semi join written_to using (s))")
+                db.make("written_to", "select id, subject from last_quads semi join written_to using (s)")
+                compare_lines(db, lines, lines, among="written_to")
         conventional_tags(db, "came")
         return taken
 
