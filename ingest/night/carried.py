@@ -80,12 +80,14 @@ def load_last_night(db: Tables, night: Night | None) -> None:
 
 def save_night(db: Tables, folder: Path, last: Night | None) -> None:
     queries = {name: query for name, (_, query) in CARRIED.items()} | {name: f"from {name}" for name in PENDING}
+    db.run("set preserve_insertion_order = false")  # lets all threads write
     for name, query in queries.items():
         if name in REPLACED:
             db.make("replaced_keys", REPLACED[name])
             save_changes(db, name, folder, last.folder if last else None, "from replaced_keys", query)
         else:
             db.save(query, folder / f"{name}.parquet")
+    db.run("reset preserve_insertion_order")
     db.drop(*BULKY, *USED_UP)
     for name in BULKY:
         db.run(f"create view {name} as from {parquet(folder, name)}")

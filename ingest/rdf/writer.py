@@ -6,21 +6,9 @@ from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
 from ingest.terms import PRECISION, TYPE, VIVO
 
-# Each value's node and those above it, with their types and links.
+# The types and links of each value's node, and of those above it.
 FRAMES = f"""
-    with recursive known as materialized (
-        select kind, entity, slot, node, parent, fresh from homes where fresh
-        union all
-        select kind, entity, slot, node, parent, false from edited_nodes where depth > 0),
-    up as (
-        select line, known.*
-        from (select distinct line, kind, entity, node from placed where node <> entity)
-        join known using (kind, entity, node)
-        union
-        select line, known.* from (from up where parent <> entity) up
-        join known on known.kind = up.kind and known.entity = up.entity and known.node = up.parent),
-    frames as materialized (select line, kind, slot, node, parent, fresh from up),
-    made as not materialized (from frames join shape_nodes using (kind, slot) where fresh)
+    with made as not materialized (from frames join shape_nodes using (kind, slot) where fresh)
     select line, parent, predicate, node from made
     union all select line, node, inverse, parent from made where inverse is not null
     union all select line, node, '{TYPE}', unnest(classes) from made
@@ -54,6 +42,7 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
     db.make("line_triples", "select line, s, p, o, false as adds, true as present from retracted")
     add = "insert into line_triples select *, true, false from ({})".format
     db.run(add(_values()), language=language)
+    _find_frames(db)
     db.run(add(FRAMES))
     db.run(add(SHORTCUTS))
     db.run("""
@@ -65,7 +54,7 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
         select distinct a.line, b.line as needed from detached a join detached b using (kind, entity, node)
         where a.line <> b.line""",
     )
-    db.drop("homes", "placed", "retracted")
+    db.drop("homes", "placed", "frames", "retracted")
 
 
 def _gather_new_values(db: Tables, edits: str) -> None:
@@ -134,6 +123,25 @@ def _find_homes(db: Tables) -> None:
         select line, kind, entity, field, value, coalesce(node, entity) as node
         from new_values left join homes using (kind, entity, slot, tag)""",
     )
+
+
+def _find_frames(db: Tables) -> None:
+    """Makes `frames`, from the deepest nodes up. A recursive query would not spill to disk."""
+    db.load(
+        "frames", "line bigint, kind varchar, entity varchar, slot varchar, node varchar, parent varchar, fresh boolean"
+    )
+    for depth in db.column("select distinct depth from shape_nodes order by depth desc"):
+        db.run(f"""
+            insert into frames
+            with known as (
+                select kind, entity, slot, node, parent, fresh from homes where fresh
+                union all select kind, entity, slot, node, parent, false from edited_nodes),
+            needed as (
+                select line, kind, entity, node from placed where node <> entity
+                union all select line, kind, entity, parent from frames where parent <> entity)
+            select distinct line, kind, entity, slot, node, parent, fresh from needed
+            join (from known semi join (from shape_nodes where depth = {depth}) using (kind, slot))
+                using (kind, entity, node)""")
 
 
 def _values() -> str:
