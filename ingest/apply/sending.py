@@ -42,7 +42,8 @@ def changes_of(db: Tables, tables: dict[str, str], only: str = "true") -> Iterat
                     end as unspellable
                 from {tables["triples"]}),
             texts as (
-                select change, list(text) filter (not adds) as retract, list(text) filter (adds) as add,
+                select change, list_sort(list(text) filter (not adds)) as retract,
+                    list_sort(list(text) filter (adds)) as add,
                     list(text) filter (watched) as watched, sum(length(url_encode(text)) + 3) as size,
                     min(unspellable) as unspellable
                 from statements group by change),
