@@ -10,13 +10,21 @@ create macro tidy(t) as case
         nfc_normalize(regexp_replace(t, '[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{ad}\x{200b}\x{feff}\x{fffe}\x{ffff}]', '', 'g')),
         '[\s\p{Z}\x85]+', ' ', 'g')), '') end;
 
+-- strip_accents also takes vowels, tones and voicing from Thaana, kana and the scripts of South and South-East Asia.
+create macro spared_scripts() as '\x{780}-\x{7bf}\x{900}-\x{1aaf}\x{1b00}-\x{1c4f}\x{3040}-\x{30ff}\x{a800}-\x{abff}';
+
+create macro unaccented(t) as list_aggregate(list_transform(
+    regexp_extract_all(t, concat('[', spared_scripts(), ']+|[^', spared_scripts(), ']+')),
+    lambda stretch: if(regexp_matches(stretch, concat('^[', spared_scripts(), ']')),
+        nfc_normalize(stretch), strip_accents(stretch))), 'string_agg', '');
+
 -- Text as it is compared: lower case, no accents, words of letters and digits. Empty is null.
 -- Punctuation is listed by range, since compiling \p{L} takes milliseconds at each use.
 -- A lone space is not matched, since each replacement costs more than the search.
 create macro fold(t) as nullif(trim(case
     when is_ascii(t) then regexp_replace(replace(lower(t), '''', ''), ' [^a-z0-9]+|[^a-z0-9 ][^a-z0-9]*', ' ', 'g')
     else regexp_replace(replace(replace(replace(
-        translate(strip_accents(lower(t)), 'øłđðıħ''’ʼ‘´', 'olddih'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
+        translate(unaccented(lower(t)), 'øłđðıħ''’ʼ‘´', 'olddih'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
         '[\x00-/:-`{-\xbf×÷\x{2000}-\x{2bff}\x{3000}-\x{3004}\x{3008}-\x{3020}\x{ff01}-\x{ff0f}،؛؟।・：；？]+', ' ', 'g') end), '');
 
 -- The same, but C, C++ and C# stay apart, and text of marks alone stays as it is.

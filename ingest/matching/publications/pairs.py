@@ -87,7 +87,8 @@ def _describe(db: Tables) -> None:
                 fold(regexp_replace(authors, '(\p{{Ll}},?) \p{{Lu}}{{2,3}}(\||$)', '\1|', 'g')) as byline
             from m_paired)
         select n, id, known, source, doi, pmid, year, volume, issue, first_page, letters, venue,
-            [w for w in regexp_extract_all(folded_venue, '\pL+')[:30] if not list_contains($fillers, w)] as venue_words,
+            [w for w in regexp_extract_all(folded_venue, '[\pL\pM]+')[:30] if not list_contains($fillers, w)]
+                as venue_words,
             [w for w in all_words if not list_contains($small, w)] as words,
             [coalesce($numerals[list_position($spelled, w)], w) for w in all_words
                 if regexp_full_match(w, '\d+') or list_contains($spelled, w)] as numbers,
