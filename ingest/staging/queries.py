@@ -35,7 +35,7 @@ def run_query(
 
     `values` gives variables their text or IRI.
     """
-    query = _with_values(query, values)
+    query = with_values(query, values)
     try:
         if store.external:
             from ingest.staging.endpoint import StagingEndpoint
@@ -57,7 +57,7 @@ def may_see_adds(query: str) -> bool:
     return re.search(rf"(?i:FROM|GRAPH)(?!{others})|\\[uU]", query) is not None
 
 
-def _with_values(query: str, values: Mapping[str, str]) -> str:
+def with_values(query: str, values: Mapping[str, str]) -> str:
     """A named query marks each variable that can be set with `VALUES ?name { UNDEF }`, or a default in its place."""
     for name, text in values.items():
         term = NamedNode(text) if re.fullmatch(r'https?://[^\s<>"{}|\\^`]+', text) else Literal(text)

@@ -81,6 +81,18 @@ def test_no_query_reaches_a_host_or_a_file(reader, tmp_path):
     )
 
 
+def test_a_value_on_the_query_page_cannot_bring_a_service_in(reader):
+    query = 'ASK { BIND("VALUES ?x { UNDEF }" AS ?y)\n}'
+    with socket.create_server(("127.0.0.1", 0)) as own:
+        value = f"AS ?y) SERVICE <http://127.0.0.1:{own.getsockname()[1]}/> {{ ?s ?p ?o }} #"
+        assert "SERVICE is not allowed" in reader.post("/query", query=query, **{"set-x": value}).text
+        own.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            own.accept()
+    harmless = reader.post("/query", query="SELECT ?x { VALUES ?x { UNDEF } }", download="csv", **{"set-x": "Service"})
+    assert harmless.text.split() == ["x", "Service"]
+
+
 def test_limits(morning, visit):
     endless = ask(visit(morning, query_seconds=0.5), f"SELECT (COUNT(*) AS ?count) {ENDLESS}")
     assert endless.status_code == 503 and "0.5 seconds" in endless.json["error"]

@@ -17,7 +17,7 @@ from pyoxigraph import QueryTriples, Store
 from ingest.errors import IngestError, UsageError
 from ingest.staging.names import PREFIXES
 from ingest.staging.place import Place
-from ingest.staging.queries import Result, run_query
+from ingest.staging.queries import Result, run_query, with_values
 from ingest.staging.results import write_result
 
 MEMORY_LIMIT = 4 << 30
@@ -48,12 +48,14 @@ def refuse_services(query: str) -> None:
 
 
 def evaluate(task: dict[str, Any]) -> Result:
-    refuse_services(task["query"])
-    if task["external"] and re.search(r"\\[uU]", task["query"]):
+    # The guards must see the text that runs: set inside a string literal, a value becomes part of the query.
+    query = with_values(task["query"], task["values"])
+    refuse_services(query)
+    if task["external"] and re.search(r"\\[uU]", query):
         # Some stores decode these before they parse, and so could find a SERVICE where Oxigraph saw a comment.
         raise UsageError("Write characters as they are here, not as \\u escapes.")
     store = Place(Path(task["store"]), task["external"])
-    return run_query(store, task["query"], task["values"], task["default_graphs"], task["named_graphs"])
+    return run_query(store, query, {}, task["default_graphs"], task["named_graphs"])
 
 
 def work(task: dict[str, Any]) -> dict[str, Any]:
