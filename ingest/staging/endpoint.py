@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store, parse_query_results
+from pyoxigraph import QueryResultsFormat, RdfFormat, Store, parse_query_results
 
 from ingest.config.staging import Staging
 from ingest.errors import IngestError, UsageError
@@ -13,6 +13,7 @@ from ingest.production.sparql import RESULTS, SparqlEndpoint
 from ingest.staging.names import PREFIXES
 from ingest.staging.place import staging_section
 from ingest.staging.queries import Result
+from ingest.staging.syntax import check_syntax, gives_graph
 
 DECLARATIONS = "".join(f"PREFIX {name}: <{iri}> " for name, iri in PREFIXES.items())
 
@@ -25,8 +26,8 @@ class StagingEndpoint(SparqlEndpoint):
         return cls(Staging.model_validate(staging_section(folder / "ingest.toml")), folder)
 
     def answer(self, query: str, default_graphs: Sequence[str], named_graphs: Sequence[str]) -> Result:
-        # Trying it on an empty store tells its form, and keeps updates from a server that would take them here too.
-        is_graph = isinstance(Store().query(query, prefixes=PREFIXES), QueryTriples)
+        check_syntax(query)  # keeps updates from a server that would take them here too
+        is_graph = gives_graph(query)
         types = self.triple_types if is_graph else (RESULTS, "application/json")
         form = {"query": DECLARATIONS + query, "default-graph-uri": default_graphs, "named-graph-uri": named_graphs}
         reply = self.connection.post(self.query_url, form, self.headers | {"Accept": ", ".join(types)})

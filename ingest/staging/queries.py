@@ -49,6 +49,8 @@ def run_query(
         return ask()
     except SyntaxError as error:
         raise UsageError(f"This is not a SPARQL query: {error}") from error
+    except RuntimeError as error:  # such as a function that Oxigraph lacks
+        raise UsageError(f"The query cannot be run: {error}") from error
 
 
 def may_see_adds(query: str) -> bool:

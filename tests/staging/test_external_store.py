@@ -144,3 +144,22 @@ def test_an_answer_that_was_cut_off_is_no_result(site, store):
     with in_front_of(store, rule) as front:
         said = point_at(site, front.settings).run("query", TITLES, expect=1)
     assert "cut off" in said and "Lecturer" not in said
+
+
+def test_only_the_store_runs_a_query(site, store):
+    answer = '{"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "literal", "value": "fen"}}]}}'
+
+    def rule(request):
+        is_special = "?special" in request.form.get("query", "")
+        return (200, {"Content-Type": "application/sparql-results+json"}, answer) if is_special else None
+
+    own_function = "SELECT ?x { BIND (<urn:x:localname>(?special) AS ?x) }"
+    assert "urn:x:localname" in site.run("query", own_function, expect=2)
+    with in_front_of(store, rule) as front, in_front_of(store, lambda _: (500, {}, "")) as other:
+        point_at(site, front.settings)
+        for query in (own_function, f"SELECT ?x {{ SERVICE <{other.url}/> {{ ?special ?p ?x }} }}"):
+            assert site.run("query", query, "--format", "csv").split() == ["x", "fen"]
+        assert other.seen == []
+        prologue = "# DESCRIBE\nPREFIX construct: # <select>\n <urn:x#> BASE <urn:y>\n"
+        assert '"Lecturer"@en' in site.run("query", prologue + "construct WHERE { ?n vcard:title ?t }")
+        assert site.run("query", prologue + "ASK {}").split() == ["ANSWER", "true"]

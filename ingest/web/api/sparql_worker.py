@@ -12,13 +12,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import QueryTriples, Store
+from pyoxigraph import QueryTriples
 
 from ingest.errors import IngestError, UsageError
-from ingest.staging.names import PREFIXES
 from ingest.staging.place import Place
 from ingest.staging.queries import Result, run_query, with_values
 from ingest.staging.results import write_result
+from ingest.staging.syntax import check_syntax
 
 MEMORY_LIMIT = 4 << 30
 
@@ -42,7 +42,7 @@ def refuse_services(query: str) -> None:
     disguised, count = re.subn("(?i)service", "".join(random.choices("ghijklmnopqrstvwxyz", k=7)), query)
     if count:
         try:
-            Store().query(disguised, prefixes=PREFIXES)
+            check_syntax(disguised)
         except SyntaxError as error:
             raise UsageError(f"SERVICE is not allowed here, or the query has another mistake: {error}") from error
 
