@@ -5,6 +5,8 @@ import io
 import zipfile
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -237,6 +239,24 @@ def test_parquet(db, tmp_path):
     )
     assert read_table(db, path, "cells").headers == ["it's", "list", "n", "day"]
     assert db.tuples("from cells") == [(2, "007", "a||b", "2", "2020-03-01")]
+
+
+@pytest.mark.parametrize(
+    ("zone", "text"),
+    [
+        ("Europe/Berlin", "2024-01-01"),
+        ("+01:00", "2024-01-01"),
+        ("-03:30", "2023-12-31T19:30:00"),
+        ("UTC", "2023-12-31T23:00:00"),
+        (None, "2023-12-31T23:00:00"),
+    ],
+)
+def test_parquet_times_are_read_in_their_own_zone(db, tmp_path, zone, text):
+    instant, kind = datetime.datetime(2023, 12, 31, 23, tzinfo=datetime.UTC), pa.timestamp("ns", zone)
+    columns = {"one": pa.array([instant], kind), "many": pa.array([[None, instant]], pa.list_(kind))}
+    pq.write_table(pa.table(columns), path := tmp_path / "feed.parquet")
+    read_table(db, path, "cells")
+    assert db.tuples("from cells") == [(2, text, f"|{text}")]
 
 
 def test_header_key():
