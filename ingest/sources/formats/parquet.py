@@ -12,6 +12,7 @@ from ingest.errors import InputError
 from ingest.tables import Tables, named, quoted
 
 SIGNATURE = b"PAR1\x15"  # the magic word, and the first byte of the page or footer that follows
+WIDEST_DECIMAL = 38  # digits; DuckDB reads a wider one as a double
 
 
 def read_parquet(db: Tables, path: Path, content: bytes, into: str) -> list[str]:
@@ -21,6 +22,7 @@ def read_parquet(db: Tables, path: Path, content: bytes, into: str) -> list[str]
         source = f"read_parquet({quoted(copy)}, hive_partitioning = false)"
         try:
             declared = [_item_type(field.type) for field in pq.read_schema(copy)]
+            _spell_wide_decimals(copy, declared)
             columns = db.tuples(f"select column_name, column_type from (describe from {source})")
             cells = [
                 f"nullif({_text(named(name), kind, declared[n])}, '') as c{n}" for n, (name, kind) in enumerate(columns)
@@ -39,11 +41,30 @@ def _item_type(declared: pa.DataType) -> pa.DataType:
     return _item_type(declared.value_type) if hasattr(declared, "value_type") else declared
 
 
+def _spell_wide_decimals(file: Path, declared: list[pa.DataType]) -> None:
+    """Writes the file again with such columns as text, if it has any."""
+
+    def spelled(value: object) -> object:
+        return list(map(spelled, value)) if isinstance(value, list) else None if value is None else f"{value:f}"
+
+    wide = [n for n, kind in enumerate(declared) if pa.types.is_decimal(kind) and kind.precision > WIDEST_DECIMAL]
+    if not wide:
+        return
+    with pq.ParquetFile(file) as reader:
+        table = reader.read()
+    for n in wide:
+        table = table.set_column(n, table.column_names[n], pa.array(spelled(table.column(n).to_pylist())))
+    pq.write_table(table, file)
+
+
 def _text(value: str, kind: str, declared: pa.DataType) -> str:
     """SQL that spells a value as a workbook's cell is spelled. DuckDB's `kind` says less than the file declares."""
     if kind.endswith("[]"):  # an empty item keeps its place, since lists in neighbouring columns run in step
         item = _text("item", kind[:-2], declared)
         return f"array_to_string(list_transform({value}, lambda item: coalesce({item}, '')), '|')"
+    if pa.types.is_decimal(declared):
+        unpadded = rf"regexp_replace({value}::varchar, '(\.\d*[1-9])0+$|\.0+$', '\1')"
+        return rf"regexp_replace({unpadded}, '^(-?)(\.|$)', '\10\2')"  # DuckDB may leave out a leading zero
     if kind in ("DOUBLE", "FLOAT"):
         return rf"nullif(regexp_replace({value}::varchar, '\.0$', ''), 'nan')"
     if kind.startswith("TIMESTAMP"):

@@ -3,6 +3,7 @@ import datetime
 import gzip
 import io
 import zipfile
+from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
@@ -257,6 +258,23 @@ def test_parquet_times_are_read_in_their_own_zone(db, tmp_path, zone, text):
     pq.write_table(pa.table(columns), path := tmp_path / "feed.parquet")
     read_table(db, path, "cells")
     assert db.tuples("from cells") == [(2, text, f"|{text}")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        (pa.decimal128(38, 10), ["1001", "100", "0", "-2.05"]),
+        (pa.decimal128(5, 0), ["100"]),
+        (pa.decimal128(2, 2), ["0.5", "-0.05", "0"]),
+        (pa.decimal256(76, 38), ["12345678901234567891", "0.0000001", "0"]),
+    ],
+)
+def test_parquet_decimals_keep_their_digits_and_lose_their_padding(db, tmp_path, kind, texts):
+    numbers = list(map(Decimal, texts))
+    columns = {"one": pa.array(numbers, kind), "many": pa.array([[None, n] for n in numbers], pa.list_(kind))}
+    pq.write_table(pa.table(columns), path := tmp_path / "feed.parquet")
+    read_table(db, path, "cells")
+    assert db.tuples("select c0, c1 from cells order by line") == [(text, f"|{text}") for text in texts]
 
 
 def test_header_key():
