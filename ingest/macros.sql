@@ -43,6 +43,13 @@ create macro is_literal(term) as starts_with(term, '"');
 
 create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;
 
+-- A sloppy IRI is written with the escapes that the grammar demands.
+create macro escaped(term) as case
+    when is_literal(term) or not regexp_matches(term, '[\x00-\x20<>"{}|^`\\]') then term
+    else array_to_string([
+        case when regexp_matches(c, '[\x00-\x20<>"{}|^`\\]') then printf('\u%04X', unicode(c)) else c end
+        for c in string_split(term, '')], '') end;
+
 create macro statement(s, p, o) as spelled(s) || ' <' || p || '> ' || spelled(o) || ' .';
 
 create macro quad(s, p, o, g) as

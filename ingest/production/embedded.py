@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 import pyoxigraph
 from pyoxigraph import RdfFormat
 
-from ingest.errors import IngestError
+from ingest.errors import IngestError, InputError
 from ingest.production.base import Declined, Store, Taken
 from ingest.production.comparing import compare_lines
 from ingest.production.write_log import WriteLog
 from ingest.rdf.dumps import conventional_tags, read_rdf
+from ingest.rdf.ntriples import STATEMENT
 from ingest.state.database import now
 from ingest.tables import Tables, quoted
 
@@ -44,14 +45,28 @@ class Embedded(Store):
         partial.mkdir(parents=True)
         store = pyoxigraph.Store(partial)
         if self.seed:
-            with Tables() as db, TemporaryDirectory(dir=partial.parent) as scratch:
-                read_rdf(db, self.seed, "seed")
-                quads = Path(scratch) / "seed.nq"
-                db.write_lines(f"select quad(s, p, o, if(g = '', {quoted(self.graph)}, g)) from seed", quads)
-                store.bulk_load(path=quads, lenient=True)
+            self._load(store, self.seed)
             store.optimize()
         del store  # closes it
         partial.rename(self.folder)
+
+    def _load(self, store: pyoxigraph.Store, seed: Path) -> None:
+        with Tables() as db, TemporaryDirectory(dir=self.folder.parent) as scratch:
+            read_rdf(db, seed, "seed")
+            # Oxigraph dumps an IRI without its escapes, so no snapshot could read these back.
+            if line := db.value(
+                r"""select min(line) from (select quad(s, p, o, g) as line from seed)
+                where regexp_matches(line, '[\r\n]') or not regexp_full_match(line, $statement)""",
+                statement=STATEMENT,
+            ):
+                raise InputError(f"{seed}: the embedded store cannot hold an IRI in {line[:300]!r}. Correct it.")
+            graph, quads = f"if(g = '', {quoted(self.graph)}, escaped(g))", Path(scratch) / "seed.nq"
+            db.write_lines(f"select quad(escaped(s), escaped(p), escaped(o), {graph}) from seed", quads)
+            try:
+                store.bulk_load(path=quads, lenient=True)
+            except SyntaxError as error:
+                reason = error.msg.partition(": ")[2] or error.msg  # its line number is not the seed's
+                raise InputError(f"{seed}: the embedded store cannot hold a statement: {reason}") from error
 
     def snapshot(self, db: Tables, last_mark: str) -> Taken:
         """Dumping a large store is slow, so only the subjects that we wrote to are read, if nobody else has written."""
@@ -80,7 +95,10 @@ class Embedded(Store):
         return "the first night will make the embedded store" + (f" from {self.seed.name}" if self.seed else "")
 
     def construct(self, query: str) -> bytes:
-        triples = self.store.query(query)
+        try:
+            triples = self.store.query(query)
+        except SyntaxError as error:  # such as for an IRI that it loaded leniently
+            raise Declined(f"the store refused the query: {error}", final=True) from error
         assert isinstance(triples, pyoxigraph.QueryTriples)
         return triples.serialize(format=RdfFormat.N_TRIPLES) or b""
 
@@ -90,6 +108,7 @@ class Embedded(Store):
         try:
             store.update(request)
         except SyntaxError as error:
+            self.log.lose_track()  # the request may name a subject that cannot be looked up
             raise Declined(f"the store refused the update: {error}", final=True) from error
         store.flush()
 

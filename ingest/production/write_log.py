@@ -32,7 +32,11 @@ class WriteLog:
         if self.subjects is not None and all(statements) and len(self.subjects) < MOST_SUBJECTS:
             self.subjects.update(found[1] for found in statements if found)
         else:
-            self.subjects = None
+            self.lose_track()
+
+    def lose_track(self) -> None:
+        """The next snapshot then reads the whole store."""
+        self.subjects = None
 
     def end(self) -> None:
         if self.subjects is not None:

@@ -29,13 +29,6 @@ create or replace macro fingerprint(line) as (hash(line, '1234' || line) >> 1)::
 
 create or replace macro is_blank(term) as starts_with(term, '_:');
 create or replace macro has_blank_node(s, o) as is_blank(s) or is_blank(o);
-
--- A sloppy IRI is written with the escapes that the grammar demands.
-create or replace macro escaped(term) as case
-    when is_literal(term) or not regexp_matches(term, '[\x00-\x20<>"{}|^`\\]') then term
-    else array_to_string([
-        case when regexp_matches(c, '[\x00-\x20<>"{}|^`\\]') then printf('\u%04X', unicode(c)) else c end
-        for c in string_split(term, '')], '') end;
 """
 SIDES = ("old", "new")
 

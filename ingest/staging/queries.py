@@ -62,12 +62,19 @@ def may_see_adds(query: str) -> bool:
 def with_values(query: str, values: Mapping[str, str]) -> str:
     """A named query marks each variable that can be set with `VALUES ?name { UNDEF }`, or a default in its place."""
     for name, text in values.items():
-        term = NamedNode(text) if re.fullmatch(r'https?://[^\s<>"{}|\\^`]+', text) else Literal(text)
+        term = _iri(text) if re.fullmatch(r'https?://[^\s<>"{}|\\^`]+', text) else Literal(text)
         clause = f"VALUES ?{name} {{ {term} }}"
         query, found = re.subn(rf"(?i)VALUES\s+\?{re.escape(name)}\s*\{{[^}}]*\}}", clause.replace("\\", "\\\\"), query)
         if not found:
             raise UsageError(f"The query has no VALUES ?{name} {{ ... }} to set.")
     return query
+
+
+def _iri(text: str) -> NamedNode:
+    try:
+        return NamedNode(text)
+    except ValueError as error:
+        raise UsageError(f"SPARQL cannot name {text}: {error}") from error
 
 
 def query_text(given: str, named: Mapping[str, str]) -> str:
