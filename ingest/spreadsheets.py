@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ingest.sql import IN_PLACE
 from ingest.tables import Tables, named, quoted
 
 CELL_LIMIT = 32_000  # Excel's
@@ -35,4 +36,4 @@ def write_sheet(db: Tables, path: Path, query: str, *, for_people: bool = True) 
         f" as {named(BYTE_ORDER_MARK * (for_people and n == 0) + column)}"
         for n, column in enumerate(db.columns("sheet"))
     ]
-    db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true)")
+    db.run(f"copy (select {', '.join(cells)} from sheet) to {quoted(path)} (format csv, header true, {IN_PLACE})")

@@ -4,6 +4,9 @@ import glob
 from collections.abc import Iterable
 from pathlib import Path
 
+# Without this option, COPY renames tmp_NAME over an existing file, which loses its links, its mode and any tmp_NAME.
+IN_PLACE = "use_tmp_file false"
+
 
 def quoted(text: str | Path) -> str:
     """The text as an SQL string literal, for the places where DuckDB takes no parameter."""

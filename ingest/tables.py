@@ -8,7 +8,7 @@ import duckdb
 import pyarrow as pa
 
 from ingest.engine import Engine
-from ingest.sql import named, quoted
+from ingest.sql import IN_PLACE, named, quoted
 
 __all__ = ["Row", "Tables", "named", "quoted"]
 
@@ -96,12 +96,15 @@ class Tables:
         self.run(f"insert into {table} by name from {self._register(schema, rows)}")
         self.connection.unregister("python_rows")
 
-    def save(self, sql: str, path: Path) -> None:
-        self.run(f"copy ({sql}) to {quoted(path)} (format parquet, compression zstd, compression_level 1)")
+    def save(self, sql: str, path: Path, *, in_place: bool = False) -> None:
+        """Our own files may be hard links to an earlier night's, so only a user's file is written `in_place`."""
+        options = "format parquet, compression zstd, compression_level 1" + f", {IN_PLACE}" * in_place
+        self.run(f"copy ({sql}) to {quoted(path)} ({options})")
 
     def write_lines(self, sql: str, path: Path) -> None:
         """Writes a query's one column as lines of text, exactly as they are."""
-        self.run(f"copy ({sql}) to {quoted(path)} (format csv, header false, quote '', escape '', delimiter '\x01')")
+        options = f"format csv, header false, quote '', escape '', delimiter '\x01', {IN_PLACE}"
+        self.run(f"copy ({sql}) to {quoted(path)} ({options})")
 
     def _register(self, schema: str, rows: Iterable[Sequence[object]]) -> str:
         fields = [column.split() for column in schema.split(",")]

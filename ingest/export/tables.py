@@ -26,7 +26,7 @@ def write_tables(db: Tables, shapes: Shapes, folder: Path, suffix: str) -> list[
         if suffix == "csv":
             _write_csv(db, query, list(columns), path)
         else:
-            db.save(query, path)
+            db.save(query, path, in_place=True)
     return paths
 
 

@@ -52,7 +52,7 @@ class Accumulators:
             raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
         query = f"from {self.table(name)} order by 1"
         if format == "parquet":
-            self.db.save(query, path)
+            self.db.save(query, path, in_place=True)
         elif format == "xml":
             _write_xml(self.db, query, name, path)
         else:
