@@ -50,7 +50,7 @@ class Rule(Section):
     steward: str | None = Field(default=None, description="Who looks after its findings. Default: the source's.")
     since: datetime.date | None = Field(default=None, description="The first day on which it is in force.")
     until: datetime.date | None = Field(default=None, description="The last day on which it is in force.")
-    pattern: str | None = Field(default=None, description="`pattern`: a regular expression for the whole value.")
+    pattern: str | None = Field(default=None, description="`pattern`: an RE2 regular expression for the whole value.")
     min: Bound | None = Field(default=None, description="`range`: the lowest number or earliest date.")
     max: Bound | None = Field(default=None, description="`range`: the highest number or latest date.")
     values: Texts = Field(default=[], description="`allowed`: the values. `columns`: the headers.")

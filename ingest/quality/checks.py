@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ingest.config.quality import Rule
+from ingest.quality.patterns import for_any_script
 from ingest.shapes.inputs import COMPOSITES, KEY, inputs_of
 from ingest.shapes.model import Kind
 from ingest.sources.feed import Feed
@@ -93,7 +94,8 @@ def typed(scope: Scope) -> str:
 
 def pattern(scope: Scope) -> str:
     form = scope.rule.pattern or ""
-    return scope.where(f"not regexp_full_match(value, {quoted(form)})", f"the value does not have the form {form}")
+    fits = f"regexp_full_match(value, {quoted(for_any_script(form))})"
+    return scope.where(f"not {fits}", f"the value does not have the form {form}")
 
 
 def in_range(scope: Scope) -> str:

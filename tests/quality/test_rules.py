@@ -112,6 +112,23 @@ def test_a_rule_in_force_replaces_the_default(read, rule, fields):
     assert [field for _, field, _ in found] == fields
 
 
+@pytest.mark.parametrize(
+    ("pattern", "fits", "fails"),
+    [
+        (r"\w+", "Müller", "Mül-ler"),
+        (r"[\w' -]+", "कोमल O'Néill-Ek", "Ek?"),
+        (r"[^\W\d_]+", "Ødegård", "Ødegård2"),
+        (r"\w+(\W\w+)?", "Ek–Ås", "Ek–Å–s"),
+        (r"[][:digit:]\w]+", "Å]1", "Å[1"),
+        (r"\w+|\\w\Q\w[\E", r"\w\w[", r"\é\é["),
+    ],
+)
+def test_a_pattern_knows_the_letters_of_every_script(read, pattern, fits, fails):
+    rules = [{"check": "pattern", "field": "title", "pattern": pattern}]
+    rows = f"{fits},,,\n3,Bo,Ek,{fails},"
+    assert read("people", "Professor,", rows, rules=rules) == [("pattern", "title", 4)]
+
+
 def test_a_record_that_two_rules_discard_is_counted_once(read, db):
     rules = [{"check": "type", "action": "discard"}, {"check": "required", "field": "title", "action": "discard"}]
     assert len(read("people", "Lecturer,mq@example.edu", ",mq", rules=rules)) == 2
