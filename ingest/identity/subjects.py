@@ -69,7 +69,7 @@ def gather_subjects(db: Tables, site: Site) -> None:
         select record, source, kind, key, place, inputs, mapped, false as weak, coalesce(precedence, 1000) as precedence
         from records left join precedence using (source)
         union all
-        select target, arg_min(source, (precedence, source)), kind, any_value(label),
+        select target, arg_min(source, (precedence, source)), kind, max(label),
             arg_min(place, (precedence, source, key)), 0, [], true, 2000 + coalesce(min(precedence), 0)
         from mentions left join precedence using (source) group by target, kind""",
     )

@@ -206,7 +206,7 @@ def _find_labels(db: Tables) -> None:
         "labels",
         """
         with rows as (
-            select entity as iri, any_value(kind) as kind,
+            select entity as iri, min(kind) as kind,
                 min(value) filter (field = 'label') as label,
                 min(value) filter (field = 'name') as name,
                 min(value) filter (field = 'title') as title,

@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from support import JOBS, NAMESPACE, STAFF, UNITS, WORKS, Site
+from support import JOBS, NAMESPACE, STAFF, UNITS, WORKS, Site, command
 
 TITLE = "Carbon storage by mosses in drained fens"
 BYLINE = "?a vivo:rank ?rank ; vivo:relates ?who . {{ ?who a foaf:Person ; rdfs:label ?name }} UNION {{ ?who vcard:hasName/vcard:familyName ?name }}"
@@ -264,3 +264,12 @@ def test_people_are_matched_by_an_account_id_which_must_then_be_exact(new_site):
     assert site.select(":tm ?p ?x FILTER (?p != rdf:type)") == ["Marsh, Tobias", "tm1"]
     asked = [str(question) for question in site.questions]
     assert any("MQuaye" in text and "mquaye" in text for text in asked) and not any("tm1" in text for text in asked)
+
+
+def test_the_order_of_rows_does_not_choose_a_mentions_iri(tmp_path):
+    rows = ["1,Ada,Lind,Rhetoric", "2,Bo,Ek,rhetoric", "3,Pia,Tao,Rhetoric."]
+    results = []
+    for lines in (rows, rows[::-1]):
+        (tmp_path / "people.csv").write_text("\n".join(["id,given_name,family_name,research_areas", *lines]))
+        results.append(command("convert", tmp_path / "people.csv").out)
+    assert "hetoric" in results[0] and results[0] == results[1]
