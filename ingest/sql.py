@@ -32,5 +32,12 @@ def parquet(folder: Path, table: str) -> str:
 
 
 def parquet_file(folder: Path, name: str) -> str:
-    """DuckDB would take brackets in a folder's name for a pattern."""
-    return f"read_parquet({quoted(glob.escape(str(folder / f'{name}.parquet')))}, hive_partitioning = false)"
+    return f"read_parquet({exact_file(folder / f'{name}.parquet')}, hive_partitioning = false)"
+
+
+def exact_file(path: Path) -> str:
+    """A file to read, as an SQL literal. DuckDB would take brackets in its name for a pattern.
+
+    No pattern matches a name with a backslash, but DuckDB then tries the text as it stands.
+    """
+    return quoted(path if "\\" in path.as_posix() else glob.escape(str(path)))

@@ -9,6 +9,7 @@ import duckdb
 
 from ingest.blocks import MAX_LINE_BYTES, line_blocks
 from ingest.errors import InputError
+from ingest.sql import exact_file
 from ingest.tables import Tables, quoted
 
 XSD_STRING = "^^<http://www.w3.org/2001/XMLSchema#string>"
@@ -36,8 +37,8 @@ _BATCH = 200_000
 
 def lines_of(path: Path) -> str:
     """SQL for the table of a file's lines, in the column `line`."""
-    name = re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute()))  # DuckDB takes a name as a pattern
-    return f"""read_csv({quoted(name)}, columns = {{'line': 'varchar'}}, delim = '\x01\x02\x03\x04', quote = '',
+    name = exact_file(path.absolute())
+    return f"""read_csv({name}, columns = {{'line': 'varchar'}}, delim = '\x01\x02\x03\x04', quote = '',
         escape = '', header = false, auto_detect = false, compression = 'none', hive_partitioning = false,
         strict_mode = false, max_line_size = {MAX_LINE_BYTES}, buffer_size = {MAX_LINE_BYTES})"""
 

@@ -1,6 +1,5 @@
 """The engine that runs on a Spark cluster. Tables go there and come back as Parquet files in a shared folder."""
 
-import glob
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from ingest.engine import Engine, weights_query
 from ingest.errors import IngestError
 from ingest.folders import Folders
 from ingest.spark.driver import Driver, JobFailed, connect
-from ingest.sql import named, quoted
+from ingest.sql import exact_file, named
 from ingest.tables import Tables
 
 if TYPE_CHECKING:
@@ -122,5 +121,5 @@ def _parts(files: Path) -> list[Path]:
 
 
 def _result(files: Path) -> str:
-    parts = ", ".join(quoted(glob.escape(str(part))) for part in _parts(files))
+    parts = ", ".join(map(exact_file, _parts(files)))
     return f"from read_parquet([{parts}], hive_partitioning = false)"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ingest.sql import quoted
+from ingest.sql import exact_file
 from ingest.state.runs import TAKEN
 from ingest.tables import Row
 from ingest.web.loaded_desk import LoadedDesk
@@ -96,10 +96,11 @@ def written(desk: LoadedDesk, iri: str) -> list[Row]:
     runs = {str(run.folder / "edits.parquet"): run for run in desk.folders.runs.all()}
     if not runs:
         return []
+    files = ", ".join(exact_file(run.folder / "edits.parquet") for run in runs.values())
     edits = desk.db.rows(
         f"""
         with own as (
-            from read_parquet([{", ".join(map(quoted, runs))}], filename = true, union_by_name = true)
+            from read_parquet([{files}], filename = true, union_by_name = true, hive_partitioning = false)
             where owner = $iri and field <> 'exists' and (entity = owner or field in ('person', 'family_name')))
         select filename, change, if(entity = owner, field, kind) as field,
             coalesce(a.name, nullif(array_to_string(old, '; '), '')) as went, coalesce(b.name, new) as came,

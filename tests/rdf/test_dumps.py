@@ -121,6 +121,10 @@ def test_a_file_name_is_not_a_pattern(read):
     assert read("dump[1].nt", "<s> <p> <o> .") == read("it's *.nt", "<s> <p> <o> .") == [("", "s", "p", "o")]
 
 
+def test_a_file_name_may_hold_a_backslash_and_brackets(read):
+    assert read("b\\[c].nt", "<s> <p> <o> .") == [("", "s", "p", "o")]
+
+
 def test_unknown_and_missing_files(db, tmp_path):
     with pytest.raises(InputError, match="does not tell the RDF syntax"):
         read_rdf(db, tmp_path / "a.txt", "found")

@@ -131,6 +131,12 @@ def test_an_entity_tells_its_sources_and_history(reader, morning_site):
     assert reader.page("/entity", iri=iri).select_one(".top a")["href"] == iri
 
 
+def test_history_is_read_from_the_workspace_whatever_its_folder_is_called(site, visit, tmp_path):
+    site.copy(tmp_path / "owner=x" / "site1")
+    desk = visit(site.copy(tmp_path / "owner=x" / "site[1]"))
+    assert any("Run 1" in row for row in desk.words("/entity", ".lines tr", iri=site.iri("Pell, Osric")))
+
+
 def test_quality_has_four_charts_and_the_spreadsheets(reader):
     page = reader.page("/quality", source="staff")
     assert [len(chart.select("circle")) for chart in page.select(".metric svg")] == [2] * 4

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest.errors import InputError
+from ingest.sql import exact_file
 from ingest.tables import Tables, named, quoted
 
 SIGNATURE = b"PAR1\x15"  # the magic word, and the first byte of the page or footer that follows
@@ -19,7 +20,7 @@ def read_parquet(db: Tables, path: Path, content: bytes, into: str) -> list[str]
     """Makes `into(line, c0, c1, ...)` and returns the headers. The first row is line 2, as below a header row."""
     with TemporaryDirectory(prefix="vivo-ingest-") as folder:
         (copy := Path(folder) / "table").write_bytes(content)
-        source = f"read_parquet({quoted(copy)}, hive_partitioning = false)"
+        source = f"read_parquet({exact_file(copy)}, hive_partitioning = false)"
         try:
             declared = [_item_type(field.type) for field in pq.read_schema(copy)]
             _spell_wide_decimals(copy, declared)
