@@ -85,7 +85,7 @@ def first_fault(path: Path) -> InputError:
                 return InputError(f"{path}, line {number}: the statement is cut off or malformed: {text[:200]!r}")
         except UnicodeDecodeError:
             return InputError(f"{path}, line {number}: the text is cut off or not UTF-8.")
-    return InputError(f"{path} cannot be read as one RDF statement a line.")
+    return InputError(f"{path} cannot be read as one RDF statement a line. Check that all its lines end alike.")
 
 
 def _bare(term: str) -> str:

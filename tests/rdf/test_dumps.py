@@ -105,6 +105,11 @@ def test_a_bad_line_is_named(read, line):
         read("a.nt", b"<s> <p> <o> .\n\n" + line + b"\n<s> <p> <o> .\n")
 
 
+def test_line_ends_that_cannot_be_read_together_are_blamed(read):
+    with pytest.raises(InputError, match="lines end alike"):
+        read("a.nt", "<a> <p> <o> .\r\n<b> <p> <o> .\r<c> <p> <o> .\n")
+
+
 def test_sloppy_iris_in_turtle(read):
     assert read("a.ttl", "<http://a/b c> <e:p> <http://a/%zz|> .") == [("", "http://a/b c", "e:p", "http://a/%zz|")]
 
