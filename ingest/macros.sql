@@ -39,6 +39,9 @@ create macro quick_hash(t) as hash(t, '1234' || t);
 -- The IRI that we give a node of an entity, such as its name or its date.
 create macro own_node(entity, slot) as entity || '-' || replace(slot, '_', '');
 
+-- A node that holds one value of many has a `tag`. The empty slot is the entity itself.
+create macro home_name(entity, slot, tag) as if(slot = '', entity, own_node(entity, slot) || tag);
+
 create macro is_literal(term) as starts_with(term, '"');
 
 create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;

@@ -75,7 +75,9 @@ def _load_fields(db: Tables, shapes: Shapes) -> None:
             select kind, field, slot from shape_fields
             union
             select kind, field, parent_slot from up join shape_nodes using (kind, slot))
-        select kind, field, slot, parent_slot, predicate, per_value from up join shape_nodes using (kind, slot)""",
+        select kind, field, slot, parent_slot, depth, predicate, per_value,
+            (kind, parent_slot) in (select (kind, slot) from shape_nodes where per_value) as parent_per_value
+        from up join shape_nodes using (kind, slot)""",
     )
 
 
