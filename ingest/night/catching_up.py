@@ -85,17 +85,22 @@ def _add_runs_the_dump_missed(db: Tables, runs: list[Run], earliest: str, taken:
 def _shown(edits: str) -> str:
     """A query for the edits, each with whether production shows it (`done`) or what was there before (`undone`)."""
     return f"""
-        with e as (select *, if(undoes, old, [new]) as came, if(undoes, [new], old) as went from ({edits})),
+        with e as not materialized ({edits}),
+        shown as not materialized (from facts where not abroad and value is not null),
         now as (
-            select kind, entity, field, list(value) as ps from facts semi join e using (kind, entity, field)
-            where not abroad and value is not null group by all),
+            select kind, entity, field, list(value) as ps
+            from shown semi join (from e where old <> []) using (kind, entity, field) group by all),
         compared as (
-            select e.*, coalesce(ps, []) as ps, many
-            from e left join now using (kind, entity, field) join shape_fields using (kind, field))
-        select * exclude (came, went, ps, many),
-            list_has_all(ps, came) and not list_has_any(ps, went) as done,
-            list_has_all(ps, went) and not list_has_any(ps, came) as undone
-        from compared"""
+            select e.*, coalesce(ps, []) as ps,
+                new is not null and (kind, entity, field, new) in (
+                    select (kind, entity, field, value) from shown) as has_new
+            from e left join now using (kind, entity, field) semi join shape_fields using (kind, field)),
+        judged as (
+            select * exclude (ps, has_new), (has_new or new is null) and not list_has_any(ps, old) as after,
+                list_has_all(ps, old) and not has_new as before
+            from compared)
+        select * exclude (after, before), if(undoes, before, after) as done, if(undoes, after, before) as undone
+        from judged"""
 
 
 def confirm_exports(db: Tables, runs: list[Run]) -> None:
@@ -195,8 +200,12 @@ def _take_in_offers(db: Tables, by_hand: bool) -> None:
     record_writes(
         db,
         """
-        select *, null::integer as run from offers where done
-        qualify row_number() over (partition by kind, entity, field, new order by age nulls first) = 1""",
+        with taken as not materialized (select *, null::integer as run from offers where done)
+        from taken where age is null
+        union all
+        from (from taken where age is not null)
+        anti join (from taken where age is null) using (kind, entity, field, new)
+        qualify row_number() over (partition by kind, entity, field, new order by age) = 1""",
     )
     db.run("insert into spent select distinct line, plain, false from offers where done")
     db.make(
