@@ -1,5 +1,6 @@
 """Times a whole process."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -7,6 +8,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from ingest.shipped import PACKAGE
+
+compileall.compile_dir(PACKAGE, quiet=1)  # as pip has done for the peers, and would for a wheel of ours
 
 COMMAND = Path(sys.executable).with_name("vivo-ingest")
 

@@ -20,8 +20,7 @@ def save_changes(db: Tables, name: str, folder: Path, earlier: Path | None, keys
         db.save(rows, whole)
         return
     if not db.has(keys):
-        for path in earlier.glob(f"{name}.*parquet"):
-            os.link(path, folder / path.name)
+        save_unchanged(name, folder, earlier)
         return
     dropped, patch = keys, rows
     if (earlier / f"{name}.patch.parquet").exists():
@@ -34,6 +33,11 @@ def save_changes(db: Tables, name: str, folder: Path, earlier: Path | None, keys
     os.link(earlier / whole.name, whole)
     db.save(dropped, folder / f"{name}.dropped.parquet")
     db.save(patch, folder / f"{name}.patch.parquet")
+
+
+def save_unchanged(name: str, folder: Path, earlier: Path) -> None:
+    for path in earlier.glob(f"{name}.*parquet"):
+        os.link(path, folder / path.name)
 
 
 def _replaced(table: str, keys: str, rows: str) -> str:

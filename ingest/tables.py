@@ -1,8 +1,11 @@
 """The DuckDB connection in which every stage keeps its tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -13,7 +16,9 @@ from ingest.sql import IN_PLACE, named, quoted
 __all__ = ["Row", "Tables", "named", "quoted"]
 
 Row = dict[str, Any]
+T = TypeVar("T")
 MEMORY, MEMORY_FORM = "3GB", r"^\d+ ?[MG]B$"
+PER_CONNECTION = "set enable_progress_bar = false; set TimeZone = 'UTC'"
 
 ARROW_TYPES = {
     "varchar": pa.string(),
@@ -35,7 +40,7 @@ class Tables:
             settings["memory_limit"] = memory
         self.connection = duckdb.connect(config=settings)
         self.engine = Engine()
-        self.run("set enable_progress_bar = false; set TimeZone = 'UTC'")
+        self.run(PER_CONNECTION)
         self.run("set wal_autocheckpoint = '1TB'")  # or even a database in memory pauses to compress its tables
         self.run((Path(__file__).parent / "macros.sql").read_text(encoding="utf-8"))
 
@@ -44,6 +49,24 @@ class Tables:
 
     def __exit__(self, *_: object) -> None:
         self.connection.close()
+
+    def for_another_thread(self) -> "Tables":
+        """The same tables. Neither thread may use one that the other is changing."""
+        other = copy(self)
+        other.connection = self.connection.cursor()
+        other.run(PER_CONNECTION)
+        return other
+
+    @contextmanager
+    def in_background(self, work: Callable[[], T]) -> Iterator[Future[T]]:
+        """Starts work that uses this connection. It is interrupted if the block ends first."""
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            try:
+                yield future
+            finally:
+                while not wait([future], timeout=0.05).done:
+                    self.connection.interrupt()
 
     def run(self, sql: str, **parameters: object) -> None:
         self.connection.execute(sql, parameters)
@@ -66,7 +89,7 @@ class Tables:
         return rows[0][0] if rows else None
 
     def has(self, sql: str, **parameters: object) -> bool:
-        return bool(self.value(f"select exists ({sql})", **parameters))
+        return bool(self.tuples(f"select 1 from ({sql}) limit 1", **parameters))
 
     def column(self, sql: str, **parameters: object) -> list[Any]:
         return [row[0] for row in self.tuples(sql, **parameters)]
@@ -89,8 +112,11 @@ class Tables:
 
     def load(self, table: str, schema: str, rows: Iterable[Sequence[object]] = ()) -> None:
         """Creates or replaces a table from Python rows. The schema reads like "id varchar, n integer"."""
-        self.make(table, "from " + self._register(schema, rows))
-        self.connection.unregister("python_rows")
+        if rows := list(rows):
+            self.make(table, "from " + self._register(schema, rows))
+            self.connection.unregister("python_rows")
+        else:
+            self.run(f"create or replace table {table} ({schema})")
 
     def append(self, table: str, schema: str, rows: Iterable[Sequence[object]]) -> None:
         self.run(f"insert into {table} by name from {self._register(schema, rows)}")

@@ -15,7 +15,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]  # cron has no locale
     gc.set_threshold(100_000)  # rows are many small lists in no cycle, and the default searches them again and again
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the search for cycles at exit, which takes a tenth of a second
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

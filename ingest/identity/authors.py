@@ -104,7 +104,7 @@ def _match_the_rest(db: Tables, site: Site) -> None:
         where c.agent is not null""",
     )
     strict = [name for name, source in site.config.sources.items() if source.match == "identifiers"]
-    for identifiers_only in (False, True):
+    for identifiers_only in (False, True) if strict else (False,):
         db.make(
             "incoming",
             "from described where list_contains($strict::varchar[], source) = $only",

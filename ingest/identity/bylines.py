@@ -196,11 +196,12 @@ def align_bylines(db: Tables) -> None:
         from bylines b join named_parts p using (kind, owner, agent) where not remembered""",
         "aligned",
     )
-    if not db.has("from named_parts"):
-        return
     unpaired = """
         from (from bylines where byline not in (select a from aligned)) b
         join (from named_parts where part not in (select b from aligned)) p"""
+    any_left = f"{unpaired} using (kind, owner)"
+    if not db.has(any_left):
+        return
     pair_off(
         db,
         f"""
@@ -210,6 +211,8 @@ def align_bylines(db: Tables) -> None:
         where b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given)""",
         "aligned",
     )
+    if not db.has(any_left):
+        return
     pair_off(
         db,
         f"""

@@ -23,6 +23,8 @@ def find_lapsed_records(db: Tables, site: Site) -> None:
 
 def drop_replaced_records(db: Tables) -> None:
     """A lapsed record whose entity has passed to a new key of its source is that key's old self."""
+    if not db.has("from lapsed"):
+        return
     db.make(
         "replaced",
         """
@@ -36,15 +38,16 @@ def drop_replaced_records(db: Tables) -> None:
 
 def release_keys(db: Tables, kind: Kind) -> None:
     """Adds to `released` the links whose keys now plainly name something else, and which need no question."""
+    if kind.joins:
+        return
     db.make(
         "altered",
         """
         select record, l.source, entity from last_links l join todo using (record)
         where l.fingerprint <> todo.fingerprint and not l.weak and how <> 'verdict'""",
     )
-    if kind.joins or not db.has("from altered"):
-        return
-    db.run(f"insert into released {_heirs_of_the_removed() if kind.name == 'people' else _other_things(kind)}")
+    if db.has("from altered"):
+        db.run(f"insert into released {_heirs_of_the_removed() if kind.name == 'people' else _other_things(kind)}")
 
 
 def _heirs_of_the_removed() -> str:

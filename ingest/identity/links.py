@@ -63,7 +63,8 @@ def link_subjects(db: Tables, site: Site, rematch: bool) -> None:
 
 def _link_kind(db: Tables, site: Site, kind: Kind, rematch: bool) -> None:
     _take_subjects(db, kind)
-    _follow_verdicts(db)
+    if db.has("from answers"):
+        _follow_verdicts(db)
     _follow_iris(db)
     keys.release_keys(db, kind)
     _keep_links(db, kind, rematch)

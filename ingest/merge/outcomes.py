@@ -26,6 +26,9 @@ OUTCOME = """case
         when fits then 'found'
         else 'conflict' end
     when w = b then if(fits and not written, 'keep', 'edited')
+    when b = p and not fits and len(ps) = 1 then 'replace' end"""
+# The rest are few on most nights, and these comparisons are slow to plan.
+FINER_OUTCOME = """case
     when b = p and fits then
         if(written and source is not distinct from base_source and not adds_nothing(type, w, p), 'replace', 'keep')
     when fits then 'found'
@@ -108,6 +111,8 @@ def _fill_slots(db: Tables) -> None:
             from joined)
         select *, {OUTCOME} as outcome from (select *, agree(type, w, p) as fits from picked)""",
     )
+    if db.has("from slots where outcome is null"):
+        db.run(f"update slots set outcome = {FINER_OUTCOME} where outcome is null")
 
 
 def _switch_between_card_and_profile(db: Tables) -> None:

@@ -25,20 +25,26 @@ class Feeds:
     copies: RawCopies
     last: dict[str, SourceReport]
 
-    def follow_renames(self) -> None:
-        """Call before anything reads last night's tables."""
+    def follow_renames(self) -> dict[str, str]:
+        """Call before anything reads last night's records and links. Returns each old name's new one."""
+        renames = {}
         for name, source in self.site.config.sources.items():
             old = source.renamed_from
             if old is None or old not in self.last or old in self.site.config.sources or name in self.last:
                 continue
-            self.last[name] = self.last.pop(old)
-            for table in ("last_records", "last_links", "ledger"):
-                renamed = (
-                    f"select * replace (if(source = {quoted(old)}, {quoted(name)}, source) as source) from {table}"
-                )
-                self.db.make(table if table == "ledger" else f"renamed_{table}", renamed)
-                if table != "ledger":
-                    self.db.run(f"create or replace view {table} as from renamed_{table}")
+            self.last[name], renames[old] = self.last.pop(old), name
+            for table in ("last_records", "last_links"):
+                self.db.make(f"renamed_{table}", with_source_renamed(table, old, name))
+                self.db.run(f"create or replace view {table} as from renamed_{table}")
+        return renames
+
+    def need_production(self) -> bool:
+        """Whether `read_all` looks at the accumulators or the ledger."""
+        sources = self.site.config.sources
+        return bool(self.last.keys() - sources.keys()) or any(
+            source.fill or source.fill_with or (source.harvest and source.harvest.ids_from)
+            for source in sources.values()
+        )
 
     def read_all(self, replay: bool) -> dict[str, SourceReport]:
         origins = self._origins()
@@ -137,6 +143,10 @@ class Feeds:
             held=f'it is no longer in ingest.toml. Add {name} = "keep" or {name} = "retract" under [retired], '
             f'or renamed_from = "{name}" to the source that replaces it'
         )
+
+
+def with_source_renamed(table: str, old: str, new: str) -> str:
+    return f"select * replace (if(source = {quoted(old)}, {quoted(new)}, source) as source) from {table}"
 
 
 def count_records(db: Tables, reports: dict[str, SourceReport]) -> None:

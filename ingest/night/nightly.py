@@ -12,7 +12,7 @@ from ingest.merge.watches import find_watches
 from ingest.night import catching_up, stopping
 from ingest.night.carried import load_last_night, save_night
 from ingest.night.catching_up import Snapshot
-from ingest.night.feeds import Feeds, count_records
+from ingest.night.feeds import Feeds, count_records, with_source_renamed
 from ingest.night.planning import plan
 from ingest.night.resting import FOR_TOMORROW, Resting
 from ingest.production.mirror import drop_old_mirrors
@@ -81,13 +81,9 @@ class Tonight:
         with step("taking the snapshot"):
             last_verdict = self._recall()
             snapshot = self._take_snapshot()
-        with step("reading production"):
-            resting = self._read_production()
-        with step("reading the sources"):
-            feeds = Feeds(db, self.site, self.folders.root, self.copies, source_reports(self.last_report))
-            feeds.follow_renames()
-            answers.act_on_answers(db)
-            sources = feeds.read_all(options.replay)
+        last_sources = source_reports(self.last_report)
+        feeds = Feeds(db.for_another_thread(), self.site, self.folders.root, self.copies, last_sources)
+        resting, sources = self._read_both(feeds)
         plan(
             db,
             self.site,
@@ -137,6 +133,25 @@ class Tonight:
             if self.runs or db.has("from last_ledger"):
                 stopping.check_language_kept(self.last_report.get("language", ""), self.site.config.language)
         return snapshot
+
+    def _read_both(self, feeds: Feeds) -> tuple[Resting, dict[str, SourceReport]]:
+        """Production is read in a second thread, since most sources need not wait for it."""
+        renames = feeds.follow_renames()
+
+        def read_production() -> Resting:
+            with self.progress.step("reading production"):
+                resting = self._read_production()
+                for old, new in renames.items():
+                    self.db.make("ledger", with_source_renamed("ledger", old, new))
+                answers.act_on_answers(self.db)
+            return resting
+
+        with self.db.in_background(read_production) as production:
+            if feeds.need_production():
+                production.result()
+            with self.progress.step("reading the sources"):
+                sources = feeds.read_all(self.options.replay)
+            return production.result(), sources
 
     def _read_production(self) -> Resting:
         db = self.db

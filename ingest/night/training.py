@@ -52,6 +52,7 @@ def _identify_again(db: Tables, folders: Folders, site: Site, night: Night, mirr
     load_catalog(db, site.shapes)
     load_last_night(db, night)
     load_answers(db, folders.database, night.report["last_answer"], night.report["began"])
+    mirror.load_classes(db)
     mirror.attach(db, site.shapes)
     start_asleep(db)
     wake_all(db)

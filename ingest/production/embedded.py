@@ -82,8 +82,8 @@ class Embedded(Store):
                 found = (store.quads_for_pattern(pyoxigraph.NamedNode(iri), None, None) for iri in subjects)
                 pyoxigraph.serialize(chain.from_iterable(found), lines, RdfFormat.N_QUADS)
                 db.load("written_to", "s varchar", [(iri,) for iri in subjects])
-                db.make("written_to", "select id, subject from last_quads semi join written_to using (s)")
-                compare_lines(db, lines, lines, among="written_to")
+                db.make("their_quads", "select id, subject from last_quads semi join written_to using (s)")
+                compare_lines(db, lines, lines, among="their_quads")
         conventional_tags(db, "came")
         return taken
 

@@ -11,6 +11,8 @@ from ingest.shapes.model import Shapes
 from ingest.sql import parquet
 from ingest.tables import Tables
 
+CLASS_TABLES = ("term_names", "ancestry")
+
 
 @dataclass(frozen=True)
 class Notes:
@@ -49,6 +51,11 @@ class Mirror:
         self.view(db, "quads", "all_quads")
         db.run("create or replace view all_triples as select g, s, p, o from all_quads where asserted")
 
+    def load_classes(self, db: Tables) -> None:
+        """Replaces the catalog's class tables by those that take in production's own classes."""
+        for table in CLASS_TABLES:
+            db.make(table, f"from {parquet(self.folder, table)}")
+
     def attach(self, db: Tables, shapes: Shapes) -> None:
         """Makes the views `all_triples`, `all_entities`, `all_nodes`, `all_facts` and `rows_KIND`, and accumulators.
 
@@ -61,8 +68,6 @@ class Mirror:
         rows = {path.name.partition(".")[0] for path in self.folder.glob("rows_*")}  # a shape may be newer than these
         for table in ("shifted", *rows):
             self.view(db, table, table)
-        for table in ("term_names", "ancestry"):  # these take in production's own classes
-            db.make(table, f"from {parquet(self.folder, table)}")
         db.load("mirror_edition", "edition varchar, parent varchar", [(self.notes.edition, self.notes.parent)])
         define_accumulators(db, shapes)
         for path in self.folder.glob("known_*"):

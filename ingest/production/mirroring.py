@@ -6,16 +6,16 @@ from pathlib import Path
 
 from ingest.fingerprints import fingerprint
 from ingest.folders import Folders, fresh_folder
-from ingest.layers import save_changes
+from ingest.layers import save_changes, save_unchanged
 from ingest.production import open_production
 from ingest.production.asserted import mark_asserted
 from ingest.production.base import Taken
-from ingest.production.mirror import Mirror, Notes
+from ingest.production.mirror import CLASS_TABLES, Mirror, Notes
 from ingest.rdf.neighbourhood import fetch, fetch_all, fetch_none
 from ingest.rdf.reader import as_rows, read_entities
 from ingest.shapes.catalog import learn_local_classes, load_catalog
 from ingest.site import Site
-from ingest.sql import parquet
+from ingest.sql import parquet, quoted
 from ingest.tables import Tables
 from ingest.terms import TYPE
 
@@ -115,7 +115,7 @@ class Mirroring:
             read_entities(db, self.site.config.language, "select node from typed", "entities", untyped)
             fetch_none(db)
         self._save_entities(earlier)
-        for table in ("term_names", "ancestry"):
+        for table in CLASS_TABLES:
             db.save(f"from {table}", folder / f"{table}.parquet")
         parent = self.last.edition if self.last and earlier else None
         self.mirror.complete(Notes(uuid.uuid4().hex, parent, self.basis, classes, self.mark, self.triples))
@@ -144,6 +144,12 @@ class Mirroring:
             f"(select kind, entity from {entities} anti join reread using (entity) union all from entities)",
             f"from ({untyped}) semi join reread using (entity)",
         )
+        db.make(
+            "recast",
+            f"""
+            select kind, entity as iri from {nodes} semi join reread using (entity) where depth = 0
+            union select kind, entity from facts""",
+        )
         db.make("disturbed", f"from reread union select owner from {entities} semi join reread using (entity)")
 
     def _save_entities(self, earlier: Path | None) -> None:
@@ -159,12 +165,13 @@ class Mirroring:
             db.run("insert into disturbed select owner from entities")
         for table in ("entities", "nodes", "facts"):
             save_changes(db, table, folder, earlier, "from reread", f"from {table}")
-        changed = (
-            "select entity from facts where kind = '{0}' union select iri from {1} semi join reread on iri = entity"
-        )
+        changed = db.column("select distinct kind from recast") if earlier else []
         for name, kind in self.site.shapes.kinds.items():
-            iris = changed.format(name, parquet(earlier, f"rows_{name}")) if earlier else ""
-            save_changes(db, f"rows_{name}", folder, earlier, f"from ({iris}) changed(iri)", as_rows(kind))
+            if earlier and name not in changed:
+                save_unchanged(f"rows_{name}", folder, earlier)
+            else:
+                iris = f"select iri from recast where kind = {quoted(name)}"
+                save_changes(db, f"rows_{name}", folder, earlier, iris, as_rows(kind))
         db.drop("entities", "nodes", "facts")
 
 

@@ -36,7 +36,7 @@ def read_entities(db: Tables, language: str, iris: str, referents: str, untyped:
     _find_nodes(db, f"from entities union {untyped}" if untyped else "from entities")
     _find_values(db, referents)
     _make_facts(db, language)
-    db.drop("typed", "reached", "found", "cleaned")
+    db.drop("typed", "reached", "found", "read_as")
 
 
 def _find_types(db: Tables) -> None:
@@ -123,19 +123,20 @@ def _make_facts(db: Tables, language: str) -> None:
                     when '{VIVO}yearPrecision' then 4
                     when '{VIVO}yearMonthPrecision' then 7
                     else 10 end), '')
-                when type = 'exact' then as_written(term)
-                else tidy(lexical(term)) end as text,
+                when type = 'exact' then tidied || remark_on(term, tidied)
+                else tidied end as text,
             form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
                 and not in_language(lower(literal_suffix(term)), '@' || $language) as abroad
-        from found join shape_fields using (kind, field) left join precisions using (node)""",
+        from (select *, if(is_literal(term), tidy(lexical(term)), null) as tidied from found)
+        join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
     )
-    clean_distinct(db, "from found", "cleaned", {name: clean for name, clean in CLEANERS.items() if name != "date"})
+    clean_distinct(db, "from found", "read_as", {name: clean for name, clean in CLEANERS.items() if name != "date"})
     db.make(
         "facts",
         f"""
         select kind, entity, field, coalesce(value, text) as value, node, term, abroad
-        from found left join cleaned using (type, text)
+        from found left join read_as using (type, text)
         union all
         select kind, entity, '{EXISTS}', 'yes', entity, null, false from entities""",
     )

@@ -11,6 +11,7 @@ def attach_production(desk: Desk) -> None:
     db, site = desk.db, desk.folders.site()
     mirror = mirror_of(desk.folders, site, desk.night.number)
     load_catalog(db, site.shapes)
+    mirror.load_classes(db)
     mirror.attach(db, site.shapes)
     mirror.view(db, "facts", "facts")
     fetch_none(db)

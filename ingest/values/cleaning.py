@@ -18,14 +18,14 @@ def map_distinct(
 ) -> None:
     """Makes `into` of what `rows_for` gives for each distinct row of the query. Python holds a batch at a time."""
     db.run(f"create or replace table {into} ({schema})")
-    db.make("unmapped", f"select distinct * from ({query})")
+    db.make(unmapped := f"{into}_to_do", f"select distinct * from ({query})")
     for start in count(0, BATCH):
-        batch = db.tuples(f"from unmapped where rowid >= {start} and rowid < {start + BATCH}")
+        batch = db.tuples(f"from {unmapped} where rowid >= {start} and rowid < {start + BATCH}")
         if mapped := [row for given in batch for row in rows_for(*given)]:
             db.append(into, schema, mapped)
         if len(batch) < BATCH:
             break
-    db.drop("unmapped")
+    db.drop(unmapped)
 
 
 def clean_distinct(db: Tables, query: str, into: str, cleaners: dict[str, Cleaner] = CLEANERS) -> None:

@@ -5,10 +5,10 @@ create or replace macro in_language(tag, language) as
     starts_with(tag || '-', language || '-') or starts_with(language, tag || '-');
 
 -- VIVO finds an account's profile only by the very text, untagged or tagged "en". Any other literal gets a remark.
-create or replace macro as_written(term) as tidy(lexical(term)) || case
+create or replace macro remark_on(term, tidied) as case
     when literal_suffix(term) like '@%' and lower(literal_suffix(term)) <> '@en'
         then ' [tagged ' || lower(literal_suffix(term)[2:]) || ']'
-    when lexical(term) <> tidy(lexical(term)) then ' [with stray spaces]'
+    when lexical(term) <> tidied then ' [with stray spaces]'
     else '' end;
 
 create or replace macro bare(v) as regexp_replace(v, ' \[(tagged \S+|with stray spaces)\]$', '');
