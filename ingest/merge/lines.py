@@ -90,14 +90,7 @@ def make_lines(db: Tables) -> None:
     db.make(
         "lines",
         """
-        with owners as (
-            select entity as owner, arg_min(kind, (kind = 'journals', kind)) as owner_kind, min(source) as owner_source
-            from (
-                select kind, entity, source from wanted where field = 'exists'
-                union all select kind, entity, source from ledger where field = 'exists'
-                union all select kind, entity, source from edits where field = 'exists')
-            where entity in (select owner from edits) group by entity),
-        grouped as (
+        with grouped as (
             select line, min(plain) as plain,
                 arg_min(kind, aside) as kind, arg_min(entity, aside) as entity, arg_min(owner, aside) as owner,
                 min(unit) as unit, min(source) as source, min(base_source) as base_source,
@@ -110,7 +103,14 @@ def make_lines(db: Tables) -> None:
         ids as (
             select owner, undoes, if(asks, line, 0) as apart,
                 'c' || left(md5(bit_xor(line)::varchar), 10) as change
-            from grouped group by all)
+            from grouped group by all),
+        owners as (
+            select entity as owner, arg_min(kind, (kind = 'journals', kind)) as owner_kind, min(source) as owner_source
+            from (
+                select kind, entity, source from wanted where field = 'exists'
+                union all select kind, entity, source from ledger where field = 'exists'
+                union all select kind, entity, source from edits where field = 'exists')
+            where entity in (select owner from ids) group by entity)
         select g.* replace (coalesce(source, owner_source) as source),
             coalesce(owner_kind, kind) as owner_kind, change
         from grouped g left join owners using (owner)

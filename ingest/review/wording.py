@@ -191,7 +191,8 @@ def _gather_descriptions(db: Tables) -> None:
             select kind, entity, field, value, if(abroad, 4, 0) as turn from all_facts
             union all select kind, entity, field, value, 1 from wanted
             union all select kind, entity, field, value, 2 from ledger
-            union all select kind, entity, field, coalesce(new, old[1]), 3 from edits)
+            union all select kind, entity, field, coalesce(new, old[1]), 3 from edits
+                where undoes or new is null or unit in ('merge', 'suppress'))  -- any other new value is wanted
         select kind, entity, field, min(turn || value)[2:] as value
         from known semi join spoken_of using (entity)
         where value is not null and field in (
