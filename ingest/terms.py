@@ -11,6 +11,7 @@ LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 SUBCLASS_OF = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 MOST_SPECIFIC_TYPE = "http://vitro.mannlib.cornell.edu/ns/vitro/0.7#mostSpecificType"
 PRECISION = VIVO + "dateTimePrecision"
+HIDDEN = VIVO + "hideFromDisplay"
 ORCID_ID = VIVO + "orcidId"
 CONFIRMED = VIVO + "confirmedOrcidId"  # from an iD to the person who signed in with it
 

@@ -197,12 +197,15 @@ class Workspace:
 
         return train(self.folders, kind, accept)
 
-    def export(self, format: str, out: str | Path, *, production: bool = False) -> None:
-        """Writes staging, or production, as `nt`, `cerif`, or a folder of `csv` or `parquet` tables."""
+    def export(self, format: str, out: str | Path, *, production: bool = False, with_hidden: bool = False) -> None:
+        """Writes staging, or production, as `nt`, `cerif`, or a folder of `csv` or `parquet` tables.
+
+        What people have hidden in VIVO is left out, unless `with_hidden`.
+        """
         from ingest.export.exporting import export
 
         with self._desk() as desk:
-            export(desk, format, Path(out), production)
+            export(desk, format, Path(out), production, with_hidden)
 
     def take_over(self, source: str, *, confirm: bool = False, note: str | None = None) -> list[Row]:
         """Counts by kind and field the values that a source agrees with but we did not write.

@@ -78,11 +78,12 @@ def export(
     out: Annotated[Path, Argument(help="A file for nt and cerif; a folder for csv and parquet.")],
     format: Annotated[str, Option(help="nt, cerif, csv or parquet. Tables can be edited and fed back.")] = "nt",
     production: Annotated[bool, Option("--production", help="Without the pending changes.")] = False,
+    with_hidden: Annotated[bool, Option("--with-hidden", help="With what people have hidden in VIVO.")] = False,
     folder: Folder = None,
 ) -> None:
     """Write staging or production as RDF, as OpenAIRE CERIF XML, or as one table per kind.
 
     Example: vivo-ingest export tables --format csv --production
     """
-    workspace(context, folder).export(format, out, production=production)
+    workspace(context, folder).export(format, out, production=production, with_hidden=with_hidden)
     print(f"Wrote {out}.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ingest.accumulate import accumulate
 from ingest.errors import UsageError, suggestion
+from ingest.export.hidden import leave_out_hidden
 from ingest.rdf.reader import read_shapes
 from ingest.review.desk import Desk
 from ingest.review.mirrored import attach_production
@@ -12,7 +13,7 @@ from ingest.staging.graphs import as_stored, changed_triples, laid_over
 FORMATS = ("nt", "cerif", "csv", "parquet")
 
 
-def export(desk: Desk, format: str, out: Path, production: bool) -> None:
+def export(desk: Desk, format: str, out: Path, production: bool, with_hidden: bool) -> None:
     """`out` is a file for nt and cerif, and a folder for tables."""
     if format not in FORMATS:
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
@@ -21,10 +22,12 @@ def export(desk: Desk, format: str, out: Path, production: bool) -> None:
     desk.counts()
     quads = as_stored(db, laid_over("all_triples", f"({changed_triples(db, pending=not production)})"))
     db.make("exported", f"select distinct * from ({quads})")
-    if format == "nt":
-        return db.write_lines("select statement(s, p, o) as text from exported order by text", out)
     db.run("drop table triples; alter table exported rename to triples")
     db.drop("facts", "entities", *(f"rows_{kind}" for kind in site.shapes.kinds), what="view")
+    if not with_hidden:
+        leave_out_hidden(db, site.config.language)
+    if format == "nt":
+        return db.write_lines("select statement(s, p, o) as text from triples order by text", out)
     read_shapes(db, site.config.language)
     accumulate(db, site.shapes)
     if format == "cerif":

@@ -130,3 +130,25 @@ def test_exported_tables_fed_back_change_only_what_was_edited(rows, tmp_path):
     assert site.is_quiet()
     (change,) = site.change("positions", "Reader", "Professor").night()
     assert "Reader → Professor" in change
+
+
+def test_what_people_hid_leaves_in_no_format_unless_it_is_asked_for(tmp_path):
+    hidden = """
+        :post vivo:hideFromDisplay "true" . :b vivo:hideFromDisplay "false" . :leader vivo:hideFromDisplay true .
+        :grant vivo:relates :quaye , :botany . :quaye vivo:relatedBy :grant , :post ."""
+    site = Site(tmp_path / "site", seed=SITE.read_text(encoding="utf-8") + hidden)
+    site.night()
+
+    def exported(format, *options):
+        site.run("export", out := tmp_path / f"{format}{len(options)}", "--format", format, *options)
+        return out
+
+    triples = exported("nt").read_text(encoding="utf-8")
+    assert [name for name in ("post", "period", "start", "b", "leader") if f"<{N}{name}>" in triples] == []
+    of_grant = "".join(line for line in triples.splitlines() if f"<{N}grant>" in line)
+    assert "botany" in of_grant and "quaye" not in of_grant
+    cerif = exported("cerif").read_text(encoding="utf-8")
+    assert "Affiliation" not in cerif and cerif.count("<Author>") == 2
+    tables = {path.stem: path.read_text(encoding="utf-8") for path in exported("csv").iterdir()}
+    assert sorted(kind for kind, text in tables.items() if "quaye" in text) == ["people", "projects"]
+    assert len(exported("nt", "--with-hidden").read_text(encoding="utf-8").splitlines()) == len(site.triples())
