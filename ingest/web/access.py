@@ -29,9 +29,6 @@ class Caller:
         return ROLES.index(self.role) >= ROLES.index(role)
 
 
-GUEST = Caller("Guest", "viewer")  # on this computer, but without the address that `serve` printed
-
-
 def needs(role: str) -> Callable[[View], View]:
     def mark(view: View) -> View:
         view.role = role  # type: ignore[attr-defined]
@@ -70,11 +67,16 @@ def require(role: str) -> None:
     if is_interface() and not _may_read_reply():
         abort(403, "Pages of other sites need a token, or to be named with --allow-origin.")
     if not g.caller:
-        abort(401, "Send a token, as `Authorization: Bearer TOKEN`." if is_interface() else "You are not signed in.")
-    if g.caller is GUEST and not GUEST.may(role):
-        abort(403, "This needs the whole address that `vivo-ingest serve` printed when it started. Open that first.")
+        abort(401, _how_to_get_in())
     if not g.caller.may(role):
         abort(403, f"This needs the role {role}, and yours is {g.caller.role}.")
+
+
+def _how_to_get_in() -> str:
+    if not is_interface():
+        return "You are not signed in."
+    key = " The key in the address that `vivo-ingest serve` printed will do." if office().opens_by_key else ""
+    return "Send a token, as `Authorization: Bearer TOKEN`." + key
 
 
 def _check_host() -> None:
@@ -93,7 +95,11 @@ def _token_holder() -> Caller | None:
     token = g.get("token") or (given and (given.token or given.password))
     if not token or not is_interface():
         return None
-    name = office().accounts.use_token(token) or abort(401, "This token is unknown or revoked.")
+    if _is_key(token) and office().opens_by_key:
+        _check_own_computer()
+        name = office().workspace.who
+    else:
+        name = office().accounts.use_token(token) or abort(401, "This token is unknown or revoked.")
     g.has_token = True
     return Caller(name, "viewer")
 
@@ -105,14 +111,18 @@ def _person() -> Caller | None:
         account = accounts.find(name) if name else None
         if name and not account:
             abort(403, f"{name} has no account here. An administrator can add one.")
-    elif settings.is_local and not accounts.listed():
-        if not is_loopback(request.remote_addr) or any(header in request.headers for header in FORWARDING):
-            abort(403, "Without accounts the desk serves only its own computer. See: vivo-ingest account --help")
-        return Caller(office().workspace.who, "administrator") if _is_key(session.get("key")) else GUEST
+    elif office().opens_by_key:
+        _check_own_computer()
+        return Caller(office().workspace.who, "administrator") if _is_key(session.get("key")) else None
     else:
         account = accounts.find(session.get("name", ""))
         account = account if account and account["stamp"] == session.get("stamp") else None
     return Caller(account["name"], account["role"]) if account else None
+
+
+def _check_own_computer() -> None:
+    if not is_loopback(request.remote_addr) or any(header in request.headers for header in FORWARDING):
+        abort(403, "Without accounts the desk serves only its own computer. See: vivo-ingest account --help")
 
 
 def caller_address() -> str:

@@ -35,7 +35,7 @@ def create_app(held: Office) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= wording.FILTERS
     app.jinja_env.tests["web_address"] = wording.is_web_address
-    app.jinja_env.globals |= {"form_token": access.form_token, "may": _may, "guest": access.GUEST}
+    app.jinja_env.globals |= {"form_token": access.form_token, "may": _may}
     app.context_processor(_frame)
     app.before_request(access.guard)
     app.after_request(access.add_headers)

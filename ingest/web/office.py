@@ -41,6 +41,10 @@ class Office:
         self._seen = 0
         self._stores: dict[bool, tuple[int, Place]] = {}
 
+    @property
+    def opens_by_key(self) -> bool:
+        return self.settings.is_local and not self.accounts.listed()
+
     def _revision(self) -> int:
         """Moves whenever any thread or process has written to the workspace's database."""
         with self._desk_lock:

@@ -45,7 +45,7 @@ class Server:
     @property
     def entrance(self) -> str:
         """The address to open. Without accounts it holds the key."""
-        return self.url if self.office.accounts.listed() else f"{self.url.rstrip('/')}/?key={self.office.key}"
+        return f"{self.url.rstrip('/')}/?key={self.office.key}" if self.office.opens_by_key else self.url
 
     def run(self) -> None:
         """Returns on Ctrl-C."""

@@ -4,7 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from http.client import HTTPConnection
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 from support import Site
@@ -70,17 +70,30 @@ def test_other_sites_get_nothing_from_a_desk_on_loopback(reader):
     assert "frame-ancestors 'none'" in reader.get("/").headers["Content-Security-Policy"]
 
 
-def test_without_accounts_only_the_printed_address_lets_one_decide(empty, visit):
+def test_without_accounts_only_the_printed_address_lets_one_in(empty, visit):
     other = visit(empty)
     key = other.office.key
     other.client.delete_cookie(other.app.config["SESSION_COOKIE_NAME"])
-    assert "You can only read" in other.get("/?key=guess").text
-    assert other.get("/reconcile/suggest/type").status_code == 200
-    assert [other.post(path).status_code for path in ("/changes", "/nightly", "/access/accounts")] == [403] * 3
+    assert "needs its key" in other.words("/", key="guess")[0]
+    for route in set(routes(other.app)) - OPEN:
+        method, path = route.split()
+        reply = other.get(path) if method == "GET" else other.post(path)
+        assert reply.status_code == 401 or reply.location.startswith("/sign-in"), route
+    assert "printed will do" in other.get("/reconcile?queries={}").json["error"]
     assert other.get(f"/?key={key}").location == "/"
     assert other.get("/access").status_code == 200
     other.office.key = "after a restart"
-    assert other.get("/access").status_code == 403
+    assert other.get("/access").location.startswith("/sign-in")
+
+
+def test_the_key_is_a_token_on_this_computer_until_there_are_accounts(empty, visit):
+    desk = visit(empty)
+    path = f"/token/{desk.office.key}/reconcile/suggest/type"
+    program = desk.app.test_client()
+    assert program.get(path).status_code == 200
+    assert program.get(path, headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
+    desk.office.accounts.save("ines", "viewer", None)
+    assert program.get(path).status_code == 401
 
 
 def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
@@ -160,10 +173,11 @@ def test_serve_answers_on_loopback_and_stops_cleanly(empty):
     arguments = [sys.executable, "-m", "ingest", "-C", empty.folder, "serve", "--port", "0"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
-            port = re.search(r"http://127.0.0.1:(\d+)/\?key=", server.stdout.readline())[1]
-            with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
-                connection.request("GET", "/")
-                assert b"No night has run" in connection.getresponse().read()
+            entrance, url, port = re.search(r"((http://127.0.0.1:(\d+))/\?key=\S+)", server.stdout.readline()).groups()
+            with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(url) as stranger:
+                assert b"needs its key" in stranger.read()
+            with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(entrance) as owner:
+                assert b"No night has run" in owner.read()
             assert "Try another --port" in empty.run("serve", "--port", port, expect=1)
         finally:
             server.terminate()

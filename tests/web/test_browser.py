@@ -91,15 +91,19 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
         "/duplicates",
     ]
     found = {}
-    page.goto(server.entrance)
+    page.goto(server.url)
+    found[page.title()] = faults(page)
+    page.get_by_label("Key").fill(server.office.key)
+    click(page, "Open the desk")
+    assert page.get_by_role("link", name="changes to review").is_visible()
     for path in [*paths, "/nowhere", "/query"]:
         page.goto(server.url + path)
         found[path] = faults(page)
     server.office.accounts.save("ines", "curator", "a long password")
-    for url in (server.url, serve(Site(tmp_path / "empty")).url):
+    for url in (server.url, serve(Site(tmp_path / "empty")).entrance):
         page.goto(url)
         found[page.title()] = faults(page)
-    assert {"Sign in · Review desk", "Getting started · Review desk"} < found.keys()
+    assert {f"{title} · Review desk" for title in ("Enter the key", "Sign in", "Getting started")} < found.keys()
     assert {path: listed for path, listed in found.items() if listed} == {}
 
 
@@ -108,7 +112,9 @@ def test_a_sources_name_stays_on_one_line(serve, page, tmp_path):
     config = site.folder / "ingest.toml"
     config.write_text(config.read_text().replace("sources.staff", "sources.human_resources"))
     site.night()
-    page.goto(f"{serve(site).url}/changes/{site.change_id('Quaye, Mirela')}")
+    server = serve(site)
+    page.goto(server.entrance)
+    page.goto(f"{server.url}/changes/{site.change_id('Quaye, Mirela')}")
     lines = "cell => { const all = new Range(); all.selectNodeContents(cell); return all.getClientRects().length }"
     for width in (390, 1024, 1366):
         page.set_viewport_size({"width": width, "height": 800})

@@ -18,6 +18,8 @@ pages = Blueprint("signing", __name__)
 def sign_in() -> ResponseReturnValue:
     if g.caller:
         return forms.go_on("/")
+    if office().opens_by_key:
+        return render_template("key.html")
     if request.method != "POST":
         return render_template("sign_in.html", failed=False)
     name, password = request.form.get("name", "").strip()[:100], request.form.get("password", "")
