@@ -72,7 +72,9 @@ def _find_rivals(db: Tables) -> None:
         f"""
         with accounts as (
             select kind, entity, field, source, way, type, min(value) as value, min(precedence) as precedence,
-                list_position(sources, source) as trust, list_sort(list(distinct normal(type, value))) as said
+                list_position(sources, source) as trust,
+                -- An amount's normal form lacks its currency.
+                list_sort(list(distinct if(type = 'amount', value, normal(type, value)))) as said
             from claims join choices using (kind, field) join shape_fields using (kind, field)
             where not weak and source is not null group by all),
         changes as (

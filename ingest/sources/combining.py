@@ -74,7 +74,12 @@ def _combine_single_values(db: Tables) -> None:
     db.make(
         "agreed",
         """
-        select record, field, detail, max(value) as value, count(distinct normal(type, value)) > 1 as disputed,
+        with amounts as (select distinct record, field, value from repeated where type = 'amount'),
+        in_two_currencies as (
+            select (record, field) from amounts a join amounts b using (record, field)
+            where not currencies_fit(split_part(a.value, ' ', 2), split_part(b.value, ' ', 2)))
+        select record, field, detail, max(value) as value,
+            count(distinct normal(type, value)) > 1 or (record, field) in (from in_two_currencies) as disputed,
             string_agg(distinct value, ' / ' order by value) as offered
         from repeated where not many group by record, field, detail, case when many_details then value end""",
     )

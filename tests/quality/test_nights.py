@@ -170,6 +170,19 @@ def test_a_trusted_source_all_or_none(site):
     assert ("Lecturer", "staff") in [(row["value"], row["source"]) for row in lost]
 
 
+def test_amounts_in_two_currencies_disagree_between_sources_and_between_rows(new_site):
+    grants = (
+        "id,title,amount\n1,Fens,100 USD\n2,Peat,200 USD\n3,Moss,300 USD\n3,Moss,300 EUR\n4,Bogs,400 EUR\n4,Bogs,400\n"
+    )
+    site = new_site(settings={"": '[disagree]\ngrants.amount = "none"'}, grants=grants)
+    (site.folder / "office.csv").write_text("id,amount\n1,100 EUR\n2,$200\n")
+    site.settings["grants"] = '[sources.office]\nkind = "grants"\npath = "office.csv"\nsame_keys_as = "grants"'
+    assert {line for line in site.feed().night() if "amount" in line} == {
+        "Peat | amount: 200 USD",
+        "Bogs | amount: 400 EUR",
+    }
+
+
 def test_the_most_recent_value_wins(site):
     assert rivals(site, 'people.title = "recent"').night() == {"Quaye, Mirela | title: Lecturer → Dean"}
     assert site.night() == {"Quaye, Mirela | title: Lecturer → Dean"}
