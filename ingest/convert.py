@@ -49,8 +49,6 @@ def convert(
         kind = kind or _kind_of(path, list(shapes.kinds))
     name = kind if kind and format == "table" else format
     source = {"path": path.name, "format": format, "kind": kind, "absent": "keep", **source_settings}
-    if format == "rdf":
-        source["mapping"] = {"language": language}
     settings = {"namespace": namespace, "language": language, "sources": {name: source}}
     site = Site(parse_config(settings, shapes, "The call"), shapes, iri_key)
     with TemporaryDirectory(prefix="vivo-ingest-") as scratch, Tables(Path(scratch)) as db:

@@ -60,7 +60,9 @@ class Mapping(RecordSet):
         default=[],
         description="XML: the elements to read one at a time, if paths reach outside a record of a large file.",
     )
-    language: str = Field(default="en-US", description="RDF: the language to take where text comes in several.")
+    language: str | None = Field(
+        default=None, description="RDF: the language to take where text comes in several. Default: the site's."
+    )
 
     def over(self, preset: "Mapping") -> "Mapping":
         """The preset, with each key that this mapping gives put in its place."""

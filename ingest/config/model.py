@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from ingest.config.harvest import Harvest
 from ingest.config.mapping import Dotted, Mapping
@@ -13,6 +13,7 @@ from ingest.tables import MEMORY, MEMORY_FORM
 from ingest.terms import EDITABLE_GRAPH
 from ingest.values.dates import DateOrder
 
+LANGUAGE = "en-US"
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'
 ADDRESS = r"([\w.-]+|\[[0-9A-Fa-f:]+\]):([1-5]?[0-9]{1,4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])"
 
@@ -136,7 +137,7 @@ class Config(Section):
     namespace: str = Field(
         pattern=IRI[:-1] + "[/#]$", description="VIVO's default namespace, ending in `/individual/`."
     )
-    language: str = Field("en-US", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$", description="The tag on text.")
+    language: str = Field(LANGUAGE, pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$", description="The tag on text.")
     iri_key: str | None = Field(
         None, min_length=1, description="Pins the secret behind new IRIs. Default: one in `state/`."
     )
@@ -164,3 +165,14 @@ class Config(Section):
     )
     checks: list[StagingCheck] = []
     alerts: Alerts | None = None
+
+    @field_validator("sources")
+    @classmethod
+    def _read_rdf_in_own_language(cls, sources: dict[str, Source], info: ValidationInfo) -> dict[str, Source]:
+        """It is set on the source, so that a change of language also outdates the source's cache."""
+        for name, source in sources.items():
+            mapping = source.mapping or Mapping()
+            if source.format == "rdf" and not mapping.language:
+                mapping = mapping.model_copy(update={"language": info.data.get("language")})
+                sources[name] = source.model_copy(update={"mapping": mapping})
+        return sources

@@ -6,7 +6,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from support import command
+from support import TURTLE_PREFIXES, command
 
 from ingest.terms import MOST_SPECIFIC_TYPE
 
@@ -129,6 +129,19 @@ def test_exports_are_staging_or_production_and_tables_can_be_fed_back(site, tmp_
     other = type(site)(tmp_path / "other", production='kind = "dump"\npath = "../production.nt"', **feeds)
     assert other.is_quiet()
     assert other.change("people", "Professor", "Dean").night() == {"Pell, Osric | title: Professor → Dean"}
+
+
+def test_rdf_is_read_in_the_sites_language_unless_its_mapping_names_another(new_site):
+    site = new_site(settings={"": 'language = "de-DE"'})
+    (site.folder / "other.ttl").write_text(
+        TURTLE_PREFIXES + '<urn:b> a foaf:Organization ; rdfs:label "Botany"@en , "Pflanzenkunde"@de .'
+    )
+    add_source(site, '[sources.other]\nformat = "rdf"\npath = "other.ttl"')
+    site.night()
+    assert '"Pflanzenkunde"@de-DE' in site.pending("add.nt")
+    add_source(site, 'mapping.language = "en"')
+    site.night()
+    assert '"Botany"@de-DE' in site.pending("add.nt")
 
 
 def test_six_ris_files_are_thirty_works(new_site, shared):

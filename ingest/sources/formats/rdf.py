@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ingest.config.mapping import Mapping
+from ingest.config.model import LANGUAGE
 from ingest.errors import InputError
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.reader import as_rows, read_shapes
@@ -22,7 +23,7 @@ def read(path: Path, kind: str | None, mapping: Mapping | None, shapes: Shapes |
     """`kind` plays no part: the file's own types say what it holds."""
     shapes = shapes or load_shapes()
     with Tables() as db:
-        _load(db, path, shapes, (mapping or Mapping()).language)
+        _load(db, path, shapes, (mapping and mapping.language) or LANGUAGE)
         yield from _unnamed(db)
         books = set(db.column("select iri from rows_journals semi join rows_publications using (iri)"))
         for each in shapes.whole_kinds:
