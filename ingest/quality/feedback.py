@@ -25,6 +25,7 @@ FIXES = {
     "conflict": "Make the rows agree, or give different records different keys.",
     "duplicate": "Keep one of the entries, and point to it from the other's records.",
     "cycle": "Correct the parent of one unit in the circle.",
+    "dropped": "List it again, or change the records that name it.",
     "waiting": "None is needed at the source: a curator has to answer.",
     "unreadable": "Repair the row, and give it a key.",
     "edited": "Make the same correction in the source.",

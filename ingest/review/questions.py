@@ -1,6 +1,6 @@
 """What only a curator can settle."""
 
-from ingest.findings import report
+from ingest.review.notices import report_notices
 from ingest.tables import Tables
 
 # `subjects` are what an answer is stored for; a conflict is answered by a verdict on its `line` instead.
@@ -12,14 +12,14 @@ QUESTIONS = (
 
 
 def gather_questions(db: Tables) -> None:
-    """Makes `questions`, and reports the edits made in VIVO to the sources' owners."""
+    """Makes `questions`, and reports what is worth knowing but needs no answer."""
     db.load("questions", QUESTIONS)
     db.run("create or replace macro question_id(text) as 'q' || left(md5(text), 10)")
     _ask_about_conflicts(db)
     _ask_about_records(db)
     _ask_about_authors(db)
     _ask_about_deletions(db)
-    _report_edits(db)
+    report_notices(db)
 
 
 def _ask_about_conflicts(db: Tables) -> None:
@@ -150,19 +150,3 @@ def _ask_about_deletions(db: Tables) -> None:
                 select entity from ledger join shape_fields using (kind, field)
                 where required and value in (select entity from gone))
         group by entity, g.kind, run""")
-
-
-def _report_edits(db: Tables) -> None:
-    report(
-        db,
-        """
-        select 'edited' as level, s.source, s.kind, l.key, place, field_words(field) as field,
-            shown(type, w, given.label) as value,
-            coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO') as problem
-        from slots s
-        join active_links l on l.entity = owner and l.source = s.source
-        join subjects using (record)
-        left join labels given on given.iri = w
-        left join labels now on now.iri = p
-        where derive is null and (outcome = 'edited' or (outcome = 'found' and not fits))""",
-    )

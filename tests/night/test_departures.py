@@ -81,6 +81,24 @@ def test_a_removal_waits_for_the_removal_of_what_refers_to_it(site):
     assert site.iri("Pell, Osric") and site.loose_ends() == []
 
 
+def test_a_dropped_unit_is_reported_for_as_long_as_positions_name_it(site):
+    site.drop("units", "CHE")
+    for _ in range(2):
+        assert site.is_quiet()
+        (problem,) = site.sheet("problems")
+        assert (problem["source"], problem["key"], problem["value"]) == ("units", "CHE", "Chemistry")
+        assert "stays in VIVO since positions still name it" in site.pending("summary.md")
+    assert "List it again" in site.pending("feedback-units.csv")
+    assert any(line.startswith("Chemistry | remove") for line in site.change("jobs", "CHE", "BOT").night())
+    assert not site.sheet("problems")
+
+
+def test_a_dropped_unit_is_reported_if_only_a_position_made_by_hand_names_it(site):
+    site.edit("", f":n1 a vivo:Position ; vivo:relates <{site.iri('Chemistry')}>", "BIND (1 AS ?once)")
+    site.drop("units", "CHE").drop("jobs", "J2").night()
+    assert [row["value"] for row in site.sheet("problems")] == ["Chemistry"]
+
+
 def test_a_source_that_keeps_removes_nothing(site):
     site.settings["works"] = 'absent = "keep"'
     assert site.drop("works", "W1").is_quiet()

@@ -1,0 +1,46 @@
+"""Findings that only the merge's outcome shows, and that no change or question would tell of."""
+
+from ingest.findings import report
+from ingest.tables import Tables
+
+EDITED = """
+    select 'edited' as level, s.source, s.kind, l.key, place, field_words(field) as field,
+        shown(type, w, given.label) as value,
+        coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO') as problem
+    from slots s
+    join active_links l on l.entity = owner and l.source = s.source
+    join subjects using (record)
+    left join labels given on given.iri = w
+    left join labels now on now.iri = p
+    where derive is null and (outcome = 'edited' or (outcome = 'found' and not fits))"""
+
+# People are left out: it is usual for a leaver to keep positions and works, and their leaving is a change.
+DROPPED = """
+    with dropped as materialized (
+        select kind, entity, min(source) as source, arg_min(key, (source, key)) as key
+        from last_links anti join subjects using (record)
+        where not weak and kind <> 'people' and entity in (select entity from entities)
+            and entity not in (select entity from links where not weak union all select entity from leaving)
+        group by kind, entity),
+    referrers as (
+        select r.entity, l.kind, l.entity as referrer
+        from (from referred semi join dropped using (entity)) r join links l using (record)
+        union
+        select value, kind, entity
+        from (from all_facts semi join dropped on value = dropped.entity)
+        semi join (from shape_fields where type = 'reference') using (kind, field)
+        anti join (select entity, field, unnest(old) as value from edits) using (entity, field, value)
+        anti join (from shape_kinds where part_of is not null) using (kind)),
+    names as (
+        select entity, arg_min(value, (abroad, value)) as name from all_facts semi join dropped using (entity)
+        where field in ('name', 'title') group by entity)
+    select 'flagged' as level, 'dropped' as rule, source, d.kind, key, name as value,
+        'it is no longer listed, but stays in VIVO since ' || string_agg(distinct r.kind, ' and ' order by r.kind)
+            || ' still name it' as problem
+    from dropped d join referrers r using (entity) left join names using (entity)
+    group by source, d.kind, key, name"""
+
+
+def report_notices(db: Tables) -> None:
+    """All but `EDITED` look at the whole site, so they are the same whoever is awake."""
+    report(db, " union all by name ".join(f"from ({query})" for query in (EDITED, DROPPED)))
