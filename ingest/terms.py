@@ -1,6 +1,7 @@
 """The IRIs that code needs by name. All others are in the shapes."""
 
 VIVO = "http://vivoweb.org/ontology/core#"
+FOAF = "http://xmlns.com/foaf/0.1/"
 OBO = "http://purl.obolibrary.org/obo/"
 VCARD = "http://www.w3.org/2006/vcard/ns#"
 XSD = "http://www.w3.org/2001/XMLSchema#"

@@ -26,6 +26,7 @@ FIXES = {
     "duplicate": "Keep one of the entries, and point to it from the other's records.",
     "cycle": "Correct the parent of one unit in the circle.",
     "dropped": "List it again, or change the records that name it.",
+    "group": "Move the row to a feed of memberships, or name the unit that employs the person.",
     "waiting": "None is needed at the source: a curator has to answer.",
     "unreadable": "Repair the row, and give it a key.",
     "edited": "Make the same correction in the source.",

@@ -2,6 +2,7 @@
 
 from ingest.findings import report
 from ingest.tables import Tables
+from ingest.terms import FOAF, TYPE
 
 EDITED = """
     select 'edited' as level, s.source, s.kind, l.key, place, field_words(field) as field,
@@ -40,7 +41,25 @@ DROPPED = """
     from dropped d join referrers r using (entity) left join names using (entity)
     group by source, d.kind, key, name"""
 
+# VIVO shows a position only if it relates to a foaf:Organization, which a committee or a team is not.
+IN_A_GROUP = f"""
+    with group_classes as (select class from ancestry where above = '{FOAF}Group'),
+    posts as materialized (
+        select record, entity from referred
+        where field = 'organization' and record in (select record from links where kind = 'positions') and entity in (
+            select iri from rows_organizations where type in (from group_classes)
+            union all select entity from edits where field = 'type' and new in (from group_classes))),
+    changing as (from line_triples where p = '{TYPE}' and s in (select entity from posts)),
+    classes as (
+        select s, o from all_triples where p = '{TYPE}' and s in (select entity from posts)
+        except select s, o from changing where not adds
+        union select s, o from changing where adds)
+    select 'flagged' as level, 'group' as rule, source, kind, key, place, 'organization' as field, label as value,
+        'VIVO shows no position in a committee or team; send it as one of the memberships' as problem
+    from posts join subjects using (record) left join labels on iri = entity
+    where entity not in (select s from classes join ancestry on class = o where above = '{FOAF}Organization')"""
+
 
 def report_notices(db: Tables) -> None:
     """All but `EDITED` look at the whole site, so they are the same whoever is awake."""
-    report(db, " union all by name ".join(f"from ({query})" for query in (EDITED, DROPPED)))
+    report(db, " union all by name ".join(f"from ({query})" for query in (EDITED, DROPPED, IN_A_GROUP)))

@@ -155,6 +155,26 @@ def test_a_filled_value_is_published_and_gives_way_to_a_real_one(new_site):
     assert "Dean" in known and "Staff" not in known
 
 
+def test_a_position_in_a_committee_or_team_is_flagged_before_and_after_it_is_written(new_site):
+    site = new_site(
+        seed=':n1 a vivo:Committee, foaf:Organization ; rdfs:label "Council"@en-US .',
+        units="id,name,type\nS,Senate,Committee\nR,Rowing,Team\nB,Botany,\nC,Council,\n",
+        staff="id,name\n1,Mirela Quaye\n",
+        jobs="id,person_id,organization_id,title\nJ1,1,S,Clerk\nJ2,1,R,Cox\nJ3,1,B,Reader\nJ4,1,C,Chair\n",
+        memberships="id,person_id,organization_id\nM1,1,S\n",
+    )
+
+    def flagged():
+        site.night()
+        return {(row["key"], row["value"]) for row in site.sheet("problems") if "memberships" in row["problem"]}
+
+    assert flagged() == {("J1", "Senate"), ("J2", "Rowing")}
+    site.apply().night()
+    assert flagged() == {("J1", "Senate"), ("J2", "Rowing")}
+    site.change("units", "Team", "Center")
+    assert flagged() == {("J1", "Senate")}
+
+
 def rivals(site, choices):
     site.settings |= {"": f"[disagree]\n{choices}", "directory": 'same_keys_as = "staff"'}
     return site.feed(directory="id,title,email,phone\n1,Dean,dean@example.edu,555-0199\n")
