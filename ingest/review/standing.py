@@ -72,17 +72,26 @@ def carry_verdicts(db: Tables) -> None:
 
 
 def _extend_rejections(db: Tables) -> None:
-    """A rejection outlasts a change in its line's id: a new entity's other type, or an edit to one that was spared."""
-    made_of = """
-        select plain as line, entity, list(concat(field, '|', new) order by field, new) as made_of from {}
-        where unit = 'new' and field <> 'type' and entity in (select entity from lost) group by all""".format
+    """A rejection outlasts a change in its line's id: a new entity's other type, or an edit to one that was spared.
+
+    While a rejected new entity is absent, its verdict is kept under a `print` of all but its type.
+    """
+    prints = """
+        select line, digest(entity || string_agg(said, '|' order by said)) as print from (
+            select distinct plain as line, entity, concat(field, '|', new) as said from {}
+            where unit = 'new' and field <> 'type' and entity in (select entity from lost))
+        group by line, entity""".format
     db.run(f"""
         with lost as (from decided anti join lines using (line) where verdict = 'rejected' and unit = 'new'),
-        retyped as (
-            select before.line, now.line as successor
-            from (from ({made_of("last_edits")}) semi join lost using (line)) before
-            join (from ({made_of("edits")}) anti join decided using (line)) now using (entity, made_of))
-        update decided set line = successor from retyped where retyped.line = decided.line""")
+        printed as (
+            select line, coalesce(print, line) as print from lost left join ({prints("last_edits")}) using (line)),
+        moved as (
+            select printed.line, coalesce(now.line, print) as successor
+            from printed left join (from ({prints("edits")}) anti join decided using (line)) now using (print))
+        update decided set line = successor from (
+            select min(line) as former, successor from moved
+            where successor not in (select line from decided) group by successor)
+        where line = former""")
     db.run(f"""
         insert into decided by name
         select distinct on (l.line) l.line, verdict, who, "at", l.entity, l.owner, l.unit, true as lapses

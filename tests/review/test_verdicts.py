@@ -167,6 +167,19 @@ def test_a_rejection_outlasts_a_hand_edit_and_a_change_of_type(site):
     assert not site.questions
 
 
+def test_a_rejected_entity_stays_rejected_when_it_returns_with_another_type(site):
+    units = UNITS.replace("name", "name,type").replace("y\n", "y,\n")
+    site.feed(units=units + "ZOO,Zoology,Center\n").night()
+    site.run("reject", "--all")
+    assert site.feed(units=units).is_quiet() and site.is_quiet()
+    assert site.feed(units=units + "ZOO,Zoology,Institute\n").is_quiet()
+    assert site.status["changes"]["rejected"] == 1
+    assert site.feed(units=units).is_quiet()
+    assert site.feed(units=units + "ZOO,Zoology,Institute\n").is_quiet()
+    assert site.feed(units=units).is_quiet()
+    assert site.feed(units=units + "ZOO,Animals,Institute\n").night()
+
+
 def test_a_value_that_stands_beside_ours_is_not_added_again(site):
     site.edit("", "?n vcard:title 'Reader'", "?n vcard:title 'Lecturer'@en-US")
     site.change("staff", "Lecturer", "Reader").drop("jobs", "J2").settle()
