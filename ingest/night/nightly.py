@@ -130,6 +130,7 @@ class Tonight:
         snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements())
         if not self.options.restored and PRODUCTION not in self.options.accept:
             stopping.check_size(snapshot.triples, last)
+            stopping.check_dump_is_whole(db, self.mirroring.emptied)
             if self.runs or db.has("from last_ledger"):
                 stopping.check_language_kept(self.last_report.get("language", ""), self.site.config.language)
         return snapshot

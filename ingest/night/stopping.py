@@ -6,6 +6,7 @@ from ingest.tables import Tables
 from ingest.terms import LABEL
 
 SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100
+MOST_DANGLING = 10
 
 
 def check_language_kept(before: str, now: str) -> None:
@@ -43,4 +44,19 @@ def check_size(triples: int, last: Snapshot | None) -> None:
             "It may be cut off, so nothing was changed. "
             "If production was restored from a backup, run: vivo-ingest nightly --restored. "
             "If it really has shrunk, run: vivo-ingest nightly --accept production"
+        )
+
+
+def check_dump_is_whole(db: Tables, emptied: int) -> None:
+    """VIVO deletes a node with the links to it, though only those in its own graph. A cut leaves them dangling."""
+    if emptied <= MOST_DANGLING:
+        return
+    dangling, example = db.tuples("""
+        select count(distinct node), min(node) from emptied e
+        semi join (from all_quads where asserted and id is not null) q on q.o = e.node and q.g = e.g""")[0]
+    if dangling > MOST_DANGLING:
+        raise IngestError(
+            f"{dangling:,} nodes, such as {example}, have lost all their triples since the last dump but are still "
+            "linked to. The dump may be cut off or lack a piece, so nothing was changed. Make a new one. "
+            "If they really were deleted, run: vivo-ingest nightly --accept production"
         )

@@ -23,6 +23,10 @@ from ingest.terms import TYPE
 # which is quicker to read; subjects that share one are merely renewed together.
 QUADS = "id bigint, subject bigint, g varchar, s varchar, p varchar, o varchar, asserted boolean"
 PLAYED = "s varchar, p varchar, o varchar, adds boolean"
+# The nodes of last night's dump that have no statement left, each with the graph that had its type.
+EMPTIED = f"""
+    select distinct g, s as node from superseded
+    where asserted and id is not null and p = '{TYPE}' and s not in (select s from renewed where asserted)"""
 MOST_TO_FOLLOW, SHARE_TO_FOLLOW = 100_000, 0.3  # past both, reading all is quicker than finding what has changed
 
 
@@ -36,6 +40,7 @@ class Mirroring:
         self.last = earlier.notes if earlier.notes and earlier.notes.basis == self.basis else None
         self.earlier = earlier.folder if self.last else None
         self.mark, self.triples, self.follows = "", 0, False
+        self.emptied = 0  # the rows in the table of that name, which only a dump that has lost something makes
 
     def compare(self) -> Taken:
         db = self.db
@@ -62,6 +67,8 @@ class Mirroring:
         db.save("from played", folder / "played.parquet")
         earlier = self.earlier if db.has("from last_quads") else None
         save_changes(db, "quads", folder, earlier, "from changed_subjects", "from renewed")
+        if self.site.config.production.path and removed:
+            self.emptied = db.value(f"create table emptied as {EMPTIED}")
         db.run("drop view changed_subjects")
         db.drop("went", "renewed", "superseded")
         self.mirror.attach_triples(db)

@@ -82,6 +82,28 @@ def test_a_snapshot_cut_off_at_a_line_end_stops_the_night_and_leaves_the_last(tm
     assert site.pending("add.nt") == pending and site.json("status")["night"] == 2
 
 
+def test_a_small_cut_in_a_dump_stops_the_night_and_deletions_by_hand_do_not(tmp_path):
+    site = DumpSite(tmp_path, units="id,name,parent_id\n0,All,\n" + "".join(f"{n},Unit {n},0\n" for n in range(1, 60)))
+    site.night()
+    site.load().night()
+    lines = site.dump.read_text().splitlines(keepends=True)
+    nodes = tuple(line.split()[0] for line in lines if '"Unit ' in line)
+
+    def dump_without(deleted, cut):
+        kept = (line for line in lines if not line.startswith(cut) and not any(node in line for node in deleted))
+        site.dump.write_text("".join(kept))
+
+    dump_without(nodes[:12], cut=())
+    site.night()
+    assert len(site.questions) == 12
+    dump_without(nodes[:12], cut=nodes[-11:])
+    assert "11 nodes, such as" in site.run("nightly", expect=1)
+    assert site.json("status")["night"] == 3
+    site.night("--accept", "production")
+    site.night()
+    assert len(site.questions) == 23
+
+
 def test_after_a_restored_backup_the_lost_runs_are_proposed_again(new_site, tmp_path):
     site = new_site(units=units(60)).settle()
     production = site.folder / "state" / "production"
