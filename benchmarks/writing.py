@@ -21,4 +21,5 @@ with folders.tables() as db:
     read_shapes(db, site.config.language)
     folders.night().attach(db, ["edits", "lines"])
     write_shapes(db, "edits", site.config.language)
+    db.run("set preserve_insertion_order = false")  # Morph-KGC writes in any order too
     db.write_lines(f"select statement(s, p, o) from ({net_triples('select line from lines')})", Path(sys.argv[2]))

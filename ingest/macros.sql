@@ -44,7 +44,9 @@ create macro home_name(entity, slot, tag) as if(slot = '', entity, own_node(enti
 
 create macro is_literal(term) as starts_with(term, '"');
 
-create macro spelled(term) as case when is_literal(term) or starts_with(term, '_:') then term else '<' || term || '>' end;
+create macro is_iri(term) as not (is_literal(term) or starts_with(term, '_:'));
+
+create macro spelled(term) as if(is_iri(term), concat('<', term, '>'), term);
 
 -- A sloppy IRI is written with the escapes that the grammar demands.
 create macro escaped(term) as case
@@ -53,10 +55,13 @@ create macro escaped(term) as case
         case when regexp_matches(c, '[\x00-\x20<>"{}|^`\\]') then printf('\u%04X', unicode(c)) else c end
         for c in string_split(term, '')], '') end;
 
-create macro statement(s, p, o) as spelled(s) || ' <' || p || '> ' || spelled(o) || ' .';
+-- One concat copies each term once. A chain of || would take three times as long.
+create macro terms_then(s, p, o, rest) as concat(
+    if(is_iri(s), '<', ''), s, if(is_iri(s), '> <', ' <'), p, if(is_iri(o), '> <', '> '), o, if(is_iri(o), '>', ''), rest);
 
-create macro quad(s, p, o, g) as
-    spelled(s) || ' <' || p || '> ' || spelled(o) || case when g = '' then '' else ' ' || spelled(g) end || ' .';
+create macro statement(s, p, o) as terms_then(s, p, o, ' .');
+
+create macro quad(s, p, o, g) as terms_then(s, p, o, if(g = '', ' .', concat(' ', spelled(g), ' .')));
 
 create macro literal(t) as
     '"' || replace(replace(replace(replace(t, '\', '\\'), '"', '\"'), chr(10), '\n'), chr(13), '\r') || '"';

@@ -23,6 +23,11 @@ def named(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'
 
 
+def repeats(number: str, rows: str) -> str:
+    """A query for the `key`s that more than one row has. Sorting numbers takes half as long as grouping them."""
+    return f"from (select {number} as key from {rows}) qualify key = lag(key) over (order by key)"
+
+
 def parquet(folder: Path, table: str) -> str:
     """A saved table, for a FROM clause. layers.py describes its files."""
     whole, dropped, patch = (parquet_file(folder, table + part) for part in ("", ".dropped", ".patch"))

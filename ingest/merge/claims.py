@@ -2,6 +2,7 @@
 
 from ingest.merge.derived import derive_values
 from ingest.quality.choosing import settle_disagreements
+from ingest.sql import repeats
 from ingest.tables import Tables
 
 DERIVED = 9000  # the precedence of values that no source gives
@@ -116,7 +117,7 @@ def _choose(db: Tables) -> None:
                     select (kind, entity, field, value) from ledger
                     where entity in (select entity from claims where weak)) else false end as novel
             from claims c join shape_fields using (kind, field)),
-        rivalled as (select slot from ranked group by slot having count(*) > 1)
+        rivalled(slot) as materialized ({repeats("hash(entity, field)", "claims")})
         select kind, entity, owner, field, item, value, source, weak from ranked anti join rivalled using (slot)
         union all
         select kind, entity, owner, field, item, top[7], top[8], top[1] from (

@@ -106,7 +106,8 @@ def _gather_new_values(db: Tables, edits: str) -> None:
         where value is not null and not abroad
         union all
         select line, kind, entity, '{EXISTS}', 'yes'
-        from (from {edits} where field = 'type') anti join (from {edits} where field = '{EXISTS}') using (entity)""",
+        from (from {edits} semi join edited_nodes using (entity) where field in ('type', '{EXISTS}'))
+        qualify not bool_or(field = '{EXISTS}') over (partition by entity)""",
     )
     db.run(f"""
         create or replace view new_values as

@@ -1,5 +1,6 @@
 """Where each line stands, given the verdicts so far, and which triples a set of lines comes to."""
 
+from ingest.sql import repeats
 from ingest.state.database import Database
 from ingest.tables import Tables
 
@@ -149,22 +150,25 @@ def net_triples(chosen: str) -> str:
 
     Most triples are in one line only, and grouping is costly, so only those whose hashes repeat are grouped.
     """
-    return f"""
-        with marked as not materialized (
-            select *, line in ({chosen}) as chosen, line in (from applied) as applied from line_triples),
-        effects as not materialized (
+
+    def effects(join: str) -> str:
+        return f"""
             select s, p, o, present, if(chosen and not adds, line, null) as remover,
                 if(chosen and adds, line, null) as adder,
                 adds and applied as added_before, adds and (applied or chosen) as added_after,
                 if(adds, null, not applied) as kept_before, if(adds, null, not (applied or chosen)) as kept_after
-            from marked),
-        repeated as materialized (select hash(s, p, o) as key from line_triples group by key having count(*) > 1),
+            from (
+                select *, line in ({chosen}) as chosen, line in (from applied) as applied
+                from line_triples {join} join repeated on key = hash(s, p, o))"""
+
+    return f"""
+        with repeated as materialized ({repeats("hash(s, p, o)", "line_triples")}),
         combined as (
-            from effects anti join repeated on key = hash(s, p, o)
+            {effects("anti")}
             union all
             select s, p, o, max(present), min(remover), min(adder), max(added_before), max(added_after),
                 max(kept_before), max(kept_after)
-            from effects semi join repeated on key = hash(s, p, o) group by s, p, o)
+            from ({effects("semi")}) group by s, p, o)
         select s, p, o, added_after or (present and coalesce(kept_after, true)) as adds,
             if(adds, adder, remover) as line
         from combined
