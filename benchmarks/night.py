@@ -27,7 +27,6 @@ def small_work(folder: Path, seed: int) -> None:
 
 
 def usual_nights(site: University) -> dict[str, float]:
-    site.write_feeds()
     seconds = {"first night": site.night("first night").seconds}
     print("  author links: precision {:.4f}, recall {:.4f}".format(*site.score_author_links()))
     seconds["writing"] = time_writing(site)
@@ -71,6 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--works", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--memory", help="the setting of that name, such as 6GB")
     parser.add_argument("--morph-python")
     parser.add_argument("--nights", type=int, default=0, help="go on for so many, then compare with an empty cache")
     parser.add_argument("--embedded", action="store_true", help="go on with the embedded store as production")
@@ -78,6 +78,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         small_work(Path(scratch, "small"), given.seed)
         site = University(Path(scratch, "university"), given.works, given.seed)
+        site.write_feeds()
+        if given.memory:
+            site.set_memory(given.memory)
         ours = usual_nights(site)
         if given.morph_python:
             compare(ours, site.stock_night(given.morph_python))

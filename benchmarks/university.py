@@ -60,6 +60,10 @@ class University:
         subprocess.run(merge, shell=True, cwd=self.folder, check=True, env=os.environ | {"LC_ALL": "C"})
         (self.folder / "next.nt").replace(self.folder / "production.nt")
 
+    def set_memory(self, size: str) -> None:
+        config = self.folder / "ingest.toml"
+        config.write_text(f'memory = "{size}"\n{config.read_text()}')
+
     def move_to_embedded_store(self) -> None:
         config = self.folder / "ingest.toml"
         config.write_text(config.read_text().replace(DUMP, EMBEDDED))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from copy import copy
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -129,8 +130,17 @@ class Tables:
 
     def write_lines(self, sql: str, path: Path) -> None:
         """Writes a query's one column as lines of text, exactly as they are."""
-        options = f"format csv, header false, quote '', escape '', delimiter '\x01', {IN_PLACE}"
-        self.run(f"copy ({sql}) to {quoted(path)} ({options})")
+        pieces = self.text_of(sql, lines_at_once=20_000)
+        first = next(pieces, b"")  # a query that fails leaves the file as it was
+        with path.open("wb") as file:
+            file.writelines(chain([first], pieces))
+
+    def text_of(self, sql: str, lines_at_once: int) -> Iterator[bytes]:
+        """A query's one column as lines, in pieces. Arrow keeps texts end to end, so none becomes a Python object."""
+        result = self.connection.sql(f"select concat(line, chr(10)) from ({sql}) lines(line)")
+        for batch in result.to_arrow_reader(lines_at_once):
+            _, offsets, texts = batch.column(0).buffers()
+            yield texts[: memoryview(offsets).cast("i")[len(batch)]].to_pybytes()
 
     def _register(self, schema: str, rows: Iterable[Sequence[object]]) -> str:
         fields = [column.split() for column in schema.split(",")]

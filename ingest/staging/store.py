@@ -58,11 +58,7 @@ def _load(db: Tables, store: Store, quads: str) -> None:
 
 
 def _n_quads(db: Tables, quads: str) -> Iterator[bytes]:
-    """In pieces. Arrow keeps a column's texts end to end, so no line becomes a Python object."""
-    result = db.connection.sql(f"select concat(quad(s, p, o, g), chr(10)) from ({quads})")
-    for batch in result.to_arrow_reader(QUADS_AT_ONCE):
-        _, offsets, texts = batch.column(0).buffers()
-        yield texts[: memoryview(offsets).cast("i")[len(batch)]].to_pybytes()
+    return db.text_of(f"select quad(s, p, o, g) from ({quads})", QUADS_AT_ONCE)
 
 
 def _link_or_copy(source: str, target: str) -> None:
