@@ -5,9 +5,11 @@ from urllib.parse import quote
 
 from ingest.values.refusal import Refused
 
+HOST_PART = r"[\w\u0900-\u109f-]"  # \w lacks the vowel signs of the scripts from Devanagari to Burmese
+
 
 def email(text: str) -> str:
-    found = re.fullmatch(r"(?i)(?:mailto:|[^<>@]*<)?([^@\s<>,;:]+@(?:[\w-]+\.)+[\w-]{2,})>?\.?", text)
+    found = re.fullmatch(rf"(?i)(?:mailto:|[^<>@]*<)?([^@\s<>,;:]+@(?:{HOST_PART}+\.)+{HOST_PART}{{2,}})>?\.?", text)
     if not found:
         raise Refused("is not an e-mail address")
     return found[1]
@@ -22,6 +24,6 @@ def phone(text: str) -> str:
 
 def url(text: str) -> str:
     address = "https://" + text if text.lower().startswith("www.") else text
-    if not re.fullmatch(r"(?i)(https?|ftp)://[\w.-]+(:\d+)?([/?#].*)?", address):
+    if not re.fullmatch(rf"(?i)(https?|ftp)://(?:{HOST_PART}|\.)+(:\d+)?([/?#].*)?", address):
         raise Refused("is not a web address")
     return re.sub(r'[ <>"{}|\\^`]', lambda unsafe: quote(unsafe[0]), address)

@@ -25,6 +25,8 @@ from ingest.values.refusal import Refused
         ("ror", "02y3ad647", "https://ror.org/02y3ad647"),
         ("pmcid", "PMC123", "pmc123"),
         ("email", "Ann Do <ann@example.edu>", "ann@example.edu"),
+        ("email", "ann@उदाहरण.भारत", "ann@उदाहरण.भारत"),
+        ("url", "https://ตัวอย่าง.ไทย/", "https://ตัวอย่าง.ไทย/"),
         ("url", "www.example.org/a b", "https://www.example.org/a%20b"),
     ],
 )
