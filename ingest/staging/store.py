@@ -11,8 +11,9 @@ from pyoxigraph import NamedNode, RdfFormat, Store, parse
 from ingest.staging.names import GRAPHS
 from ingest.tables import Tables
 
-# Left to itself, Oxigraph holds a million quads, about 1 GB, for each core. Smaller pieces would slow queries down.
-LOADERS, QUADS_AT_ONCE = 2, 500_000
+# Left to itself, Oxigraph holds a million quads, about 1 GB, for each core. DuckDB gives at most a row group at once,
+# and joining those into larger pieces takes more memory and loads no faster.
+LOADERS, QUADS_AT_ONCE = 2, 122_880
 
 
 def build_store(db: Tables, quads: str, folder: Path, *, compact: bool) -> None:
