@@ -17,9 +17,9 @@ SMALL = 700  # works, which with their staff and positions make about 1,000 reco
 
 def small_work(folder: Path, seed: int) -> None:
     site = University(folder, SMALL, seed)
-    for days, name in enumerate(["1,000 records, first night", "1,000 records, second night"]):
-        site.write_feeds(days)
-        site.night(name)
+    for number, name in enumerate(["first night", "night after the first load", "ordinary night"]):
+        site.write_feeds(min(number, 1))
+        site.night(f"1,000 records, {name}")
         site.load_pending()
     for arguments in (["--help"], ["-C", folder, "status"]):
         seconds = statistics.median(measure([COMMAND, *arguments]).seconds for _ in range(9))
