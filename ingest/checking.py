@@ -66,9 +66,12 @@ def _production(folders: Folders, site: Site) -> str:
 def _source(db: Tables, folders: Folders, site: Site, name: str) -> str:
     source = site.config.sources[name]
     if source.harvest:
-        from ingest.sources.harvest import reach
+        from ingest.sources.harvest import dropped_ids, reach
 
-        return reach(source.format, harvest_settings(folders.root, source.harvest))
+        words = reach(source.format, harvest_settings(folders.root, source.harvest))
+        for text, problem in dropped_ids(source.format, source.harvest, None).items():
+            words += f'; "{text}": {problem}'
+        return words
     with TemporaryDirectory(prefix="vivo-ingest-") as scratch:
         files = fetch(folders.root, name, source, Path(scratch))
         feed = Feed(name, source, site.shapes, files, find_lookup_files(folders.root, source))

@@ -1,20 +1,24 @@
 """Fetches and reads every source. One that fails is held at its last good state while the others go on."""
 
 import datetime
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ingest import findings
 from ingest.config.model import Source
 from ingest.errors import InputError, suggestion
 from ingest.identity.subjects import check_references
 from ingest.quality.intake import hold_source, read_source, start_reading
+from ingest.shapes.inputs import KEY, inputs_of
 from ingest.site import Site
 from ingest.sources.feed import Feed, InputFile
-from ingest.sources.fetching import fetch, harvest_folder
+from ingest.sources.fetching import dropped_ids, fetch, harvest_folder
 from ingest.sources.raw_copies import RawCopies, find_lookup_files
 from ingest.state.report import SourceReport
 from ingest.tables import Tables, named, quoted
+
+DROPPED_IDS = "source varchar, field varchar, place varchar, value varchar, problem varchar"
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Feeds:
     root: Path
     copies: RawCopies
     last: dict[str, SourceReport]
+    # For each source that got as far as fetching tonight, its rows of DROPPED_IDS.
+    _dropped: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
 
     def follow_renames(self) -> dict[str, str]:
         """Call before anything reads last night's records and links. Returns each old name's new one."""
@@ -79,8 +85,12 @@ class Feeds:
             return file.name, self.copies.address(self.copies.keep(file))
 
         source = self.site.config.sources[name]
-        with TemporaryDirectory(dir=self.root / "cache") as scratch:
-            files = [kept(file) for file in fetch(self.root, name, source, Path(scratch), self._ids_for(source))]
+        ids = self._ids_for(source)
+        try:
+            with TemporaryDirectory(dir=self.root / "cache") as scratch:
+                files = [kept(file) for file in fetch(self.root, name, source, Path(scratch), ids)]
+        finally:  # a bad id stays bad on a night when the service is down
+            self._note_dropped_ids(name, source, ids)
         return SourceReport(
             files=files,
             lookup_files={field: kept(file) for field, file in find_lookup_files(self.root, source).items()},
@@ -94,6 +104,12 @@ class Feeds:
         name, _, field = source.harvest.ids_from.partition(".")
         if name in self.site.config.sources:
             age = "" if self.db.has("from records where source = $name", name=name) else "last_"
+            if field == KEY:
+                return self.db.column(f"select distinct key from {age}records where source = $name", name=name)
+            shapes = self.site.shapes
+            fields = {each.field for kind in shapes.kinds.values() for each in inputs_of(shapes, kind).values()}
+            if field not in fields:
+                raise InputError(f'ids_from: the source {name} has no "{field}". {suggestion(field, sorted(fields))}')
             return self.db.column(
                 f"""
                 select distinct value from {age}cells join {age}records using (record)
@@ -107,6 +123,32 @@ class Feeds:
         return self.db.column(
             f"select distinct {named(field)}::varchar from known_{name} where {named(field)} is not null"
         )
+
+    def _note_dropped_ids(self, name: str, source: Source, ids: list[str]) -> None:
+        if harvest := source.harvest:
+            origins = dict.fromkeys(ids, ("ids_from", harvest.ids_from or ""))
+            origins |= dict.fromkeys(harvest.ids, ("ids", "ingest.toml"))
+            dropped = dropped_ids(self.root, name, source, ids)
+            self._dropped[name] = [(name, *origins[text], text, problem) for text, problem in dropped.items()]
+
+    def report_dropped_ids(self, db: Tables) -> None:
+        """Call after the guards, since holding a source clears its findings. A replay repeats last night's."""
+        for name, source in self.site.config.sources.items():
+            if not source.harvest:
+                continue
+            if name in self._dropped:
+                db.load("dropped_ids", DROPPED_IDS, self._dropped[name])
+            else:
+                db.make(
+                    "dropped_ids",
+                    """
+                    select $name as source, field, place, value, problem from last_findings
+                    where source in ($name, $old) and field in ('ids', 'ids_from') and key is null""",
+                    name=name,
+                    old=source.renamed_from or name,
+                )
+            fix = "Correct the id, unless this service is not meant to have it."
+            findings.report(db, "select *, 'refused' as level, $fix as fix from dropped_ids", fix=fix)
 
     def mark_consumed(self, reports: dict[str, SourceReport]) -> None:
         """Once the night is published, a harvest may move on, unless its source was held."""

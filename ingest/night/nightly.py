@@ -97,6 +97,7 @@ class Tonight:
         with step("putting it into words"):
             self.mirroring.mirror.add(db, FOR_TOMORROW)
             count_records(db, sources)
+            feeds.report_dropped_ids(db)
             standing.carry_verdicts(db)
             describe_lines(db)
             gather_questions(db)

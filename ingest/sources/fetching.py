@@ -32,6 +32,15 @@ def fetch(root: Path, name: str, source: Source, scratch: Path, ids: Sequence[st
     return [InputFile("the query's result", result)]
 
 
+def dropped_ids(root: Path, name: str, source: Source, ids: Sequence[str]) -> dict[str, str]:
+    """The ids for which the source's harvest has nothing, each with the reason."""
+    if not source.harvest:
+        return {}
+    from ingest.sources import harvest
+
+    return harvest.dropped_ids(source.format, source.harvest, harvest_folder(root, name), ids)
+
+
 def harvest_folder(root: Path, name: str) -> Path:
     return root / "state" / "harvests" / name
 

@@ -1,6 +1,5 @@
 """Fetches a source's records from a service, as files that the format's reader reads."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from importlib import import_module
@@ -13,8 +12,6 @@ from ingest.sources.harvest.client import Unusable
 from ingest.sources.harvest.runs import Marks, Plan, Run, Runs, digest
 from ingest.sources.harvest.service import Service
 from ingest.values.refusal import Refused
-
-log = logging.getLogger(__name__)
 
 SERVICES = {
     "pubmed": "pubmed.PubMed",
@@ -39,7 +36,7 @@ def harvest(format: str, settings: Harvest, folder: Path, ids: Sequence[str], to
     `ids` are those of `ids_from`. Raises InputError unless the harvest is proven complete; the next call resumes it.
     """
     kind = _checked_service(format, settings)
-    wanted = _usable_ids(kind, [*settings.ids, *ids])
+    wanted = sorted(set(_cleaned(kind, [*settings.ids, *ids])[0].values()))
     try:
         runs = Runs(folder)
         runs.delivered.unlink(missing_ok=True)
@@ -50,6 +47,16 @@ def harvest(format: str, settings: Harvest, folder: Path, ids: Sequence[str], to
         return runs.pages()
     except OSError as error:
         raise InputError(f"The harvest cannot be saved in {folder}: {error.strerror}.") from error
+
+
+def dropped_ids(format: str, settings: Harvest, folder: Path | None, ids: Sequence[str] = ()) -> dict[str, str]:
+    """The ids, as they were given, that cannot be asked for or brought nothing when last asked, each with the reason.
+
+    Without the harvest's `folder`, only the former.
+    """
+    usable, reasons = _cleaned(_service(format, settings), [*settings.ids, *ids])
+    unanswered = Runs(folder).latest().dropped if folder else {}
+    return reasons | {text: unanswered[cleaned] for text, cleaned in usable.items() if cleaned in unanswered}
 
 
 def consumed(folder: Path) -> None:
@@ -91,12 +98,11 @@ def mistakes(format: str, settings: Harvest) -> Iterator[str]:
             yield f"{key}: it has no effect on {kind.name}."
     if kind.query_parameter in settings.parameters:
         yield f"parameters.{kind.query_parameter}: give it as query."
-    for key, clean in (("ids", kind.clean_id), ("institution", kind.clean_institution)):
-        for text in getattr(settings, key):
-            try:
-                clean(text)
-            except Refused as refusal:
-                yield f'{key}: "{text}" {refusal}.'
+    for text in settings.institution:
+        try:
+            kind.clean_institution(text)
+        except Refused as refusal:
+            yield f'institution: "{text}" {refusal}.'
 
 
 def _service(format: str, settings: Harvest) -> type[Service]:
@@ -111,15 +117,17 @@ def _checked_service(format: str, settings: Harvest) -> type[Service]:
     return _service(format, settings)
 
 
-def _usable_ids(kind: type[Service], texts: Iterable[str]) -> list[str]:
-    """One bad value in another source must not hold this one back."""
-    ids = set()
+def _cleaned(kind: type[Service], texts: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The usable texts with their ids, and the others with the reason. One bad id must not hold back the rest."""
+    usable, refused = {}, {}
     for text in texts:
         try:
-            ids.add(kind.clean_id(text.strip()))
+            if not text.strip():
+                raise Refused("is empty")
+            usable[text] = kind.clean_id(text.strip())
         except Refused as refusal:
-            log.warning('%s is not asked for "%s", which %s.', kind.name, text, refusal)
-    return sorted(ids - {""})
+            refused[text] = f"{kind.name} is not asked for the id, which {refusal}"
+    return usable, refused
 
 
 def _run(kind: type[Service], settings: Harvest, runs: Runs, ids: list[str], today: date) -> Plan:
@@ -171,6 +179,9 @@ def _settle_unlisted(service: Service, ids: list[str]) -> None:
 
 def _marks_after(run: Run, latest: Marks, ids: list[str]) -> Marks:
     earlier = run.known if run.plan.since else {}
+    # Between full runs an id is not asked for again, so last time's answer stands unless its record has turned up.
+    standing = latest.dropped.keys() - run.found.keys() - run.aliases if run.plan.since else set()
+    dropped = {key: latest.dropped[key] for key in standing} | run.dropped
     return Marks(
         run=latest.run + 1,
         scope=run.plan.scope,
@@ -178,4 +189,5 @@ def _marks_after(run: Run, latest: Marks, ids: list[str]) -> Marks:
         full_on=latest.full_on if run.plan.since else run.plan.day,
         asked=ids,
         known={key: parts for key, parts in earlier.items() if key not in run.gone} | run.found,
+        dropped={key: dropped[key] for key in ids if key in dropped},
     )

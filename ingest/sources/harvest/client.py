@@ -20,12 +20,17 @@ from ingest.errors import InputError
 MAX_REPLY_BYTES = 128 << 20
 MAX_REDIRECTS = 5
 TEMPORARY = (408, 429, 500, 502, 503, 504)
+BAD_REQUEST = (400, 414, 422)
 # A shorter secret may be a word that records hold by chance.
 MIN_SECRET_IN_DATA = 12
 
 
 class Unusable(InputError):
     """What was fetched so far cannot be completed, so the next harvest starts afresh."""
+
+
+class BadRequest(Unusable):
+    """The service finds fault with what it was asked, which may be a single id."""
 
 
 @dataclass(frozen=True)
@@ -174,7 +179,7 @@ class Client:
         message = f"{self.name} answered {self._summary(response)}"
         if response.status in (401, 403):
             raise InputError(f"{message}. Check the credentials, or ask the service whether it blocks you.")
-        raise Unusable(message)
+        raise (BadRequest if response.status in BAD_REQUEST else Unusable)(message)
 
     def _summary(self, response: Response) -> str:
         said = " ".join(without_secrets(response.body.decode(errors="replace"), self.secrets)[:1000].split())

@@ -1,14 +1,15 @@
 """Crossref's REST API."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 from ingest.sources.formats.crossref import entries_of, key_of
 from ingest.sources.formats.json_input import at, list_at, text_at
-from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.client import BadRequest, Request
 from ingest.sources.harvest.listing import Expired, Page, Walk, count_in, keys_of
-from ingest.sources.harvest.service import Reply, Service, batches
+from ingest.sources.harvest.service import Reply, Service, batches, doi_for_path
 from ingest.values import identifiers
 
 
@@ -18,7 +19,7 @@ class Crossref(Service):
     default_page_size = 500
     query_parameter = "filter"
     counts_roughly = True
-    clean_id = staticmethod(identifiers.doi)
+    clean_id = staticmethod(doi_for_path)
     clean_institution = staticmethod(identifiers.ror)
 
     def rate(self) -> float:
@@ -35,7 +36,8 @@ class Crossref(Service):
     def fetch(self, ids: Sequence[str]) -> None:
         """A filter cannot hold a comma, and leaves out a DOI that has become an alias."""
         for dois in batches([doi for doi in ids if "," not in doi], 40):
-            self._list({"filter": ",".join(f"doi:{doi}" for doi in dois)})
+            with suppress(BadRequest):  # one odd DOI voids the filter, and each is then asked for by itself
+                self._list({"filter": ",".join(f"doi:{doi}" for doi in dois)})
         for doi in ids:
             if doi not in self.run.found:
                 request = Request(self.at(f"works/{quote(doi)}"), accept=[404])

@@ -10,7 +10,7 @@ from ingest.sources.formats.datacite import entries_of, key_of
 from ingest.sources.formats.json_input import at, text_at
 from ingest.sources.harvest.client import Request
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
-from ingest.sources.harvest.service import Reply, Service, all_of
+from ingest.sources.harvest.service import Reply, Service, all_of, doi_for_path
 from ingest.values import identifiers
 
 _CURSOR = re.compile(r"[?&]page(?:\[|%5B)cursor(?:\]|%5D)=([^&#]+)", re.IGNORECASE)
@@ -21,7 +21,7 @@ class DataCite(Service):
     default_url = "https://api.datacite.org"
     default_page_size = 500
     query_parameter = "query"
-    clean_id = staticmethod(identifiers.doi)
+    clean_id = staticmethod(doi_for_path)
     clean_institution = staticmethod(identifiers.ror)
 
     def rate(self) -> float:

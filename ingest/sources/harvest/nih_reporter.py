@@ -44,7 +44,7 @@ class Reporter(Service):
 
     def probe(self) -> str:
         with self.asking(self._request(self._criteria(), 1, 0)) as reply:
-            return f"{_page(self._criteria(), reply, 0).total:,} found"
+            return f"{self._page(self._criteria(), reply, 0).total:,} found"
 
     def search(self) -> None:
         criteria = self._criteria()
@@ -59,6 +59,7 @@ class Reporter(Service):
     def fetch(self, ids: Sequence[str]) -> None:
         for numbers in batches(ids, 50):
             self._list({"project_nums": list(numbers), "exclude_subprojects": True})
+        self.missing_unless_seen(ids)
 
     def _criteria(self) -> Criteria:
         names = {"org_names_exact_match": self.institutions} if self.institutions else {}
@@ -69,11 +70,22 @@ class Reporter(Service):
         }
 
     def _list(self, criteria: Criteria) -> set[str]:
-        return Walk(self, partial(self._request, criteria, self.page_size), partial(_page, criteria), 0, cap=CAP).ids()
+        request = partial(self._request, criteria, self.page_size)
+        return Walk(self, request, partial(self._page, criteria), 0, cap=CAP).ids()
 
     def _request(self, criteria: Criteria, limit: int, offset: int) -> Request:
         paging = {"offset": offset, "limit": limit, "sort_field": "appl_id", "sort_order": "asc"}
         return Request(self.at("projects/search"), json={"criteria": criteria, **paging})
+
+    def _page(self, criteria: Criteria, reply: Reply, offset: int) -> Page:
+        document = reply.json()
+        total = count_in(reply, text_at(document, "meta", "total"))
+        rows = objects_at(document, "results")
+        for row in rows:
+            _check_fit(criteria, row)
+        self.run.aliases.update(keys_of(rows, lambda row: (text_at(row, "core_project_num") or "").upper()))
+        ids = keys_of(rows, lambda row: text_at(row, "appl_id"))
+        return Page(ids, total, next_offset(offset, ids, total))
 
 
 def _typed(name: str, value: str | list[str]) -> Any:
@@ -81,16 +93,6 @@ def _typed(name: str, value: str | list[str]) -> Any:
         return {"true": True, "false": False}.get(value, value)
     values = [value] if isinstance(value, str) else value
     return [int(each) if re.fullmatch("[1-9][0-9]*", each) else each for each in values]
-
-
-def _page(criteria: Criteria, reply: Reply, offset: int) -> Page:
-    document = reply.json()
-    total = count_in(reply, text_at(document, "meta", "total"))
-    rows = objects_at(document, "results")
-    for row in rows:
-        _check_fit(criteria, row)
-    ids = keys_of(rows, lambda row: text_at(row, "appl_id"))
-    return Page(ids, total, next_offset(offset, ids, total))
 
 
 def _check_fit(criteria: Criteria, row: Any) -> None:

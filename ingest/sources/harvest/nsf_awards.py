@@ -76,6 +76,8 @@ class Awards(Service):
         return Walk(self, request, self._page, 0, cap=CAP).ids()
 
     def _page(self, reply: Reply, offset: int) -> Page:
+        if reply.json() == {"response": {}}:  # one of its ways to say that nothing matches
+            return Page([], None, None)
         ids = [item.key for item in nsf_awards.read(reply.path) if isinstance(item, Record)]
         if (count := text_at(reply.json(), "response", "metadata", "totalCount")) is None:
             return Page(ids, None, offset + len(ids) if len(ids) >= self.page_size else None)

@@ -10,13 +10,14 @@ from xml.sax.saxutils import escape
 from ingest.config.harvest import Harvest
 from ingest.errors import InputError
 from ingest.sources.formats.xml_input import elements, local_name, root_of, text_of
-from ingest.sources.harvest.client import Request, Unusable
+from ingest.sources.harvest.client import BadRequest, Request, Unusable
 from ingest.sources.harvest.listing import Expired, Page, Walk
 from ingest.sources.harvest.service import Reply, Service
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/"
 # Some repositories send the protocol's errors with these statuses.
 ERROR_STATUSES = (400, 404, 422)
+DELETED = "the repository has deleted the record"
 
 
 class Repository(Service):
@@ -48,27 +49,37 @@ class Repository(Service):
             deleted: set[str] = set()
             listed = Walk(self, partial(self._list_request, name), partial(_page, deleted), "").ids()
             self.run.got(listed - deleted)
+            self.run.dropped |= dict.fromkeys(deleted, DELETED)
             # The pages say so themselves.
             self.run.known = {key: parts for key, parts in self.run.known.items() if key not in deleted}
 
     def fetch(self, ids: Sequence[str]) -> None:
         for key in ids:
-            request = self._request(verb="GetRecord", metadataPrefix=self.settings.metadata_prefix, identifier=key)
-            deleted: set[str] = set()
-            with self.asking(request) as reply:
-                if key in self.run.known and _lacks_format(reply):
-                    continue
-                listed = _page(deleted, reply, "").ids
-            if listed:
-                self.run.pages.append(reply.path)
-                self.run.got(set(listed) - deleted)
-            else:
-                self.missing(key)
+            with self.unless_refused(key):
+                self._fetch_record(key)
 
     def deletions(self, keys: Sequence[str]) -> bytes:
         headers = (f'<header status="deleted"><identifier>{escape(key)}</identifier></header>' for key in keys)
         records = "".join(f"<record>{header}</record>" for header in headers)
         return f'<OAI-PMH xmlns="{NAMESPACE}"><ListRecords>{records}</ListRecords></OAI-PMH>'.encode()
+
+    def _fetch_record(self, key: str) -> None:
+        prefix = self.settings.metadata_prefix
+        deleted: set[str] = set()
+        with self.asking(self._request(verb="GetRecord", metadataPrefix=prefix, identifier=key)) as reply:
+            errors = [error.get("code") for error in elements(reply.path, _tags("error"))]
+            if "cannotDisseminateFormat" in errors:  # the item is still there, so it is not lost
+                self.run.dropped[key] = f"{self.name} does not offer the record as {prefix}"
+                return
+            if "badArgument" in errors:
+                raise BadRequest(f"{reply.path} is an error: badArgument, for the record {key}.")
+            listed = _page(deleted, reply, "").ids
+        if listed:
+            self.run.pages.append(reply.path)
+            self.run.got(set(listed) - deleted)
+            self.run.dropped |= dict.fromkeys(deleted, DELETED)
+        else:
+            self.missing(key)
 
     def _list_request(self, name: str, token: str) -> Request:
         """The window has no end: a record that changes during the walk would otherwise leave it and shift the rest."""
@@ -101,11 +112,6 @@ def _page(deleted: set[str], reply: Reply, token: str) -> Page:
     if not is_answer and root_of(reply.path).find("{*}ListRecords") is None:
         raise InputError(f"{reply.path} is not OAI-PMH.")
     return Page(keys, total, following)
-
-
-def _lacks_format(reply: Reply) -> bool:
-    """The item is still there, but is no longer offered in the format that was asked for."""
-    return any(error.get("code") == "cannotDisseminateFormat" for error in elements(reply.path, _tags("error")))
 
 
 def _tags(*names: str) -> list[str]:

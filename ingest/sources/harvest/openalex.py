@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from ingest.config.harvest import Harvest
-from ingest.sources.formats.json_input import text_at
+from ingest.sources.formats.json_input import objects_at, text_at
 from ingest.sources.formats.openalex import WORK_ID, entries_of, is_cut, key_of
-from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.client import BadRequest, Request
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
 from ingest.sources.harvest.service import Reply, Service, batches
 from ingest.values import identifiers
@@ -48,7 +48,7 @@ class OpenAlex(Service):
 
     def probe(self) -> str:
         with self.asking(Request(self.at("works"), self._searches([])[0] | {"per_page": 1, "select": "id"})) as reply:
-            return f"{_page(reply, []).total:,} found"
+            return f"{self._page(reply, []).total:,} found"
 
     def search(self) -> None:
         for parameters in self._searches(self._changed()):
@@ -59,6 +59,7 @@ class OpenAlex(Service):
         for key in ids:
             if key.startswith("W") and key not in self.run.found:
                 self._fetch_work(key)
+        self.missing_unless_seen([each for each in ids if not each.startswith("W")])
 
     def refresh(self, ids: Sequence[str]) -> None:
         self._list_ids(ids, self._changed())
@@ -77,26 +78,48 @@ class OpenAlex(Service):
     def _list_ids(self, ids: Sequence[str], dates: list[str]) -> None:
         for name, start in ID_FILTERS.items():
             for batch in batches([each for each in ids if each.startswith(start)], 50):
-                self._list({"filter": ",".join([f"{name}:{'|'.join(batch)}", *dates])})
+                self._look_up(name, batch, dates)
             ids = [each for each in ids if not each.startswith(start)]
+
+    def _look_up(self, name: str, ids: Sequence[str], dates: list[str]) -> None:
+        """One id that OpenAlex refuses voids the filter, so the ids are halved until it stands alone."""
+        parameters = {"filter": ",".join([f"{name}:{'|'.join(ids)}", *dates])}
+        if len(ids) == 1:
+            with self.unless_refused(ids[0]):
+                self._list(parameters)
+            return
+        try:
+            self._list(parameters)
+        except BadRequest:
+            for half in batches(ids, (len(ids) + 1) // 2):
+                self._look_up(name, half, dates)
 
     def _list(self, parameters: Mapping[str, Any]) -> None:
         def request(cursor: str) -> Request:
             return Request(self.at("works"), {**parameters, "per_page": self.page_size, "cursor": cursor})
 
         cut: list[str] = []
-        self.run.got(Walk(self, request, lambda reply, _: _page(reply, cut), "*").ids())
+        self.run.got(Walk(self, request, lambda reply, _: self._page(reply, cut), "*").ids())
         for key in sorted(set(cut)):
             self._fetch_work(key)
 
     def _fetch_work(self, key: str) -> None:
-        self.fetch_one(key, Request(self.at(f"works/{key}"), accept=[404]), lambda reply: key_of(reply.json()))
+        self.fetch_one(key, Request(self.at(f"works/{key}"), accept=[404]), lambda reply: self._noted(reply.json()))
 
+    def _page(self, reply: Reply, cut: list[str]) -> Page:
+        """Adds to `cut` the works whose authors a list may not show in full."""
+        document = reply.json()
+        entries = (entries_of(reply.path, document) if isinstance(document, dict) else None) or []
+        cut += keys_of(filter(is_cut, entries), key_of)
+        cursor = text_at(document, "meta", "next_cursor") if entries else None
+        return Page(keys_of(entries, self._noted), count_in(reply, text_at(document, "meta", "count")), cursor)
 
-def _page(reply: Reply, cut: list[str]) -> Page:
-    """Adds to `cut` the works whose authors a list may not show in full."""
-    document = reply.json()
-    entries = (entries_of(reply.path, document) if isinstance(document, dict) else None) or []
-    cut += keys_of(filter(is_cut, entries), key_of)
-    cursor = text_at(document, "meta", "next_cursor") if entries else None
-    return Page(keys_of(entries, key_of), count_in(reply, text_at(document, "meta", "count")), cursor)
+    def _noted(self, work: Any) -> str | None:
+        """The work's key. Its other ids are noted, spelt as `clean_id` spells them."""
+        if self.settings.ids or self.settings.ids_from:
+            orcids = {text_at(each, "author", "orcid") for each in objects_at(work, "authorships")}
+            self.run.aliases.update(filter(None, orcids))
+            for text in (text_at(work, "doi"), text_at(work, "ids", "pmid")):
+                with suppress(Refused):
+                    self.run.aliases.add(self.clean_id(text or ""))
+        return key_of(work)

@@ -18,6 +18,7 @@ from ingest.values import identifiers
 CAP = 10_000
 FIRST_DAY = date(2012, 1, 1)
 LOCKED = "9018"  # by ORCID's staff and for a time, which says nothing of what the owner wants shown
+REFUSALS = {LOCKED: "locked", "9036": "unclaimed", "9044": "deactivated"}
 
 
 class Orcid(Service):
@@ -88,7 +89,9 @@ class Orcid(Service):
         return None, record, set()
 
     def _refused(self, asked: str, error: Any) -> None:
-        if text_at(error, "error-code") == LOCKED and asked in self.run.known:
+        if (code := text_at(error, "error-code")) in REFUSALS:
+            self.run.dropped[asked] = f"the ORCID record is {REFUSALS[code]}"
+        if code == LOCKED and asked in self.run.known:
             self.run.got_parts(asked, self.run.known[asked])
         else:
             self.missing(asked)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -19,10 +20,15 @@ from ingest.errors import InputError, UsageError
 from ingest.sources.formats.json_input import documents, list_at, text_at
 from ingest.sources.formats.xml_input import Element, text_of
 from ingest.sources.formats.xml_trees import whole
-from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.client import BadRequest, Request, Unusable
 from ingest.sources.harvest.listing import Page, Walk, count_in, next_offset
 from ingest.sources.harvest.runs import digest
 from ingest.sources.harvest.service import Reply, Service
+from ingest.values.refusal import Refused
+
+
+class NotFound(InputError):
+    """The service has no page for an id."""
 
 
 class Paged(Service):
@@ -41,6 +47,12 @@ class Paged(Service):
     def is_incremental(cls, settings: Harvest) -> bool:
         return False
 
+    @staticmethod
+    def clean_id(text: str) -> str:
+        if text in (".", ".."):
+            raise Refused("would lead to another address")
+        return text
+
     def rate(self) -> float:
         return 2
 
@@ -57,10 +69,21 @@ class Paged(Service):
 
     def fetch(self, ids: Sequence[str]) -> None:
         for each in ids:
-            self._list(self.url.replace("{id}", quote(each, safe="")))
+            try:
+                with self.unless_refused(each):
+                    self._list(self.url.replace("{id}", quote(each, safe="")), for_id=True)
+            except NotFound:
+                self.missing(each)
+        # What a listing lacks is retracted, and under a wrong address it would lack everything.
+        if ids and len(self.run.dropped) == len(ids):
+            raise Unusable(f"{self.name} has nothing for any of the ids, such as {ids[0]}. Check `url` and `items`.")
 
-    def _list(self, url: str) -> None:
-        Walk(self, partial(self._request, url), partial(self._page, url), (0, 0, None)).ids()
+    def _list(self, url: str, for_id: bool = False) -> None:
+        def request(position: tuple[int, int, str | None]) -> Request:
+            """Only its first page can say that an id is unknown."""
+            return replace(self._request(url, position), accept=[404, 410] if for_id and not position[1] else [])
+
+        Walk(self, request, partial(self._page, url), (0, 0, None)).ids()
 
     def _request(self, url: str, position: tuple[int, int, str | None]) -> Request:
         settings, (records, pages, link) = self.settings, position
@@ -78,6 +101,8 @@ class Paged(Service):
 
     def _page(self, url: str, reply: Reply, position: tuple[int, int, str | None]) -> Page:
         settings, (records, pages, link) = self.settings, position
+        if reply.status != 200:
+            raise NotFound(f"{reply.path} has no records.")
         start = next(blocks(reply.path), b"").lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1]
         self.suffix = _suffix(url, start)
         if not settings.items:
@@ -85,7 +110,7 @@ class Paged(Service):
         document = whole(reply.path, "Lower `page_size`.") if start == b"<" else _json(reply, start)
         ids, total = _fingerprints(_select(document, settings.items)), self._total(reply, document)
         if not ids and not pages and total != 0:
-            raise InputError(f"{reply.path} has no records at `items`. To accept an empty list, give `total`.")
+            raise BadRequest(f"{reply.path} has no records at `items`. To accept an empty list, give `total`.")
         if settings.paging == "link":
             following = _text(document, settings.next) if settings.next else _next_in_header(reply)
             link = following and self.client.resolve(link or url, following)

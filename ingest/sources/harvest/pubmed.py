@@ -58,11 +58,13 @@ class PubMed(Service):
 
     def fetch(self, ids: Sequence[str]) -> None:
         pmids = {each for each in ids if each.isdecimal()}
-        for dois in batches([each for each in ids if each not in pmids], 100):
-            pmids |= self._listed(" OR ".join(f"{quoted(doi)}[doi]" for doi in dois), "edat", None)
+        dois = [each for each in ids if each not in pmids]
+        for batch in batches(dois, 100):
+            pmids |= self._listed(" OR ".join(f"{quoted(doi)}[doi]" for doi in batch), "edat", None)
         self._fetch_all(sorted(pmids.difference(self.run.found)))
         for pmid in pmids.difference(self.run.found):
             self.missing(pmid)
+        self.missing_unless_seen(dois)
 
     def deletions(self, keys: Sequence[str]) -> bytes:
         pmids = "".join(f"<PMID>{key}</PMID>" for key in keys if key.isdecimal())
@@ -101,7 +103,9 @@ class PubMed(Service):
 
     def _efetch(self, pmids: Sequence[str], occasion: str) -> list[str]:
         with self.asking(self._request("efetch", id=",".join(pmids), retmode="xml"), occasion) as reply:
-            received = [item.key for item in pubmed.read(reply.path) if isinstance(item, Record)]
+            records = [item for item in pubmed.read(reply.path) if isinstance(item, Record)]
+        received = [record.key for record in records]
+        self.run.aliases.update(str(doi).lower() for record in records if (doi := record.fields.get("doi")))
         if set(received).difference(self.run.found):
             self.run.pages.append(reply.path)
         self.run.got(received)

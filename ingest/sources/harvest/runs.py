@@ -24,7 +24,10 @@ MAX_RESUME_DAYS = 7
 
 
 class Marks(BaseModel):
-    """`known` has the ids fetched so far, each with the keys of the records inside it, if it holds several."""
+    """`known` has the ids fetched so far, each with the keys of the records inside it, if it holds several.
+
+    `dropped` has those among `asked` that brought nothing, each with the reason.
+    """
 
     run: int = 0
     scope: str = ""
@@ -32,6 +35,7 @@ class Marks(BaseModel):
     full_on: date | None = None
     asked: list[str] = []
     known: dict[str, list[str]] = {}
+    dropped: dict[str, str] = {}
 
 
 class Plan(BaseModel):
@@ -49,6 +53,9 @@ class Run:
         self.pages: list[Path] = []
         self.found: dict[str, list[str]] = {}
         self.gone: set[str] = set()
+        self.dropped: dict[str, str] = {}
+        self.aliases: set[str] = set()  # other ids of the records found, such as the DOI of a PubMed record
+        self.answered_before: set[str] = set()
         (folder / "replies").mkdir(parents=True, exist_ok=True)
 
     def path_for(self, request: str, status: int) -> Path:
@@ -118,6 +125,7 @@ class Runs:
         elif folder.exists():
             shutil.rmtree(folder)
         run = Run(folder, plan, latest.known if plan.since else self._ever_known(latest))
+        run.answered_before = set(latest.asked).difference(latest.dropped).union(latest.known)
         write_whole(folder / "plan.json", plan.model_dump_json().encode())
         return run
 

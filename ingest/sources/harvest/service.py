@@ -1,7 +1,6 @@
 """What each service's module fills in, and the means that it has for that."""
 
 import json
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,10 +13,11 @@ from ingest.credentials import without_secrets
 from ingest.errors import InputError
 from ingest.sources.formats.json_input import documents
 from ingest.sources.formats.json_works import DELETED
-from ingest.sources.harvest.client import Client, Request
+from ingest.sources.harvest.client import BadRequest, Client, Request
 from ingest.sources.harvest.runs import Run
+from ingest.values import identifiers
+from ingest.values.refusal import Refused
 
-log = logging.getLogger(__name__)
 OVERLAP = timedelta(days=2)  # covers time zones, and records that reach a service's index late
 
 
@@ -132,7 +132,7 @@ class Service:
 
     def fetch_one(self, key: str, request: Request, key_in: Callable[[Reply], str | None]) -> None:
         """A record that was merged into another is answered with that one."""
-        with self.asking(request) as reply:
+        with self.unless_refused(key), self.asking(request) as reply:
             if reply.status == 200:
                 if not (found := key_in(reply)):
                     raise InputError(f"{reply.path} is not the record {key}.")
@@ -142,9 +142,34 @@ class Service:
             else:
                 self.missing(key)
 
+    @contextmanager
+    def unless_refused(self, key: str) -> Iterator[None]:
+        """Drops an id that the service finds fault with. If it once took that id, the fault lies elsewhere."""
+        try:
+            yield
+        except BadRequest:
+            if key in self.run.answered_before:
+                raise
+            self.run.dropped[key] = f"{self.name} refuses the id"
+
     def missing(self, key: str) -> None:
-        log.info("%s has no record %s", self.name, key)
+        if key not in self.run.found:
+            self.run.dropped.setdefault(key, f"{self.name} has no record with the id")
         self.run.lost(key)
+
+    def missing_unless_seen(self, ids: Sequence[str]) -> None:
+        """For ids that are not the keys of their records, and so are told by `run.aliases`."""
+        for each in ids:
+            if each not in self.run.aliases:
+                self.missing(each)
+
+
+def doi_for_path(text: str) -> str:
+    """In an address, a part that is only dots would lead to another page, such as the list of all records."""
+    doi = identifiers.doi(text)
+    if {".", ".."}.intersection(doi.split("/")):
+        raise Refused("is not a DOI")
+    return doi
 
 
 def batches(ids: Sequence[str], size: int) -> Iterator[Sequence[str]]:

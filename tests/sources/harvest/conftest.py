@@ -8,10 +8,11 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
+import support
 
 from ingest.config.harvest import Harvest
 from ingest.sources.formats import FORMATS
-from ingest.sources.harvest import client, consumed, harvest, reach
+from ingest.sources.harvest import client, consumed, dropped_ids, harvest, reach
 from ingest.sources.record import Deleted, Record
 
 
@@ -81,6 +82,9 @@ class Site:
         self.server.requests.clear()
         return harvest(self.format, Harvest(**self.settings), self.folder, ids, self.today)
 
+    def dropped(self, ids=()):
+        return dropped_ids(self.format, Harvest(**self.settings), self.folder, ids)
+
     def reach(self):
         return reach(self.format, Harvest(**self.settings))
 
@@ -118,3 +122,35 @@ def in_turn():
         return lambda _: queue.pop(0) if len(queue) > 1 else queue[0]
 
     return answers
+
+
+class Nights(support.Site):
+    """A workspace with one harvested source, `found`, driven through the command line."""
+
+    def harvesting(self, server, format, path="", source="", **settings):
+        self.server = server
+        lines = [f"harvest.{key} = {toml(value)}" for key, value in settings.items()]
+        lines += [f'harvest.url = "{server.url}{path}"', "harvest.retries = 0", f'format = "{format}"', source]
+        self.settings[""] = "\n".join(["[sources.found]", *lines])
+        return self.feed()
+
+    def dropped(self):
+        return {row["value"]: row["problem"] for row in self.sheet("problems") if row["field"] in ("ids", "ids_from")}
+
+    def held(self):
+        self.night(expect=3)
+        return self.status["sources"]["found"]["held"]
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {toml(each)}" for key, each in value.items()) + "}"
+    return json.dumps(value)
+
+
+@pytest.fixture
+def nights(serve, tmp_path):
+    def make(answer, format, feeds=None, **settings):
+        return Nights(tmp_path / "site", **feeds or {}).harvesting(serve(answer), format, **settings)
+
+    return make

@@ -147,7 +147,6 @@ def test_unsafe_or_half_settings_are_refused(settings):
     [
         ("crossref", {}, "Say what to fetch"),
         ("crossref", {"institution": "Fenland University"}, "is not a ROR id"),
-        ("orcid", {"ids": "0000-0002-1825-0098"}, "check digit"),
         ("oai-pmh", {}, "url is missing"),
         ("nih-reporter", {"query": "moss"}, "no such search"),
         ("crossref", {"parameters": {"filter": "type:book"}}, "parameters.filter: give it as query"),

@@ -4,42 +4,12 @@ import json
 from datetime import timedelta
 
 import pytest
+from services import A, B, C, Crossref, D, E
 
 from ingest.errors import InputError
 from ingest.sources.harvest import consumed
 
 ROR = "https://ror.org/02y3ad647"
-A, B, C, D, E = (f"10.5555/{letter}" for letter in "abcde")
-
-
-class Crossref:
-    """`works` gives each DOI the day on which it was indexed. The search finds those not in `elsewhere`."""
-
-    def __init__(self):
-        self.works = dict.fromkeys([A, B, C, D, E], "2026-01-01")
-        self.aliases, self.elsewhere, self.faults, self.overcount = {}, set(), {}, 0
-
-    def __call__(self, request):
-        if doi := request.path.removeprefix("/works").removeprefix("/"):
-            if doi in self.aliases:
-                return 301, "", {"Location": f"/works/{self.aliases[doi]}"}
-            return {"message": self.work(doi)} if doi in self.works else (404, "Resource not found.")
-        cursor, rows = request.query.get("cursor", "*"), int(request.query["rows"])
-        if self.faults.get(cursor):
-            return self.faults[cursor].pop()
-        found, start = self.matching(request.query.get("filter", "")), int(cursor.replace("*", "0"))
-        page = {"items": [self.work(doi) for doi in found[start : start + rows]], "next-cursor": str(start + rows)}
-        return {"message-type": "work-list", "message": page | {"total-results": len(found) + self.overcount}}
-
-    def work(self, doi):
-        return {"DOI": doi, "title": [f"As of {self.works[doi]}"]}
-
-    def matching(self, text):
-        filters = [each.split(":", 1) for each in text.split(",") if each]
-        if dois := [value for name, value in filters if name == "doi"]:
-            return [doi for doi in dois if doi in self.works]
-        since = dict(filters).get("from-index-date", "")
-        return [doi for doi, day in self.works.items() if day >= since and doi not in self.elsewhere]
 
 
 @pytest.fixture

@@ -1,21 +1,7 @@
 import pytest
+from services import identify, listing, reply
 
 from ingest.errors import InputError
-
-
-def reply(content):
-    return f'<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><responseDate>2026-03-05T23:00:00Z</responseDate>{content}</OAI-PMH>'
-
-
-def identify(granularity="YYYY-MM-DD"):
-    return reply(f"<Identify><repositoryName>Fen</repositoryName><granularity>{granularity}</granularity></Identify>")
-
-
-def listing(*keys, deleted=(), token=""):
-    metadata = '<metadata><dc><title xmlns="http://purl.org/dc/elements/1.1/">Moss</title></dc></metadata>'
-    records = [f"<record><header><identifier>{key}</identifier></header>{metadata}</record>" for key in keys]
-    records += [f'<record><header status="deleted"><identifier>{key}</identifier></header></record>' for key in deleted]
-    return reply(f"<ListRecords>{''.join(records)}<resumptionToken>{token}</resumptionToken></ListRecords>")
 
 
 def test_replays_the_recorded_chain(site, in_turn, recorded):

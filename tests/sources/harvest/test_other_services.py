@@ -1,15 +1,14 @@
 """OpenAlex, DataCite, ORCID, NIH RePORTER and NSF."""
 
-import re
 from datetime import datetime
 
 import pytest
+from services import MA, PELL, Orcid, datacite, reporter
 
 from ingest.errors import InputError
 from ingest.sources.harvest import nih_reporter, nsf_awards, orcid
 
 ROR = "https://ror.org/02y3ad647"
-PELL, MA = "0000-0002-1825-0097", "0000-0001-5109-3700"
 
 
 def openalex(works):
@@ -64,18 +63,6 @@ def test_openalex_recordings(site, in_turn, recorded):
         site(in_turn((400, recorded("openalex/error-bad-filter.json"))), "openalex", query="x:y").harvest()
 
 
-def datacite(dois, honours_cursor=True):
-    def answer(request):
-        if doi := request.path.removeprefix("/dois").strip("/"):
-            return {"data": {"attributes": {"doi": doi}}} if doi in dois else (404, {"errors": [{"title": "Unknown"}]})
-        start = int(request.query.get("page[cursor]", 1)) - 1 if honours_cursor else 0
-        links = {"next": f"/dois?page%5Bcursor%5D={start + 3}"} if start + 2 < len(dois) else {}
-        data = [{"attributes": {"doi": doi}} for doi in dois[start : start + 2]]
-        return {"data": data, "meta": {"total": len(dois)}, "links": links}
-
-    return answer
-
-
 def test_datacite_keeps_its_filters_on_every_page_and_finds_withdrawals(site):
     dois = [f"10.5555/{letter}" for letter in "abc"]
     source = site(datacite(dois), "datacite", institution=ROR, full_every=2)
@@ -102,44 +89,6 @@ def test_under_a_wrong_address_nothing_counts_as_deleted(site):
 
 def test_datacite_recording(site, in_turn, recorded):
     assert len(site(in_turn(recorded("datacite/dois-orcid-affiliation.json")), "datacite", query="x").night()) == 22
-
-
-class Orcid:
-    def __init__(self):
-        self.works = {PELL: [1, 2], MA: [3]}
-        self.changed = {PELL: "2020-01-01", MA: "2024-01-01"}
-        self.merged, self.refusal = {}, 9044
-
-    def __call__(self, request):
-        _, owner, section, *codes = request.path.split("/")
-        if owner == "search":
-            first, last = (re.findall(r"(\d{4}-\d\d-\d\d)T", request.query["q"]) or ["", "9"])[:2]
-            found = [{"orcid-identifier": {"path": each}} for each in self.works if first <= self.changed[each] <= last]
-            return {"num-found": len(found), "result": found[: orcid.CAP] or None}
-        if owner in self.merged:
-            return 301, "", {"Location": f"/{self.merged[owner]}/record"}
-        if owner not in self.works:
-            return 409, {"error-code": self.refusal}
-        if section == "works":
-            credits = {
-                "contributors": {"contributor": [{"credit-name": {"value": n}} for n in ("Osric Pell", "Hanh Do")]}
-            }
-            return {"bulk": [{"work": self.work(int(code)) | credits} for code in codes[0].split(",")]}
-        groups = [{"work-summary": [self.work(code)]} for code in self.works[owner]]
-        name = {"given-names": {"value": "Osric"}, "family-name": {"value": "Pell"}, "visibility": "public"}
-        return {
-            "orcid-identifier": {"path": owner},
-            "person": {"name": name},
-            "activities-summary": {"works": {"group": groups}},
-        }
-
-    def work(self, code):
-        return {
-            "put-code": code,
-            "visibility": "public",
-            "type": "journal-article",
-            "title": {"title": {"value": "Moss"}},
-        }
 
 
 def test_orcid_splits_at_the_cap_and_gives_works_their_authors(site, monkeypatch):
@@ -192,24 +141,6 @@ def test_orcid_keeps_the_works_of_a_locked_record_until_it_is_deactivated(site):
 def test_orcid_recordings(site, in_turn, recorded):
     assert "1,840 found" in site(in_turn(recorded("orcid/search.json")), "orcid", query="given-names:carl").reach()
     assert site(in_turn((404, recorded("orcid/error-404.json"))), "orcid", ids=PELL).harvest() == []
-
-
-def reporter(request):
-    """One grant of three years."""
-    rows = [
-        {
-            "appl_id": year,
-            "project_num": f"5R01GM000001-0{year}",
-            "core_project_num": "R01GM000001",
-            "fiscal_year": 2020 + year,
-            "award_amount": 100,
-            "organization": {"org_name": "FENLAND UNIVERSITY"},
-        }
-        for year in (1, 2, 3)
-        if 2020 + year in request.query["criteria"].get("fiscal_years", [2020 + year])
-    ]
-    results = rows[: nih_reporter.CAP][request.query["offset"] :][: request.query["limit"]]
-    return {"meta": {"total": len(rows)}, "results": results}
 
 
 @pytest.mark.parametrize("cap", [2, 100])

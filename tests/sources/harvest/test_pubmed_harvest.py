@@ -1,30 +1,8 @@
 import pytest
+from services import PubMed
 
 from ingest.errors import InputError
 from ingest.sources.harvest import pubmed
-
-ARTICLE = """<PubmedArticle><MedlineCitation><PMID>{}</PMID>
-<Article><ArticleTitle>Moss</ArticleTitle></Article></MedlineCitation></PubmedArticle>"""
-
-
-class PubMed:
-    """`works` gives each PMID its days of entry and of change. A search silently stops at the cap."""
-
-    def __init__(self, count):
-        self.works = {str(n): {"edat": f"{2000 + n % 20}/01/01", "mdat": "2021/01/01"} for n in range(1, count + 1)}
-        self.empty_fetches = 0
-
-    def __call__(self, request):
-        query = request.query
-        if request.path == "/efetch.fcgi":
-            self.empty_fetches -= 1
-            found = [pmid for pmid in query["id"].split(",") if pmid in self.works and self.empty_fetches < 0]
-            return f"<PubmedArticleSet>{''.join(map(ARTICLE.format, found))}</PubmedArticleSet>"
-        first, last, kind = query.get("mindate", ""), query.get("maxdate", "9"), query.get("datetype", "edat")
-        found = [pmid for pmid, days in self.works.items() if first <= days[kind] <= last]
-        found = found[:1] if "[doi]" in query["term"] else found
-        ids = "".join(f"<Id>{pmid}</Id>" for pmid in found[: pubmed.CAP][int(query.get("retstart", 0)) :])
-        return f"<eSearchResult><Count>{len(found)}</Count><IdList>{ids}</IdList></eSearchResult>"
 
 
 def test_a_search_past_the_cap_is_split_by_date(site):
@@ -79,8 +57,8 @@ def test_a_hit_without_a_record_does_not_hold_the_others_back(site):
 
 def test_finds_works_by_doi(site):
     source = site(PubMed(3), "pubmed", ids_from="publications.doi")
-    assert source.night(["10.5555/A", "3"]) == {"1", "3"}
-    assert source.asked("term") == ['"10.5555/a"[doi]']
+    assert source.night(["doi:10.5555/1", "3"]) == {"1", "3"}
+    assert source.asked("term") == ['"10.5555/1"[doi]']
 
 
 def test_recorded_replies(site, in_turn, recorded):
