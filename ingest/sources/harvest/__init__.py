@@ -71,7 +71,9 @@ def reach(format: str, settings: Harvest) -> str:
     with TemporaryDirectory() as scratch:
         service = kind(settings, Run(Path(scratch), Plan(scope="", day=date.today()), {}))
         with service.client.session:
-            return f"{kind.name} answers: {service.probe()}"
+            words = service.probe()
+            service.check_search()
+    return f"{kind.name} answers: {words}"
 
 
 def is_listing(format: str, settings: Harvest) -> bool:
@@ -98,11 +100,24 @@ def mistakes(format: str, settings: Harvest) -> Iterator[str]:
             yield f"{key}: it has no effect on {kind.name}."
     if kind.query_parameter in settings.parameters:
         yield f"parameters.{kind.query_parameter}: give it as query."
+    for name in sorted(settings.parameters.keys() & kind.own_parameters(settings)):
+        yield f"parameters.{name}: institution or query is sent as that too, so one would be lost. Give only one."
+    if not kind.is_listing:
+        yield from (f"{key}: it is blank, and so would match everything." for key in _blank_searches(settings))
     for text in settings.institution:
         try:
             kind.clean_institution(text)
         except Refused as refusal:
             yield f'institution: "{text}" {refusal}.'
+
+
+def _blank_searches(settings: Harvest) -> Iterator[str]:
+    given = {f"parameters.{name}": value for name, value in settings.parameters.items()}
+    given |= {key: value for key in ("institution", "query") if (value := getattr(settings, key))}
+    for key, value in given.items():
+        texts = [value] if isinstance(value, str) else value
+        if not texts or not all(text.strip() for text in texts):
+            yield key
 
 
 def _service(format: str, settings: Harvest) -> type[Service]:
@@ -155,6 +170,7 @@ def _run(kind: type[Service], settings: Harvest, runs: Runs, ids: list[str], tod
 def _collect(service: Service, ids: list[str], asked_before: set[str]) -> None:
     run = service.run
     if service.searches(service.settings):
+        service.check_search()
         service.search()
     ids = [each for each in ids if each not in run.found]
     if run.plan.since:

@@ -18,6 +18,7 @@ class Crossref(Service):
     default_url = "https://api.crossref.org"
     default_page_size = 500
     query_parameter = "filter"
+    options = ("mailto", "select", "sort", "order", "facet")
     counts_roughly = True
     clean_id = staticmethod(doi_for_path)
     clean_institution = staticmethod(identifiers.ror)

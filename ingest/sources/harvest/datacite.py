@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
+from ingest.config.harvest import Harvest
 from ingest.sources.formats.datacite import entries_of, key_of
 from ingest.sources.formats.json_input import at, text_at
 from ingest.sources.harvest.client import Request
@@ -21,15 +22,35 @@ class DataCite(Service):
     default_url = "https://api.datacite.org"
     default_page_size = 500
     query_parameter = "query"
+    options = (
+        "mailto",
+        "affiliation",
+        "publisher",
+        "detail",
+        "include",
+        "sort",
+        "state",
+        "fields[dois]",
+        "disable-facets",
+    )
     clean_id = staticmethod(doi_for_path)
     clean_institution = staticmethod(identifiers.ror)
+
+    @classmethod
+    def own_parameters(cls, settings: Harvest) -> list[str]:
+        return ["affiliation-id"] if settings.institution else []
 
     def rate(self) -> float:
         return 3 if self.settings.email else 1.5
 
     def probe(self) -> str:
-        with self.asking(Request(self.at("dois"), self._searches()[0] | {"page[size]": 1})) as reply:
-            return f"{_page(reply, '').total:,} found"
+        return f"{self._count(self._searches()[0]):,} found"
+
+    def check_search(self) -> None:
+        given = self.settings.parameters
+        self.require_heeded(
+            self.filters(self.settings), lambda names: self._count({name: given[name] for name in names})
+        )
 
     def search(self) -> None:
         for parameters in self._searches():
@@ -39,6 +60,10 @@ class DataCite(Service):
         for doi in ids:
             request = Request(self.at(f"dois/{quote(doi)}"), {"affiliation": "true"}, accept=[404])
             self.fetch_one(doi, request, lambda reply: key_of(at(reply.json(), "data")))
+
+    def _count(self, parameters: dict[str, Any]) -> int:
+        with self.asking(Request(self.at("dois"), parameters | {"page[size]": 1})) as reply:
+            return _page(reply, "").total or 0
 
     def _searches(self) -> list[dict[str, Any]]:
         since = self.changed_since

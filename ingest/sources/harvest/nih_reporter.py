@@ -29,10 +29,21 @@ class Reporter(Service):
     default_page_size = max_page_size = 500
     searches_by = ("institution", "parameters")
     takes = ()
+    options = (
+        "exclude_subprojects",
+        "include_active_projects",
+        "is_agency_admin",
+        "is_agency_funding",
+        "use_relevance",
+    )
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:
         return False
+
+    @classmethod
+    def own_parameters(cls, settings: Harvest) -> list[str]:
+        return ["org_names_exact_match"] if settings.institution else []
 
     @staticmethod
     def clean_id(text: str) -> str:
@@ -43,8 +54,15 @@ class Reporter(Service):
         return found[1]
 
     def probe(self) -> str:
-        with self.asking(self._request(self._criteria(), 1, 0)) as reply:
-            return f"{self._page(self._criteria(), reply, 0).total:,} found"
+        return f"{self._count(self._criteria()):,} found"
+
+    def check_search(self) -> None:
+        """For the criteria that cannot be checked against the rows."""
+        criteria = self._criteria()
+        self.require_heeded(
+            [name for name in self.filters(self.settings) if name not in CHECKED],
+            lambda names: self._count({name: criteria[name] for name in ["exclude_subprojects", *names]}),
+        )
 
     def search(self) -> None:
         criteria = self._criteria()
@@ -68,6 +86,10 @@ class Reporter(Service):
             **names,
             **{name: _typed(name, each) for name, each in self.settings.parameters.items()},
         }
+
+    def _count(self, criteria: Criteria) -> int:
+        with self.asking(self._request(criteria, 1, 0)) as reply:
+            return self._page(criteria, reply, 0).total or 0
 
     def _list(self, criteria: Criteria) -> set[str]:
         request = partial(self._request, criteria, self.page_size)

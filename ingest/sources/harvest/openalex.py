@@ -15,6 +15,7 @@ from ingest.values import identifiers
 from ingest.values.refusal import Refused
 
 ID_FILTERS = {"ids.openalex": "W", "doi": "10.", "authorships.author.orcid": "https://orcid", "ids.pmid": ""}
+CORPUS_OPTIONS = ("corpus", "include_xpac")
 
 
 class OpenAlex(Service):
@@ -23,6 +24,7 @@ class OpenAlex(Service):
     max_page_size = 100
     takes = ("unlisted", "paid_plan")
     query_parameter = "filter"
+    options = (*CORPUS_OPTIONS, "api_key", "mailto", "select", "sort")
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:

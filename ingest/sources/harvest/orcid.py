@@ -45,7 +45,8 @@ class Orcid(Service):
 
     def refresh(self, ids: Sequence[str]) -> None:
         for batch in batches(ids, 50):
-            self.fetch(self._matching(f"orcid:({' OR '.join(batch)})"))
+            changed = self._matching(f"orcid:({' OR '.join(batch)})")
+            self.fetch([each for each in changed if each in batch])  # a search can also find near misses
 
     def fetch(self, ids: Sequence[str]) -> None:
         for asked in ids:

@@ -1,5 +1,6 @@
 """PubMed, through NCBI's E-utilities: esearch gives the ids and efetch the records."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any
 from ingest.errors import InputError
 from ingest.sources.formats import pubmed
 from ingest.sources.formats.xml_input import elements, text_of
-from ingest.sources.harvest.client import Request
+from ingest.sources.harvest.client import Request, Unusable
 from ingest.sources.harvest.listing import (
     Incomplete,
     OverCap,
@@ -27,6 +28,27 @@ from ingest.values import identifiers
 
 CAP = 9_999
 FIRST_DAY = date(1780, 1, 1)
+# PubMed answers a search that it cannot run with the hits of a looser one, and only these notes tell.
+LOOSENED = {
+    "QuotedPhraseNotFound": (
+        "does not know the phrase {}, and would search for its words one by one",
+        'Correct its spelling, or search for it with `query` alone, as in "Name of Institute"[ad:~0].',
+    ),
+    "PhraseNotFound": ("does not know the term {}, and would search without it", "Correct it, or take it out."),
+    "PhraseIgnored": ("would leave {} out of the search", "Put the phrase around it in quotes, or take it out."),
+    "FieldNotFound": ("has no field {}, and would search all fields", "Correct the tag in square brackets."),
+    "OutputMessage": ("would change the search: {}", "Correct `query`."),
+}
+
+
+class Loosened(Unusable):
+    """The hits may be other institutions' papers. `notes` has each of PubMed's notes, as its tag and its text."""
+
+    def __init__(self, notes: list[tuple[str, str]]) -> None:
+        faults = "; it ".join(LOOSENED[tag][0].format(text) for tag, text in notes)
+        advice = " ".join(dict.fromkeys(LOOSENED[tag][1] for tag, _ in notes))
+        super().__init__(f"PubMed {faults}. That could bring other institutions' papers. {advice}")
+        self.phrases = {re.sub(r"\[[^]]*\]$", "", text).strip('"').lower() for _, text in notes}
 
 
 class PubMed(Service):
@@ -48,6 +70,11 @@ class PubMed(Service):
         with self.asking(self._request("esearch", term=self._term() or "1[uid]", retmax=0)) as reply:
             return f"{_page(reply, 0).total:,} found"
 
+    def check_search(self) -> None:
+        """A span of dates may have no hits, and then says nothing of the search. A full harvest begins without one."""
+        if self.changed_since:
+            self.probe()
+
     def search(self) -> None:
         """The search index and the records are updated apart, so a few hits may have no record to fetch."""
         pmids = sorted(self._matching())
@@ -60,7 +87,7 @@ class PubMed(Service):
         pmids = {each for each in ids if each.isdecimal()}
         dois = [each for each in ids if each not in pmids]
         for batch in batches(dois, 100):
-            pmids |= self._listed(" OR ".join(f"{quoted(doi)}[doi]" for doi in batch), "edat", None)
+            pmids |= self._with_dois(batch)
         self._fetch_all(sorted(pmids.difference(self.run.found)))
         for pmid in pmids.difference(self.run.found):
             self.missing(pmid)
@@ -83,13 +110,27 @@ class PubMed(Service):
                 pass  # NLM revises much of PubMed on a single day each year
         return by_dates(self, entered, (FIRST_DAY, self.run.plan.day + timedelta(days=2)))
 
-    def _listed(self, term: str, date_type: str, span: Span | None) -> set[str]:
+    def _with_dois(self, dois: Sequence[str]) -> set[str]:
+        """A DOI that PubMed lacks loosens the search too, so it is asked again without those."""
+        if not dois:
+            return set()
+        try:
+            return self._listed(" OR ".join(f"{quoted(doi)}[doi]" for doi in dois), "edat", None, of_ids=True)
+        except Loosened as error:
+            others = [doi for doi in dois if doi not in error.phrases]
+        if len(others) < len(dois):
+            return self._with_dois(others)
+        # The notes name only a piece of a DOI, so halving has to find it.
+        half = len(dois) // 2
+        return self._with_dois(dois[:half]) | self._with_dois(dois[half:]) if half else set()
+
+    def _listed(self, term: str, date_type: str, span: Span | None, of_ids: bool = False) -> set[str]:
         dates = {"datetype": date_type, "mindate": _day(span[0]), "maxdate": _day(span[1])} if span else {}
 
         def request(start: int) -> Request:
             return self._request("esearch", term=term, retstart=start, retmax=CAP, **dates)
 
-        return Walk(self, request, _page, 0, cap=CAP, keep=False).ids()
+        return Walk(self, request, partial(_page, may_be_empty=of_ids or bool(span)), 0, cap=CAP, keep=False).ids()
 
     def _fetch_all(self, pmids: Sequence[str]) -> None:
         """efetch leaves out a deleted record, but it can also fail with an empty set. A known record tells which."""
@@ -116,14 +157,23 @@ class PubMed(Service):
         return Request(self.at(f"{utility}.fcgi"), form=identity | form)
 
 
-def _page(reply: Reply, start: int) -> Page:
+def _page(reply: Reply, start: int, may_be_empty: bool = False) -> Page:
+    """A search that finds nothing has not been loosened. But unless it `may_be_empty`, a note means a mistake in it."""
     pmids: list[str] = []
     counts: list[str] = []
-    for element in elements(reply.path, ["Id", "Count", "ERROR", "FieldNotFound"]):
-        if element.tag in ("ERROR", "FieldNotFound"):
-            raise InputError(f"{reply.path} is an error: {element.tag}: {text_of(element)}")
-        (pmids if element.tag == "Id" else counts).append(text_of(element) or "")
+    notes: list[tuple[str, str]] = []
+    for element in elements(reply.path, ["Id", "Count", "ERROR", *LOOSENED]):
+        tag, text = element.tag, text_of(element) or ""
+        if tag == "ERROR":
+            raise InputError(f"{reply.path} is an error: {text}")
+        if tag not in LOOSENED:
+            (pmids if tag == "Id" else counts).append(text)
+        elif tag != "OutputMessage" or "ignored" in text:  # most messages are harmless, such as "No items found."
+            notes.append((tag, text))
     total = count_in(reply, counts[0] if counts else None)
+    # With no hits, PhraseNotFound is merely how PubMed says so.
+    if notes and (total or not (may_be_empty or all(tag == "PhraseNotFound" for tag, _ in notes))):
+        raise Loosened(notes)
     return Page(pmids, total, next_offset(start, pmids, total))
 
 

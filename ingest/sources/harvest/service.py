@@ -13,7 +13,7 @@ from ingest.credentials import without_secrets
 from ingest.errors import InputError
 from ingest.sources.formats.json_input import documents
 from ingest.sources.formats.json_works import DELETED
-from ingest.sources.harvest.client import BadRequest, Client, Request
+from ingest.sources.harvest.client import BadRequest, Client, Request, Unusable
 from ingest.sources.harvest.runs import Run
 from ingest.values import identifiers
 from ingest.values.refusal import Refused
@@ -45,6 +45,8 @@ class Service:
     takes: ClassVar[tuple[str, ...]] = ("unlisted",)
     # The request parameter that `query` and `institution` are sent in.
     query_parameter: ClassVar[str | None] = None
+    # Parameters that do not narrow a search. By themselves they would ask for all that the service has.
+    options: ClassVar[tuple[str, ...]] = ()
     counts_roughly: ClassVar[bool] = False
     # Its pages together name all that exists, so they must come from one pass and are read as they are.
     is_listing: ClassVar[bool] = False
@@ -60,7 +62,17 @@ class Service:
 
     @classmethod
     def searches(cls, settings: Harvest) -> bool:
-        return any(getattr(settings, key) for key in cls.searches_by)
+        return any(cls.filters(settings) if key == "parameters" else getattr(settings, key) for key in cls.searches_by)
+
+    @classmethod
+    def filters(cls, settings: Harvest) -> list[str]:
+        """The names of the parameters that are meant to narrow the search."""
+        return [name for name, value in settings.parameters.items() if name not in cls.options and value != "false"]
+
+    @classmethod
+    def own_parameters(cls, settings: Harvest) -> list[str]:
+        """The request parameters that `institution` and `query` fill, and that `parameters` would clash with."""
+        return []
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:
@@ -82,6 +94,19 @@ class Service:
     def probe(self) -> str:
         """Makes one cheap request and says what it showed."""
         raise NotImplementedError
+
+    def check_search(self) -> None:
+        """Raises Unusable if the service would run a wider search than the settings ask for."""
+
+    def require_heeded(self, names: Sequence[str], count_with: Callable[[Sequence[str]], int]) -> None:
+        """For a service that passes over a parameter that it does not know. A real filter leaves something out."""
+        everything = count_with([]) if names else 0  # asked first, since the service only grows
+        for name in names:
+            if count_with([name]) >= everything > 0:
+                raise Unusable(
+                    f"{self.name} ignores the parameter {name}: it finds all {everything:,} of its records with it. "
+                    f"Correct its name or its value, or take it out."
+                )
 
     def search(self) -> None:
         """Adds to the run what the settings search for: all, or what changed since `changed_since`."""

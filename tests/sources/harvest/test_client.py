@@ -147,6 +147,11 @@ def test_unsafe_or_half_settings_are_refused(settings):
     [
         ("crossref", {}, "Say what to fetch"),
         ("crossref", {"institution": "Fenland University"}, "is not a ROR id"),
+        ("openalex", {"parameters": {"corpus": "all"}}, "Say what to fetch"),
+        ("pubmed", {"institution": ["Fenland University", " "]}, "institution: it is blank"),
+        ("nih-reporter", {"parameters": {"org_names": []}}, "parameters.org_names: it is blank"),
+        ("nih-reporter", {"institution": "A", "parameters": {"org_names_exact_match": "B"}}, "would be lost"),
+        ("nsf-awards", {"query": "moss", "parameters": {"keyword": "fen"}}, "would be lost"),
         ("oai-pmh", {}, "url is missing"),
         ("nih-reporter", {"query": "moss"}, "no such search"),
         ("crossref", {"parameters": {"filter": "type:book"}}, "parameters.filter: give it as query"),

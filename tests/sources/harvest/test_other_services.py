@@ -194,3 +194,62 @@ def test_nsf_recordings(site, in_turn, recorded):
     assert night("empty-2026", institution="PKK5TD16N4H1") == set()
     with pytest.raises(InputError, match="AwardAPI-004"):
         night("error-in-200", query="qualitative")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"institution": "Fenland University"}, 'awardeeName = "Fenland University": it sent an award with Other'),
+        ({"parameters": {"awardeeName": "Fenland University"}}, 'awardeeName = "Fenland University"'),
+        ({"institution": "PKK5TD16N4H1"}, "ueiNumber = PKK5TD16N4H1: it sent an award with ZZZ5TD16N4H1"),
+        ({"ids": "1000001"}, "id = 1000001: it sent an award with 1000002"),
+    ],
+)
+def test_nsf_awards_that_do_not_fit_the_search_are_noticed(site, settings, message):
+    award = {"id": "1000002", "awardeeName": "Other University", "ueiNumber": "ZZZ5TD16N4H1"}
+    with pytest.raises(InputError, match=message):
+        site(lambda _: {"response": {"award": [award]}}, "nsf-awards", **settings).harvest()
+
+
+@pytest.mark.parametrize("name", ["PKK5TD16N4H1", "university of california office", "Regents of the University"])
+def test_nsf_takes_an_award_by_its_uei_and_either_of_its_names(site, recorded, name):
+    assert site(lambda _: recorded("nsf-awards/award-2026-full.json"), "nsf-awards", institution=name).night() == {
+        "2132549"
+    }
+
+
+def test_datacite_parameters_that_are_ignored_hold_the_source(nights):
+    def answer(request):
+        return datacite(["10.5555/a"] + ["10.6666/b"] * ("client-id" not in request.query))(request)
+
+    site = nights(answer, "datacite", parameters={"client": "fen.repo", "publisher": "true"})
+    assert "DataCite ignores the parameter client: it finds all 2" in site.held()
+    assert "ignores the parameter client" in site.run("check", expect=1)
+    site.harvesting(site.server, "datacite", parameters={"client-id": "fen.repo", "publisher": "true"}).night()
+    assert site.status["sources"]["found"]["read"] == 1
+
+
+def test_nih_criteria_that_no_row_shows_are_checked_by_their_count(site):
+    def answer(request):
+        criteria = request.query["criteria"]
+        is_narrowed = criteria.keys() & {"agencies", "org_names_exact_match"}
+        return reporter(request) if is_narrowed else {"meta": {"total": 2_000_000}, "results": []}
+
+    source = site(answer, "nih-reporter", institution="Fenland University", parameters={"agency": ["NIGMS"]})
+    with pytest.raises(InputError, match="ignores the parameter agency"):
+        source.harvest()
+    source.settings["parameters"] = {"agencies": ["NIGMS"], "multi_pi_only": "false"}
+    assert source.night() == {"R01GM000001"}
+
+
+def test_an_option_beside_ids_does_not_ask_for_all_that_the_service_has(site):
+    source = site(datacite(["10.5555/a", "10.5555/b"]), "datacite", ids="10.5555/a", parameters={"publisher": "true"})
+    assert source.night() == {"10.5555/a"}
+
+
+def test_orcid_refreshes_nobody_who_was_not_asked_for(site):
+    service = Orcid()
+    source = site(service, "orcid", ids=MA)
+    source.night()
+    service.changed[PELL] = "2026-03-11"
+    assert source.night() == {MA, f"{MA}/work/3"}
