@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -67,6 +67,8 @@ class Client:
         self.session.headers["User-Agent"] = f"vivo-ingest/{version('vivo-ingest')}{contact}"
         self.session.auth = lambda request: request  # keeps requests from looking in ~/.netrc
         self.secrets: list[str] = []
+        # What to do about a refusal, where the service's module knows better than this one.
+        self.advice: Callable[[Response], str | None] = lambda _: None
         self._secret_form: dict[str, str] = {}
         self._next_turn = 0.0
         self._authenticate(token_field)
@@ -115,7 +117,7 @@ class Client:
 
     def _with_retries(self, request: Request) -> Response:
         for attempt in range(self.settings.retries + 1):
-            wait = min(2.0**attempt, self.settings.max_wait)
+            wait, advice = min(2.0**attempt, self.settings.max_wait), None
             try:
                 response = self._once(request)
             except requests.exceptions.SSLError:
@@ -127,13 +129,14 @@ class Client:
             else:
                 if response.status not in TEMPORARY or b"Plan upgrade required" in response.body:
                     return response
-                failure = f"answered {self._summary(response)}"
+                failure, advice = f"answered {self._summary(response)}", self.advice(response)
                 wait = max(wait, _retry_after(response))
             if wait > self.settings.max_wait:
-                raise InputError(f"{self.name} {failure} and asks to wait {wait:,.0f} seconds, more than `max_wait`.")
+                message = f"{self.name} {failure} and asks to wait {wait:,.0f} seconds, more than `max_wait`."
+                raise InputError(advice or message)
             self._next_turn = max(self._next_turn, monotonic() + wait)
         message = f"{self.name} {failure}, {self.settings.retries + 1} times in a row."
-        raise InputError(without_secrets(message, self.secrets))
+        raise InputError(advice or without_secrets(message, self.secrets))
 
     def _once(self, request: Request) -> Response:
         sleep(max(0.0, self._next_turn - monotonic()))
@@ -176,10 +179,10 @@ class Client:
     def _accepted(self, request: Request, response: Response) -> Response:
         if response.status == 200 or response.status in request.accept:
             return response
-        message = f"{self.name} answered {self._summary(response)}"
+        message, advice = f"{self.name} answered {self._summary(response)}", self.advice(response)
         if response.status in (401, 403):
-            raise InputError(f"{message}. Check the credentials, or ask the service whether it blocks you.")
-        raise (BadRequest if response.status in BAD_REQUEST else Unusable)(message)
+            raise InputError(advice or f"{message}. Check the credentials, or ask the service whether it blocks you.")
+        raise (BadRequest if response.status in BAD_REQUEST else Unusable)(advice or message)
 
     def _summary(self, response: Response) -> str:
         said = " ".join(without_secrets(response.body.decode(errors="replace"), self.secrets)[:1000].split())

@@ -8,14 +8,17 @@ from typing import Any
 from ingest.config.harvest import Harvest
 from ingest.sources.formats.json_input import objects_at, text_at
 from ingest.sources.formats.openalex import WORK_ID, entries_of, is_cut, key_of
-from ingest.sources.harvest.client import BadRequest, Request
+from ingest.sources.harvest.client import BadRequest, Request, Response
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
+from ingest.sources.harvest.runs import Run
 from ingest.sources.harvest.service import Reply, Service, batches
 from ingest.values import identifiers
 from ingest.values.refusal import Refused
 
-ID_FILTERS = {"ids.openalex": "W", "doi": "10.", "authorships.author.orcid": "https://orcid", "ids.pmid": ""}
+BY_AUTHOR = "authorships.author.orcid"
+ID_FILTERS = {"ids.openalex": "W", "doi": "10.", BY_AUTHOR: "https://orcid", "ids.pmid": ""}
 CORPUS_OPTIONS = ("corpus", "include_xpac")
+GET_A_KEY = "Get a free key at openalex.org/settings/api, and name its environment variable in `token_env`."
 
 
 class OpenAlex(Service):
@@ -25,6 +28,10 @@ class OpenAlex(Service):
     takes = ("unlisted", "paid_plan")
     query_parameter = "filter"
     options = (*CORPUS_OPTIONS, "api_key", "mailto", "select", "sort")
+
+    def __init__(self, settings: Harvest, run: Run) -> None:
+        super().__init__(settings, run)
+        self.client.advice = self._advice
 
     @classmethod
     def is_incremental(cls, settings: Harvest) -> bool:
@@ -50,7 +57,8 @@ class OpenAlex(Service):
 
     def probe(self) -> str:
         with self.asking(Request(self.at("works"), self._searches([])[0] | {"per_page": 1, "select": "id"})) as reply:
-            return f"{self._page(reply, []).total:,} found"
+            found = f"{self._page(reply, []).total:,} found"
+        return found if self.settings.token_env else f"{found}. With no API key, it allows a tenth as much. {GET_A_KEY}"
 
     def search(self) -> None:
         for parameters in self._searches(self._changed()):
@@ -65,6 +73,23 @@ class OpenAlex(Service):
 
     def refresh(self, ids: Sequence[str]) -> None:
         self._list_ids(ids, self._changed())
+
+    def _advice(self, response: Response) -> str | None:
+        variable = self.settings.token_env
+        if response.status == 401 and variable:
+            return f"OpenAlex does not accept the API key in {variable}. Copy it from openalex.org/settings/api."
+        if response.status == 401:
+            return f"OpenAlex wants an API key. {GET_A_KEY}"
+        if response.status != 429:
+            return None
+        if b"Plan upgrade required" in response.body:
+            return "OpenAlex wants a paid plan for this search. Remove `paid_plan`, and any filter on dates of change."
+        if b"Insufficient budget" not in response.body and response.headers.get("X-RateLimit-Remaining") != "0":
+            return None  # only too many requests at once
+        spent = "is spent. It is renewed at midnight UTC, and the next harvest goes on from here."
+        if variable:
+            return f"The day's OpenAlex allowance for the key in {variable} {spent}"
+        return f"The day's OpenAlex allowance for callers without an API key {spent} {GET_A_KEY}"
 
     def _changed(self) -> list[str]:
         return [f"from_updated_date:{self.changed_since}"] if self.changed_since else []
@@ -85,7 +110,7 @@ class OpenAlex(Service):
 
     def _look_up(self, name: str, ids: Sequence[str], dates: list[str]) -> None:
         """One id that OpenAlex refuses voids the filter, so the ids are halved until it stands alone."""
-        parameters = {"filter": ",".join([f"{name}:{'|'.join(ids)}", *dates])}
+        parameters = {"filter": ",".join([f"{name}:{'|'.join(ids)}", *dates]), **self._corpus(name)}
         if len(ids) == 1:
             with self.unless_refused(ids[0]):
                 self._list(parameters)
@@ -95,6 +120,12 @@ class OpenAlex(Service):
         except BadRequest:
             for half in batches(ids, (len(ids) + 1) // 2):
                 self._look_up(name, half, dates)
+
+    def _corpus(self, name: str) -> dict[str, Any]:
+        """Lists leave out the expansion ("xpac") works, even one that is named. An author's works are a search."""
+        if name == BY_AUTHOR:
+            return {key: value for key, value in self.settings.parameters.items() if key in CORPUS_OPTIONS}
+        return {"corpus": "all"}
 
     def _list(self, parameters: Mapping[str, Any]) -> None:
         def request(cursor: str) -> Request:

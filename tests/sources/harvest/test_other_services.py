@@ -57,6 +57,70 @@ def test_openalex_by_each_kind_of_id(site):
     ]
 
 
+def expansion(request):
+    """W2 is in the expansion corpus, which no list shows unless it is asked to."""
+    work = {"id": "https://openalex.org/W2", "title": "Peat depths", "doi": "https://doi.org/10.5555/b"}
+    if request.path != "/works":
+        return 404, "Not Found"
+    results = [work | {"ids": {"pmid": "https://pubmed.ncbi.nlm.nih.gov/7"}}] * (request.query.get("corpus") == "all")
+    return {"meta": {"count": len(results)}, "results": results}
+
+
+@pytest.mark.parametrize("name", ["10.5555/b", "7", "W2"])
+def test_openalex_finds_and_keeps_an_expansion_work_that_is_named(nights, name):
+    site = nights(expansion, "openalex", ids=name, institution=ROR, unlisted="retract")
+    assert "Peat depths | DOI: 10.5555/b" in site.night()
+    assert site.apply().is_quiet() and site.dropped() == {}
+
+
+def test_openalex_does_not_take_an_expansion_work_that_leaves_the_search_for_deleted(site):
+    source = site(expansion, "openalex", institution=ROR, parameters={"corpus": "all"})
+    assert source.night() == {"W2"}
+    del source.settings["parameters"]
+    assert source.night() == {"W2"}
+
+
+def test_openalex_searches_for_an_authors_works_in_the_corpus_that_the_site_chose(site):
+    source = site(expansion, "openalex", ids=PELL)
+    assert source.night() == set()
+    source.settings["parameters"] = {"corpus": "all"}
+    assert source.night() == {"W2"}
+    assert len(source.server.requests) == 1
+
+
+SPENT = {"error": "Rate limit exceeded", "message": "Insufficient budget. This request costs $0.0001"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "message"),
+    [
+        ((401, {"error": "Invalid or missing API key"}), None, "wants an API key.*openalex.org/settings.*token_env"),
+        ((401, {"error": "Invalid or missing API key"}), "KEY", "does not accept the API key in KEY"),
+        ((429, SPENT, {"Retry-After": 7200}), None, "without an API key is spent.*midnight UTC.*token_env"),
+        ((429, SPENT), "KEY", "for the key in KEY is spent.*midnight UTC"),
+        ((429, "", {"X-RateLimit-Remaining": 0, "Retry-After": 7200}), "KEY", "is spent"),
+        ((429, {"error": "Plan upgrade required"}), "KEY", "Remove `paid_plan`"),
+        ((429, "Slow down", {"X-RateLimit-Remaining": 9}), "KEY", "HTTP 429: Slow down"),
+    ],
+)
+def test_openalex_says_what_to_do_about_its_key_and_allowance(site, monkeypatch, answer, key, message):
+    monkeypatch.setenv("KEY", "sesame-0123456789")
+    with pytest.raises(InputError, match=message):
+        site(lambda _: answer, "openalex", institution=ROR, token_env=key).harvest()
+
+
+def test_openalex_goes_on_from_where_its_allowance_ran_out(nights):
+    service = openalex({"W1": 1, "W2": 1, "W3": 1})
+    spent = (429, SPENT, {"Retry-After": 7200})
+    site = nights(lambda r: spent if r.query.get("cursor") == "2" else service(r), "openalex", institution=ROR)
+    assert "With no API key" in site.run("check")
+    assert site.held().startswith("The day's OpenAlex allowance for callers without an API key is spent.")
+    site.server.answer, site.server.requests = service, []
+    site.night()
+    assert site.status["sources"]["found"]["read"] == 3
+    assert [request.query["cursor"] for request in site.server.requests] == ["2", "4"]
+
+
 def test_openalex_recordings(site, in_turn, recorded):
     assert len(site(in_turn(recorded("openalex/works-complete-list-2.json")), "openalex", query="x:y").night()) == 50
     with pytest.raises(InputError, match="DOESNTEXIST is not a valid field"):
