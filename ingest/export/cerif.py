@@ -2,12 +2,15 @@
 
 import datetime
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote
 
 from lxml import etree
 
+from ingest.credentials import host_of
 from ingest.export import cerif_entities as entities
+from ingest.export.cerif_values import as_uri, entity_id
 from ingest.rdf.whole_rows import whole_rows
 from ingest.shapes.compile import load_shapes
 from ingest.sources.formats.xml_input import Element
@@ -15,20 +18,35 @@ from ingest.tables import Row, Tables
 
 OAI = "http://www.openarchives.org/OAI/2.0/"
 SETS = {"Funding": "funding"}  # the one set whose name is not a plural
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+MULTILINGUAL = ("Title", "Name", "NameAbbreviation", "Abstract", "Description", "Keyword")
+# The kinds that records link to, with their elements. An entity of two kinds is linked to as the later.
+TARGETS = {"grants": "Funding", "organizations": "OrgUnit", "people": "Person"}
+AGENTS = {"Person", "OrgUnit"}
+TO_ANY_AGENT = ("Author", "Editor", "Creator", "Publisher", "Funder", "Holder")
 
 
-def write_cerif(db: Tables, out: Path) -> None:
+def write_cerif(db: Tables, out: Path, language: str) -> None:
     """Reads the tables `rows_KIND`. The profile has no place for awards, education, memberships or teaching."""
     now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    targets = {
+        entity_id(iri): name for kind, name in TARGETS.items() for iri in db.column(f"select iri from rows_{kind}")
+    }
+    records = (_record(_finished(entity, targets, language), now) for entity in _entities(db))
+    first = next(records, None)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with etree.xmlfile(str(out), encoding="utf-8") as file:
+    # Given a name, lxml would take it for a URI, and write a file with % in its name under another.
+    with out.open("wb") as target, etree.xmlfile(target, encoding="utf-8") as file:
         file.write_declaration()
         with file.element(f"{{{OAI}}}OAI-PMH", nsmap={None: OAI}):
             file.write(_oai("responseDate", now))
-            file.write(_oai("request", out.name, verb="ListRecords", metadataPrefix="oai_cerif_openaire_v1_2"))
+            file.write(_oai("request", quote(out.name), verb="ListRecords", metadataPrefix="oai_cerif_openaire_v1_2"))
+            if first is None:  # the protocol has no empty list
+                file.write(_oai("error", code="noRecordsMatch"))
+                return
             with file.element(f"{{{OAI}}}ListRecords"):
-                for entity in _entities(db):
-                    file.write(_record(entity, now), pretty_print=True)
+                for record in chain([first], records):
+                    file.write(record, pretty_print=True)
 
 
 def _entities(db: Tables) -> Iterator[Element]:
@@ -61,10 +79,37 @@ def _queries() -> list[tuple[str, Callable[[Row], Element]]]:
     ]
 
 
+def _finished(entity: Element, targets: dict[str, str], language: str) -> Element:
+    for element in entity.iter(*map(_tag, MULTILINGUAL)):
+        element.set(LANG, language)
+    for link in list(entity.iterdescendants(*map(_tag, TARGETS.values()))):
+        if (key := link.get("id")) and targets.get(key) != etree.QName(link).localname:
+            _mend(link, targets.get(key))
+    return entity
+
+
+def _mend(link: Element, actual: str | None) -> None:
+    """Every id must be that of a record. But in VIVO a funder may be a person, and a link may lead nowhere."""
+    role = link.getparent()
+    assert role is not None
+    if len(link):  # it has a name to stand by
+        del link.attrib["id"]
+    elif actual in AGENTS and etree.QName(role).localname in TO_ANY_AGENT:
+        link.tag = _tag(actual)
+    else:
+        while not len(link) and (parent := link.getparent()) is not None:
+            parent.remove(link)
+            link = parent
+
+
+def _tag(name: str) -> str:
+    return f"{{{entities.NAMESPACE}}}{name}"
+
+
 def _record(entity: Element, now: str) -> Element:
     name, iri = etree.QName(entity).localname, entity.get("id", "")
     record, header, metadata = _oai("record"), _oai("header"), _oai("metadata")
-    header.append(_oai("identifier", f"oai:{urlsplit(iri).netloc.partition(':')[0] or 'vivo'}:{iri}"))
+    header.append(_oai("identifier", as_uri(f"oai:{host_of(iri) or 'vivo'}:{iri}")))
     header.append(_oai("datestamp", now))
     header.append(_oai("setSpec", "openaire_cris_" + SETS.get(name, f"{name.lower()}s")))
     metadata.append(entity)

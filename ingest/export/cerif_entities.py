@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from ingest.export.cerif_values import as_uri, as_xml, entity_id, fits, period
 from ingest.sources.formats import cerif_terms as terms
 from ingest.sources.formats.xml_input import Element
 from ingest.tables import Row
@@ -20,25 +21,13 @@ NEAREST = {
     "Film": "Video",
 }
 CURRENCIES = {"€": "EUR", "£": "GBP", "US$": "USD"}
-# Production holds values such as "n/a". In an element or attribute with a set form, one would void the whole record.
-FORMS = {
-    "ORCID": r"https://orcid\.org/(\d{4}-){3}\d{3}[\dX]",
-    "ResearcherID": r"[A-Z]{1,3}-\d{4}-(19|20)\d\d",
-    "ScopusAuthorID": r"\d{10,11}",
-    "RORID": r"https://ror\.org/0\w{8}",
-    "DOI": r"10\.\d{4,}(\.\d+)*/\S+",
-    "ISSN": r"\d{4}-\d{3}[\dX]",
-    "ISBN": r"(97[89])?\d{9}[\dX]",
-    "Amount": r"-?\d+(\.\d+)?",
-    "Date": r"\d{4}(-\d\d){0,2}",
-}
 
 Child = Element | None | Iterable[Element | None]
 
 
 def person(row: Row) -> Element:
     posts = [
-        _node("Affiliation", _link("OrgUnit", post["organization"]), startDate=post["start"], endDate=post["end"])
+        _node("Affiliation", _link("OrgUnit", post["organization"]), **period(post["start"], post["end"]))
         for post in row["posts"]
     ]
     family, _, given = (row["label"] or "").partition(",")
@@ -46,8 +35,8 @@ def person(row: Row) -> Element:
         "Person",
         _name(row if row["family_name"] else {"family_name": family, "given_name": given.strip()}),
         _text("ORCID", (row["orcid"] or "").replace("http:", "https:")),
-        _each("ResearcherID", row["researcher_id"][:1]),
-        _each("ScopusAuthorID", row["scopus_id"][:1]),
+        _first("ResearcherID", row["researcher_id"]),
+        _first("ScopusAuthorID", row["scopus_id"]),
         _addresses(row),
         posts,
         id=row["iri"],
@@ -117,7 +106,7 @@ def _product(row: Row) -> Element:
         _publishers(row),
         _text("Description", row["abstract"]),
         _each("Keyword", row["keywords"]),
-        _node("Dates", _node("Issued", startDate=row["date"])) if row["date"] else None,
+        _holding("Dates", _dated("Issued", row["date"], None)),
         id=row["iri"],
     )
 
@@ -130,7 +119,7 @@ def patent(row: Row) -> Element:
         _text("RegistrationDate", row["filed"]),
         _text("ApprovalDate", row["issued"]),
         _text("PatentNumber", row["number"]),
-        _credits("Inventors", "Inventor", row["inventors"]),
+        _credits("Inventors", "Inventor", _people(row["inventors"])),
         _holding("Holders", *(_holding("Holder", _link("OrgUnit", iri)) for iri in row["assignees"])),
         _text("Abstract", row["abstract"]),
         _each("Keyword", row["keywords"]),
@@ -151,7 +140,7 @@ def funding(row: Row) -> Element:
         _text("Description", row["abstract"]),
         _each("Keyword", row["keywords"]),
         _holding("Funder", _link("OrgUnit", row["funder"])),
-        _node("Duration", startDate=row["start"], endDate=row["end"]) if row["start"] or row["end"] else None,
+        _dated("Duration", row["start"], row["end"]),
         id=row["iri"],
     )
 
@@ -162,7 +151,7 @@ def project(row: Row) -> Element:
         _text("Title", row["title"]),
         _text("StartDate", row["start"]),
         _text("EndDate", row["end"]),
-        _credits("Team", "Member", [each for each in row["participants"] if not each["group"]]),
+        _credits("Team", "Member", _people(row["participants"])),
         [_holding("Funded", _holding("As", _link("Funding", iri))) for iri in row["grants"]],
         _each("Keyword", row["keywords"]),
         _text("Abstract", row["description"]),
@@ -182,6 +171,11 @@ def _credits(container: str, role: str, items: list[Row]) -> Element | None:
     return _holding(container, *(_node(role, agent) for agent in agents))
 
 
+def _people(items: list[Row]) -> list[Row]:
+    """For the lists in which the schema allows no organisation."""
+    return [each for each in items if not each["group"]]
+
+
 def _name(row: Row) -> Element | None:
     first_names = " ".join(filter(None, [row["given_name"], row.get("middle_name")]))
     return _holding("PersonName", _text("FamilyNames", row["family_name"]), _text("FirstNames", first_names))
@@ -190,7 +184,8 @@ def _name(row: Row) -> Element | None:
 def _addresses(row: Row) -> list[Element | None]:
     given = [("mailto:", email) for email in [row["email"], *row["other_emails"]]]
     given += [(scheme, (row[name] or "").replace(" ", "-")) for scheme, name in (("tel:", "phone"), ("fax:", "fax"))]
-    return _each("ElectronicAddress", [scheme + address for scheme, address in given if address] + row["urls"])
+    addresses = [scheme + address for scheme, address in given if address] + row["urls"]
+    return _each("ElectronicAddress", [as_uri(address) for address in addresses])
 
 
 def _publishers(row: Row) -> Element | None:
@@ -221,26 +216,32 @@ def _holding(name: str, *children: Element | None) -> Element | None:
     return _node(name, *children) if any(child is not None for child in children) else None
 
 
+def _dated(name: str, start: str | None, end: str | None) -> Element | None:
+    return _node(name, **dates) if (dates := period(start, end)) else None
+
+
+def _first(name: str, texts: list[str]) -> Element | None:
+    return _text(name, next((text for text in texts if fits(name, text)), None))
+
+
 def _each(name: str, texts: list[str], **attributes: str) -> list[Element | None]:
     return [_text(name, text, **attributes) for text in texts]
 
 
 def _text(name: str, text: str | None, **attributes: str) -> Element | None:
-    if not _fits(name, text):
+    """Production holds values such as "n/a", which are left out where the schema demands a form."""
+    if not (text := as_xml(text or "")) or not fits(name, text):
         return None
     element = _node(name, **attributes)
     element.text = text
     return element
 
 
-def _fits(name: str, text: str | None) -> bool:
-    form = FORMS.get("Date" if name.endswith("Date") else name)
-    return bool(text and (not form or re.fullmatch(form, text)))
-
-
 def _node(name: str, /, *children: Child, **attributes: str | None) -> Element:
     element = _element(NAMESPACE, name)
-    element.attrib.update({key: value for key, value in attributes.items() if value and _fits(key, value)})
+    element.attrib.update(
+        {key: entity_id(value) if key == "id" else value for key, value in attributes.items() if value}
+    )
     for child in children:
         several: Any = [child] if child is None or etree.iselement(child) else child
         element.extend(each for each in several if each is not None)

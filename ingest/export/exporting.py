@@ -33,7 +33,7 @@ def export(desk: Desk, format: str, out: Path, production: bool, with_hidden: bo
     if format == "cerif":
         from ingest.export.cerif import write_cerif
 
-        return write_cerif(db, out)
+        return write_cerif(db, out, site.config.language)
     from ingest.export.tables import write_tables
 
     write_tables(db, site.shapes, out, format)

@@ -71,7 +71,7 @@ def test_rdf_without_vivo_types_is_refused(tmp_path):
 
 
 def test_cerif_reads_back(rows, tmp_path):
-    write_cerif(rows, tmp_path / "out.xml")
+    write_cerif(rows, tmp_path / "out.xml", "en-US")
     items = items_of("cerif", tmp_path / "out.xml")
     assert set(counted(items)) == {"Record"}
 
@@ -97,7 +97,7 @@ def test_cerif_leaves_out_values_that_lack_the_form_of_their_element(rows, tmp_p
         update rows_people set orcid = 'n/a', scopus_id = ['n/a'];
         update rows_journals set issn = ['n/a'];
         update rows_positions set start = 'n/a'""")
-    write_cerif(rows, tmp_path / "out.xml")
+    write_cerif(rows, tmp_path / "out.xml", "en-US")
     text = (tmp_path / "out.xml").read_text(encoding="utf-8")
     assert "n/a" not in text and "2345-6787" in text
 
