@@ -1,8 +1,12 @@
 """`init`: an empty workspace, and drafts of its sources."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ingest.errors import UsageError
+
+if TYPE_CHECKING:
+    from ingest.drafting import Draft
 
 TEMPLATE = """\
 # VIVO's Vitro.defaultNamespace. New IRIs are made in it.
@@ -85,17 +89,17 @@ def start_workspace(folder: Path) -> Path:
     return config
 
 
-def add_source(folder: Path, table: Path, kind: str | None = None, sheet: str | None = None) -> str:
+def add_source(folder: Path, table: Path, kind: str | None = None, sheet: str | None = None) -> "Draft":
     """Appends a draft of the table's source, starting the workspace if need be. Returns the draft."""
     from ingest.drafting import draft_source
 
     config, draft = folder / "ingest.toml", draft_source(table, folder, kind, sheet)
     if not config.exists():
         start_workspace(folder)
-    if (heading := draft.splitlines()[0]) in config.read_text(encoding="utf-8-sig").splitlines():
+    if (heading := f"[sources.{draft.name}]") in config.read_text(encoding="utf-8-sig").splitlines():
         raise UsageError(
             f"{config} has {heading} already, and was left as it is. Rename that source, or use --kind or --sheet."
         )
     with config.open("a", encoding="utf-8") as file:
-        file.write("\n" + draft)
+        file.write("\n" + draft.toml)
     return draft

@@ -43,7 +43,10 @@ def init(
 
     folder = folder or context.obj or Path()
     if table:
-        print(f"Added to {folder / 'ingest.toml'}:\n\n{add_source(folder, table, kind, sheet)}")
+        draft = add_source(folder, table, kind, sheet)
+        print(f"Added to {folder / 'ingest.toml'}:\n\n{draft.toml}")
+        for task in draft.to_do:
+            print(task, end="\n\n")
         print("Correct the guesses there, then run: vivo-ingest check")
     elif kind or sheet:
         raise UsageError("--kind and --sheet describe a table. Name it with --from FILE.")

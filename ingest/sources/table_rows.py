@@ -116,6 +116,11 @@ def _key(feed: Feed, columns: Columns, id_column: str | None) -> str:
         parts = [f"tidy({columns.find(header)})" for header in feed.source.key]
         joined = " || '|' || ".join(f"coalesce({part}, '')" for part in parts)
         return f"case when coalesce({', '.join(parts)}) is not null then {joined} end"
+    if "key" in feed.source.model_fields_set and not feed.keyless:  # `init` found none safe, `id` included
+        raise InputError(
+            f"{columns.file} has no key yet: no column was found that safely tells its records apart. "
+            'In ingest.toml, replace key = [] with the columns that identify a row: key = ["..."]'
+        )
     if id_column:
         return f"tidy(({id_column})::varchar)"
     if feed.keyless:
