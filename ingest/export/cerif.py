@@ -20,8 +20,8 @@ OAI = "http://www.openarchives.org/OAI/2.0/"
 SETS = {"Funding": "funding"}  # the one set whose name is not a plural
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MULTILINGUAL = ("Title", "Name", "NameAbbreviation", "Abstract", "Description", "Keyword")
-# The kinds that records link to, with their elements. An entity of two kinds is linked to as the later.
-TARGETS = {"grants": "Funding", "organizations": "OrgUnit", "people": "Person"}
+# The kinds that records link to, with their elements. Of two kinds, the later is written first and keeps the id.
+TARGETS = {"grants": "Funding", "people": "Person", "organizations": "OrgUnit"}
 AGENTS = {"Person", "OrgUnit"}
 TO_ANY_AGENT = ("Author", "Editor", "Creator", "Publisher", "Funder", "Holder")
 
@@ -50,8 +50,15 @@ def write_cerif(db: Tables, out: Path, language: str) -> None:
 
 
 def _entities(db: Tables) -> Iterator[Element]:
+    """An entity may be of two kinds, such as a grant that is also a project. But no two records may share an id."""
+    written = set()
     for query, element_of in _queries():
-        yield from map(element_of, db.stream(query))
+        for row in db.stream(query):
+            entity = element_of(row)
+            if row["iri"] in written:
+                entity.set("id", entity_id(f"{row['iri']}#{etree.QName(entity).localname}"))
+            written.add(row["iri"])
+            yield entity
 
 
 def _queries() -> list[tuple[str, Callable[[Row], Element]]]:

@@ -25,7 +25,7 @@ ODD += rf"""
     vivo:freetextKeyword "peat" ; vivo:hasFundingVehicle :gone .
 :second a vivo:Project ; rdfs:label "Bogs" ; vivo:dateTimeInterval :monthly .
 :grant vivo:dateTimeInterval :partly ; bibo:abstract "Wet." .
-:gift a vivo:Grant ; rdfs:label "Gift" ; vivo:assignedBy :quaye ; vivo:dateTimeInterval :monthly .
+:gift a vivo:Grant , vivo:Project ; rdfs:label "Gift" ; vivo:assignedBy :quaye ; vivo:dateTimeInterval :monthly .
 :patent vivo:dateFiled :yearMonth-date ; vivo:dateIssued :yearMonthDay-date ; bibo:abstract "It presses." ;
     vivo:freetextKeyword "press" ; vivo:assignee :gone .
 :i1 a vivo:Authorship ; vivo:relates :patent , :quaye .
@@ -113,6 +113,10 @@ def test_links_lead_to_records_of_a_kind_that_their_role_allows(odd):
     assert links(entity(odd, "gift"), "Funder") == [("Person", "quaye")]
     assert links(entity(odd, "project"), "As") == [("Funding", "grant")]
     assert [key[:7] for _, key in links(entity(odd, "quaye"), "Affiliation")] == ["botany", "sha256:"]
+
+
+def test_an_entity_of_two_kinds_has_two_ids(odd):
+    assert [name_of(entity(odd, name)) for name in ("gift", "gift#Project")] == ["Funding", "Project"]
 
 
 def test_an_empty_site_is_the_protocols_answer_for_no_records(new_site):
