@@ -1,6 +1,8 @@
 """Loopback servers that stand in for the services. Every harvest here is given the address of one."""
 
+import copy
 import json
+import shutil
 import threading
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -136,6 +138,12 @@ class Nights(support.Site):
 
     def dropped(self):
         return {row["value"]: row["problem"] for row in self.sheet("problems") if row["field"] in ("ids", "ids_from")}
+
+    def copy(self, folder):
+        """The twin of CHECK_CACHE asks the same server, which cannot be copied."""
+        twin = copy.copy(self)
+        twin.folder = shutil.copytree(self.folder, folder)
+        return twin
 
     def held(self):
         self.night(expect=3)

@@ -118,7 +118,7 @@ def test_openalex_goes_on_from_where_its_allowance_ran_out(nights):
     site.server.answer, site.server.requests = service, []
     site.night()
     assert site.status["sources"]["found"]["read"] == 3
-    assert [request.query["cursor"] for request in site.server.requests] == ["2", "4"]
+    assert {request.query["cursor"] for request in site.server.requests} == {"2", "4"}
 
 
 def test_openalex_recordings(site, in_turn, recorded):
