@@ -2,13 +2,17 @@
 
 import signal
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Context, Option
 
 from ingest.cli.app import Folder, app, print_table, workspace
+from ingest.errors import UsageError
 from ingest.web.settings import Settings
+
+if TYPE_CHECKING:
+    from ingest.web.accounts import Accounts
 
 
 @app.command()
@@ -47,29 +51,62 @@ def account(
     context: Context,
     name: Annotated[str | None, Argument(help="The account to add or change. Without it, list them.")] = None,
     role: Annotated[
-        str | None, Option(help="viewer, curator or administrator. Default: as it is, or curator for a new account.")
+        str | None, Option(help="Of a new account: viewer, curator or administrator. Default: curator.")
     ] = None,
-    no_password: Annotated[
-        bool, Option("--no-password", help="Ask for none: it stays as it is, or a sign-on proxy is used.")
-    ] = False,
+    no_password: Annotated[bool, Option("--no-password", help="Add it with none, for a sign-on proxy.")] = False,
+    reset_password: Annotated[bool, Option("--reset-password", help="Set a new password. The role stays.")] = False,
+    set_role: Annotated[str | None, Option(metavar="ROLE", help="Change the role. The password stays.")] = None,
     remove: Annotated[bool, Option("--remove", help="Remove the account.")] = False,
+    force: Annotated[bool, Option("--force", help="Demote or remove even the last administrator.")] = False,
     folder: Folder = None,
 ) -> None:
-    """Add, change or remove an account of the review desk. The password is asked for, or read from standard input.
+    """Add, change or remove an account of the review desk. A password is asked for, or read from standard input.
 
     Example: vivo-ingest account mquaye --role curator
     """
-    from ingest.web.accounts import Accounts
+    from ingest.web.accounts import Accounts, Keep, LastAdministrator
 
     accounts = Accounts(workspace(context, folder).folders.state)
+    acts = sum([role is not None or no_password, reset_password, set_role is not None, remove])
+    if acts > 1:
+        raise UsageError("Do one thing at a time: add an account, --reset-password, --set-role or --remove.")
     if not name:
+        if acts:
+            raise UsageError("Name the account, as in: vivo-ingest account mquaye --role curator")
         return print_table(listed) if (listed := accounts.listed()) else print("There are no accounts.")
-    if remove:
-        accounts.remove(name)
-        return print(f"Removed {name}.")
-    role = role or (accounts.find(name) or {"role": "curator"})["role"]
-    accounts.save(name, role, None if no_password else _password())
-    return print(f"{name} has the role {role}. Everyone must sign in to this desk.")
+    if no_password and accounts.namesake(name) == name:  # scripts keep the roles of a sign-on proxy's users this way
+        set_role = role or accounts.get(name)["role"]
+    keep = Keep.NOBODY if force else Keep.ADMINISTRATOR
+    try:
+        if remove:
+            accounts.remove(name, keep)
+            print(f"Removed {name}.")
+        elif set_role is not None:
+            before = accounts.get(name)
+            accounts.set_role(name, set_role, keep)
+            print(f"{before['name']} has the role {set_role}, and had {before['role']}.")
+        elif reset_password:
+            before = accounts.get(name)
+            accounts.set_password(name, _password())
+            print(f"{before['name']} has a new password, and keeps the role {before['role']}.")
+        else:
+            _add_account(accounts, name, role or "curator", no_password)
+    except LastAdministrator as refusal:
+        raise UsageError(f"{refusal} If you mean to leave none, add --force.") from refusal
+    return None
+
+
+def _add_account(accounts: "Accounts", name: str, role: str, no_password: bool) -> None:
+    from ingest.web.accounts import checked_role
+
+    checked_role(role)  # both refusals come before a password is typed
+    if taken := accounts.namesake(name):
+        raise UsageError(
+            f'There is an account "{taken}" already, and it was left as it is. '
+            "To change it, use --reset-password or --set-role ROLE."
+        )
+    accounts.add(name, role, None if no_password else _password())
+    print(f"{name} has the role {role}. Everyone must sign in to this desk.")
 
 
 def _password() -> str:

@@ -4,8 +4,10 @@ import hashlib
 import secrets
 import sqlite3
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +44,18 @@ class TooOften(IngestError):
         self.seconds = seconds
 
 
+class LastAdministrator(UsageError):
+    pass
+
+
+class Keep(Enum):
+    """Whom a change must leave, as a condition on the administrators."""
+
+    NOBODY = "0"
+    ADMINISTRATOR = "1"
+    ADMINISTRATOR_WITH_PASSWORD = "password is not null"
+
+
 class Accounts:
     def __init__(self, state: Path) -> None:
         state.mkdir(exist_ok=True, mode=0o700)
@@ -60,6 +74,13 @@ class Accounts:
     def _connected(self) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
             connection.row_factory = sqlite3.Row
+            yield connection
+
+    @contextmanager
+    def _alone(self) -> Iterator[sqlite3.Connection]:
+        """Nobody else writes between a check and the change that rests on it."""
+        with self._connected() as connection:
+            connection.execute("begin immediate")
             yield connection
 
     def _rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -83,26 +104,52 @@ class Accounts:
     def find(self, name: str) -> Row | None:
         return next(iter(self._rows("select * from accounts where name = ?", name)), None)
 
-    def save(self, name: str, role: str, password: str | None) -> None:
-        """Adds or changes an account, and ends its sessions. Without a password, it keeps the one that it has."""
-        if role not in ROLES:
-            raise UsageError(f'There is no role "{role}". {suggestion(role, ROLES)}')
-        if password is not None and len(password) < SHORTEST_PASSWORD:
-            raise UsageError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
-        self._rows(
-            """insert into accounts values (?, ?, ?, ?, ?) on conflict (name) do update
-            set role = excluded.role, password = coalesce(excluded.password, password), stamp = excluded.stamp""",
-            _checked(name),
-            role,
-            password and generate_password_hash(password),
-            secrets.token_hex(16),
-            now(),
-        )
+    def get(self, name: str) -> Row:
+        if not (account := self.find(name)):
+            raise UsageError(f'There is no account "{name}".')
+        return account
+
+    def add(self, name: str, role: str, password: str | None) -> None:
+        row = (_checked(name), checked_role(role), None if password is None else _hashed_password(password))
+        with self._alone() as connection:
+            if taken := _namesake(connection, "accounts", name):
+                raise UsageError(f'There is an account "{taken}" already, and it was left as it is.')
+            connection.execute("insert into accounts values (?, ?, ?, ?, ?)", (*row, _new_stamp(), now()))
+            connection.execute("delete from attempts where name = ?", [name])
+
+    def namesake(self, name: str) -> str | None:
+        """The account that keeps this name from being added."""
+        with self._connected() as connection:
+            return _namesake(connection, "accounts", name)
+
+    def set_password(self, name: str, password: str) -> None:
+        """Ends the account's sessions, and lifts a stop after failed attempts."""
+        update = "update accounts set password = ?, stamp = ? where name = ?"
+        self._rows(update, _hashed_password(password), _new_stamp(), self.get(name)["name"])
         self._rows("delete from attempts where name = ?", name)
 
-    def remove(self, name: str) -> None:
-        if not self._changed("delete from accounts where name = ?", name):
-            raise UsageError(f'There is no account "{name}".')
+    def set_role(self, name: str, role: str, keep: Keep = Keep.ADMINISTRATOR) -> None:
+        """Ends the account's sessions."""
+        row = (checked_role(role), _new_stamp(), self.get(name)["name"])
+        with self._keeping(keep, name) as connection:
+            connection.execute("update accounts set role = ?, stamp = ? where name = ?", row)
+
+    def remove(self, name: str, keep: Keep = Keep.ADMINISTRATOR) -> None:
+        with self._keeping(keep, name) as connection:
+            if not connection.execute("delete from accounts where name = ?", [name]).rowcount:
+                raise UsageError(f'There is no account "{name}".')
+
+    @contextmanager
+    def _keeping(self, keep: Keep, name: str) -> Iterator[sqlite3.Connection]:
+        """Takes back a change that leaves no such administrator, where there was one."""
+        anyone = f"select exists (select 1 from accounts where role = 'administrator' and {keep.value})"
+        with self._alone() as connection:
+            (before,) = connection.execute(anyone).fetchone()
+            yield connection
+            if before and not connection.execute(anyone).fetchone()[0]:
+                raise LastAdministrator(
+                    f"{name} is the last administrator who can sign in. Make someone else an administrator first."
+                )
 
     def sign_in(self, name: str, password: str, address: str) -> Row | None:
         self._count_attempt(name, address)
@@ -129,7 +176,7 @@ class Accounts:
             raise TooOften(f"Too many failed attempts. Try again in {ATTEMPT_MINUTES} minutes.", ATTEMPT_MINUTES * 60)
 
     def sign_out(self, name: str) -> None:
-        self._rows("update accounts set stamp = ? where name = ?", secrets.token_hex(16), name)
+        self._rows("update accounts set stamp = ? where name = ?", _new_stamp(), name)
 
     def tokens(self) -> list[Row]:
         return self._rows("select name, per_minute, calls, last_used, made from tokens order by name")
@@ -139,9 +186,11 @@ class Accounts:
         if not 1 <= per_minute <= 1_000_000:
             raise UsageError("A token's limit is from 1 to 1,000,000 calls a minute.")
         token = "vi_" + secrets.token_urlsafe(32)
-        insert = "insert or ignore into tokens (name, hash, per_minute, made) values (?, ?, ?, ?)"
-        if not self._changed(insert, _checked(name), _hashed(token), per_minute, now()):
-            raise UsageError(f'There is a token "{name}" already. Revoke it first, or choose another name.')
+        row = (_checked(name), _hashed(token), per_minute, now())
+        with self._alone() as connection:
+            if taken := _namesake(connection, "tokens", name):
+                raise UsageError(f'There is a token "{taken}" already. Revoke it first, or choose another name.')
+            connection.execute("insert into tokens (name, hash, per_minute, made) values (?, ?, ?, ?)", row)
         return token
 
     def revoke(self, name: str) -> None:
@@ -161,6 +210,32 @@ class Accounts:
         if row and row["calls_in_minute"] > row["per_minute"]:
             raise TooOften(f"This token may make {row['per_minute']:,} calls a minute.", 60 - second)
         return str(row["name"]) if row else None
+
+
+def checked_role(role: str) -> str:
+    if role not in ROLES:
+        raise UsageError(f'There is no role "{role}". {suggestion(role, ROLES)}')
+    return role
+
+
+def _hashed_password(password: str) -> str:
+    if len(password) < SHORTEST_PASSWORD:
+        raise UsageError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+    return generate_password_hash(password)
+
+
+def _new_stamp() -> str:
+    return secrets.token_hex(16)
+
+
+def _namesake(connection: sqlite3.Connection, table: str, name: str) -> str | None:
+    """SQLite's `nocase` knows only the letters of English."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFKC", text).casefold()
+
+    names = [row["name"] for row in connection.execute(f"select name from {table} order by name <> ?", [name])]
+    return next((taken for taken in names if folded(taken) == folded(name)), None)
 
 
 def _checked(name: str) -> str:

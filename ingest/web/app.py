@@ -13,7 +13,7 @@ from ingest.web import access, wording
 from ingest.web.accounts import TooOften
 from ingest.web.api import describing, reconcile, sparql, validate
 from ingest.web.office import NoNight, Office, office
-from ingest.web.pages import changes, entities, history, overview, quality, query, questions, signing
+from ingest.web.pages import administering, changes, entities, history, overview, quality, query, questions, signing
 
 LARGEST_REQUEST = 1_000_000
 TITLES = {400: "That cannot be done", 404: "There is no such page", 409: "That cannot be done now"}
@@ -41,7 +41,7 @@ def create_app(held: Office) -> Flask:
     app.after_request(access.add_headers)
     for failure in (HTTPException, IngestError):
         app.register_error_handler(failure, _explain)
-    for module in (overview, changes, questions, entities, quality, history, query, signing):
+    for module in (overview, changes, questions, entities, quality, history, query, signing, administering):
         app.register_blueprint(module.pages)
     for module in (sparql, reconcile, validate, describing):
         app.register_blueprint(module.interface)

@@ -15,7 +15,7 @@ PASSWORD = "correct horse battery"
 ROLES = (None, "viewer", "curator", "administrator")
 OPEN = {"GET /sign-in", "POST /sign-in", "GET /openapi.json", "GET /reconcile", "POST /reconcile", "GET /static/1"}
 OPEN |= {"GET /token/1/reconcile", "POST /token/1/reconcile"}
-READING_BY_POST = {"POST /query", "POST /sparql", "POST /validate/1", "POST /sign-out"}
+READING_BY_POST = {"POST /query", "POST /sparql", "POST /validate/1", "POST /sign-out", "POST /password"}
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def routes(app):
 def test_every_route_against_each_role(empty, visit, role, monkeypatch):
     desk = visit(empty)
     monkeypatch.setattr(desk.office.jobs, "start", lambda *_: 1)
-    desk.office.accounts.save("ines", role or "administrator", PASSWORD)
+    desk.office.accounts.add("ines", role or "administrator", PASSWORD)
     if role:
         assert desk.post("/sign-in", name="Ines", password=PASSWORD).status_code == 303
     for route in sorted(routes(desk.app), key=lambda route: route == "POST /sign-out"):
@@ -92,26 +92,26 @@ def test_the_key_is_a_token_on_this_computer_until_there_are_accounts(empty, vis
     program = desk.app.test_client()
     assert program.get(path).status_code == 200
     assert program.get(path, headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
-    desk.office.accounts.save("ines", "viewer", None)
+    desk.office.accounts.add("ines", "viewer", None)
     assert program.get(path).status_code == 401
 
 
 def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
     desk = visit(empty)
-    desk.office.accounts.save("ines", "curator", PASSWORD)
+    desk.office.accounts.add("ines", "curator", PASSWORD)
     assert desk.post("/sign-in?next=//other.example", name="ines", password=PASSWORD).location == "/"
     guesser = desk.another()
     statuses = [guesser.post("/sign-in", name="ines", password=word).status_code for word in [*"abcde", PASSWORD]]
     assert statuses == [401] * 5 + [429]
     assert PASSWORD.encode() not in desk.office.accounts.path.read_bytes()
-    desk.office.accounts.save("ines", "viewer", None)
+    desk.office.accounts.set_role("ines", "viewer")
     assert desk.get("/").status_code == 303
 
 
 def test_failures_behind_the_proxy_count_against_their_own_address(empty, visit, monkeypatch):
     monkeypatch.setattr(accounts, "ATTEMPTS_PER_ADDRESS", 1)
     desk = visit(empty, proxy="192.0.2.7")
-    desk.office.accounts.save("ines", "viewer", PASSWORD)
+    desk.office.accounts.add("ines", "viewer", PASSWORD)
 
     def sign_in(through, forwarded, password):
         visitor, headers = desk.another(REMOTE_ADDR=through), {"X-Forwarded-For": forwarded}
@@ -124,7 +124,7 @@ def test_failures_behind_the_proxy_count_against_their_own_address(empty, visit,
 
 def test_only_the_proxy_is_believed(empty, visit):
     desk = visit(empty, user_header="X-Remote-User", proxy="192.0.2.7")
-    desk.office.accounts.save("ines", "viewer", None)
+    desk.office.accounts.add("ines", "viewer", None)
     proxy = desk.another(REMOTE_ADDR="192.0.2.7")
     asked = [(proxy, "ines"), (proxy, "omar"), (proxy, ""), (desk, "ines")]
     assert [who.get("/", headers={"X-Remote-User": name}).status_code for who, name in asked] == [200, 403, 401, 401]
@@ -133,7 +133,7 @@ def test_only_the_proxy_is_believed(empty, visit):
 def test_tokens_are_counted_limited_and_kept_to_their_workspace(empty, visit, tmp_path, monkeypatch):
     monkeypatch.setattr(accounts.time, "time", lambda: 1_800_000_010)
     desk, neighbour = visit(empty), visit(Site(tmp_path / "neighbour"))
-    desk.office.accounts.save("ines", "viewer", None)
+    desk.office.accounts.add("ines", "viewer", None)
     token = empty.run("token", "refine", "--per-minute", 3).strip()
     path, bearer = "/reconcile/suggest/type", {"Authorization": f"Bearer {token}", "Origin": "https://other.example"}
     assert desk.get(path, headers=bearer).status_code == desk.get(path, auth=("any", token)).status_code == 200
@@ -144,16 +144,6 @@ def test_tokens_are_counted_limited_and_kept_to_their_workspace(empty, visit, tm
     assert re.search(r"refine +3 +4 ", empty.run("token"))
     empty.run("token", "refine", "--revoke")
     assert desk.get(path, headers=bearer).status_code == 401
-
-
-def test_the_access_page_keeps_an_administrator(empty, visit):
-    desk = visit(empty)
-    assert "vi_" in desk.post("/access/tokens", name="forms").text
-    assert desk.post("/access/accounts", name="ines", role="curator", password=PASSWORD).status_code == 400
-    desk.post("/access/accounts", name="ines", role="administrator", password=PASSWORD)
-    desk.post("/sign-in", name="ines", password=PASSWORD)
-    assert desk.post("/access/accounts", name="ines", remove="").status_code == 400
-    assert "ines" in desk.words("/access")[0]
 
 
 def test_the_commands_refuse_what_is_unsafe(empty, monkeypatch):

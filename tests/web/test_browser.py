@@ -99,12 +99,55 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
     for path in [*paths, "/nowhere", "/query"]:
         page.goto(server.url + path)
         found[path] = faults(page)
-    server.office.accounts.save("ines", "curator", "a long password")
+    server.office.accounts.add("ines", "curator", "a long password")
     for url in (server.url, serve(Site(tmp_path / "empty")).entrance):
         page.goto(url)
         found[page.title()] = faults(page)
     assert {f"{title} · Review desk" for title in ("Enter the key", "Sign in", "Getting started")} < found.keys()
     assert {path: listed for path, listed in found.items() if listed} == {}
+
+
+def test_accounts_are_managed_one_act_at_a_time(serve, page, tmp_path):
+    server = serve(Site(tmp_path / "site"))
+    accounts = server.office.accounts
+    accounts.add("ines", "administrator", "a long password")
+    accounts.add("carla", "viewer", None)
+    accounts.make_token("forms")
+    page.goto(server.url + "/access")
+    page.get_by_label("Name").fill("ines")
+    page.get_by_label("Password").fill("a long password")
+    click(page, "Sign in")
+
+    page.get_by_label("Reset password: carla").click()
+    page.locator(".confirm[open]").get_by_label("New password").fill("carla's new password")
+    assert not faults(page)
+    click(page, "Set the password")
+    assert accounts.sign_in("carla", "carla's new password", "")["role"] == "viewer"
+    page.get_by_label("Change role: carla").click()
+    assert page.locator(".confirm[open] select").input_value() == "viewer"
+    page.locator(".confirm[open] select").select_option("curator")
+    click(page, "Set the role")
+    assert accounts.get("carla")["role"] == "curator"
+
+    for label, confirmation, left in (
+        ("Remove: carla", "Remove the account", lambda: accounts.find("carla")),
+        ("Revoke: forms", "Revoke the token", accounts.tokens),
+    ):
+        page.get_by_label(label).dblclick()
+        page.get_by_label(label).click()
+        assert left()
+        click(page, confirmation)
+        assert not left()
+
+    click(page, "Your password", "link")
+    for present in ("a wrong password", "a long password"):
+        page.get_by_label("Present password").fill(present)
+        for field in page.get_by_label("New password").all():
+            field.fill("a longer password")
+        click(page, "Change the password")
+        if "wrong" in present:
+            assert "is wrong" in page.get_by_role("alert").inner_text() and not faults(page)
+    assert "Changed your password" in page.get_by_role("status").inner_text()
 
 
 def test_a_sources_name_stays_on_one_line(serve, page, tmp_path):

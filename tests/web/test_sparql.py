@@ -19,7 +19,7 @@ def ask(desk, query, accept="*/*", **more):
 
 def test_the_usual_clients_work_with_a_token(morning, serve):
     server = serve(morning)
-    server.office.accounts.save("ines", "viewer", None)
+    server.office.accounts.add("ines", "viewer", None)
     url, token = f"{server.url}/sparql", server.office.accounts.make_token("analyst")
     client = SPARQLWrapper.SPARQLWrapper(url, returnFormat=SPARQLWrapper.JSON)
     client.setCredentials("analyst", token)

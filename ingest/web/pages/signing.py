@@ -1,14 +1,13 @@
-"""Signing in and out, and the administrator's page of accounts and tokens."""
+"""Signing in and out, and changing one's own password."""
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from ingest.web.access import ANYONE, caller_address, needs
-from ingest.web.accounts import CALLS_PER_MINUTE, SHORTEST_PASSWORD
+from ingest.web.accounts import SHORTEST_PASSWORD
 from ingest.web.office import office
 from ingest.web.pages import forms
-from ingest.web.settings import ROLES
 
 pages = Blueprint("signing", __name__)
 
@@ -39,40 +38,26 @@ def sign_out() -> Response:
     return redirect(url_for(".sign_in"), 303)
 
 
-@pages.get("/access")
-@needs("administrator")
-def access(new_token: str | None = None) -> str:
-    return render_template(
-        "access.html", roles=ROLES, shortest=SHORTEST_PASSWORD, per_minute=CALLS_PER_MINUTE, new_token=new_token
-    )
+@pages.route("/password", methods=["GET", "POST"])
+@needs("viewer")
+def own_password() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _password_page()
+    if office().settings.user_header or office().opens_by_key:
+        abort(400, "You did not sign in with a password of this desk, so there is none to change.")
+    accounts, name = office().accounts, g.caller.name
+    present, new, again = (request.form.get(field, "") for field in ("present", "password", "again"))
+    if len(new) < SHORTEST_PASSWORD:
+        return _password_page(f"A password needs at least {SHORTEST_PASSWORD} characters."), 400
+    if new != again:
+        return _password_page("The two new passwords differ."), 400
+    if not accounts.sign_in(name, present, caller_address()):
+        return _password_page("The present password is wrong."), 400
+    accounts.set_password(name, new)
+    session["stamp"] = accounts.get(name)["stamp"]  # this session alone goes on
+    flash("Changed your password. You are signed out everywhere else.")
+    return redirect(url_for(".own_password"), 303)
 
 
-@pages.post("/access/accounts")
-@needs("administrator")
-def save_account() -> Response:
-    accounts, name, role = office().accounts, request.form.get("name", "").strip(), request.form.get("role", "")
-    password = request.form.get("password") or None
-    others = [
-        row for row in accounts.listed() if row["role"] == "administrator" and row["name"].lower() != name.lower()
-    ]
-    if not others and (role != "administrator" or "remove" in request.form):
-        abort(400, "The desk needs an administrator. Add one first.")
-    if "remove" in request.form:
-        accounts.remove(name)
-    elif password or accounts.find(name) or office().settings.user_header:
-        accounts.save(name, role, password)
-    else:
-        abort(400, "A new account needs a password.")
-    flash(f"{'Removed' if 'remove' in request.form else 'Saved'} {name}.")
-    return redirect(url_for(".access"), 303)
-
-
-@pages.post("/access/tokens")
-@needs("administrator")
-def save_token() -> ResponseReturnValue:
-    name = request.form.get("name", "").strip()
-    if "revoke" not in request.form:
-        return access(office().accounts.make_token(name, request.form.get("per_minute", CALLS_PER_MINUTE, int)))
-    office().accounts.revoke(name)
-    flash(f"Revoked {name}.")
-    return redirect(url_for(".access"), 303)
+def _password_page(problem: str | None = None) -> str:
+    return render_template("password.html", shortest=SHORTEST_PASSWORD, problem=problem)
