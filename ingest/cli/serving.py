@@ -51,11 +51,11 @@ def account(
     context: Context,
     name: Annotated[str | None, Argument(help="The account to add or change. Without it, list them.")] = None,
     role: Annotated[
-        str | None, Option(help="Of a new account: viewer, curator or administrator. Default: curator.")
+        str | None, Option(help="viewer, curator or administrator. Default: as it is, or curator for a new account.")
     ] = None,
-    no_password: Annotated[bool, Option("--no-password", help="Add it with none, for a sign-on proxy.")] = False,
-    reset_password: Annotated[bool, Option("--reset-password", help="Set a new password. The role stays.")] = False,
-    set_role: Annotated[str | None, Option(metavar="ROLE", help="Change the role. The password stays.")] = None,
+    no_password: Annotated[
+        bool, Option("--no-password", help="Ask for none: it stays as it is, or a sign-on proxy is used.")
+    ] = False,
     remove: Annotated[bool, Option("--remove", help="Remove the account.")] = False,
     force: Annotated[bool, Option("--force", help="Demote or remove even the last administrator.")] = False,
     folder: Folder = None,
@@ -67,30 +67,20 @@ def account(
     from ingest.web.accounts import Accounts, Keep, LastAdministrator
 
     accounts = Accounts(workspace(context, folder).folders.state)
-    acts = sum([role is not None or no_password, reset_password, set_role is not None, remove])
-    if acts > 1:
-        raise UsageError("Do one thing at a time: add an account, --reset-password, --set-role or --remove.")
     if not name:
-        if acts:
-            raise UsageError("Name the account, as in: vivo-ingest account mquaye --role curator")
         return print_table(listed) if (listed := accounts.listed()) else print("There are no accounts.")
-    if no_password and accounts.namesake(name) == name:  # scripts keep the roles of a sign-on proxy's users this way
-        set_role = role or accounts.get(name)["role"]
     keep = Keep.NOBODY if force else Keep.ADMINISTRATOR
     try:
         if remove:
             accounts.remove(name, keep)
             print(f"Removed {name}.")
-        elif set_role is not None:
-            before = accounts.get(name)
-            accounts.set_role(name, set_role, keep)
-            print(f"{before['name']} has the role {set_role}, and had {before['role']}.")
-        elif reset_password:
-            before = accounts.get(name)
-            accounts.set_password(name, _password())
-            print(f"{before['name']} has a new password, and keeps the role {before['role']}.")
-        else:
+        elif accounts.namesake(name) != name:
             _add_account(accounts, name, role or "curator", no_password)
+        elif no_password:
+            accounts.set_role(name, role or accounts.get(name)["role"], keep)
+            print(f"{name} has the role {accounts.get(name)['role']}.")
+        else:
+            _reset_password(accounts, name, role)
     except LastAdministrator as refusal:
         raise UsageError(f"{refusal} If you mean to leave none, add --force.") from refusal
     return None
@@ -101,12 +91,20 @@ def _add_account(accounts: "Accounts", name: str, role: str, no_password: bool) 
 
     checked_role(role)  # both refusals come before a password is typed
     if taken := accounts.namesake(name):
-        raise UsageError(
-            f'There is an account "{taken}" already, and it was left as it is. '
-            "To change it, use --reset-password or --set-role ROLE."
-        )
+        raise UsageError(f'There is an account "{taken}" already, and it was left as it is.')
     accounts.add(name, role, None if no_password else _password())
     print(f"{name} has the role {role}. Everyone must sign in to this desk.")
+
+
+def _reset_password(accounts: "Accounts", name: str, role: str | None) -> None:
+    held = accounts.get(name)["role"]
+    if role not in (None, held):
+        raise UsageError(
+            f"{name} has an account already, as {held}, and it was left as it is. "
+            "To change the role, add --no-password. To set a new password, leave out --role."
+        )
+    accounts.set_password(name, _password())
+    print(f"{name} has a new password, and keeps the role {held}.")
 
 
 def _password() -> str:

@@ -71,23 +71,21 @@ def test_on_the_page_a_password_and_a_role_change_apart(ines, accounts):
 
 
 def test_by_command_a_password_and_a_role_change_apart(account, accounts):
-    account("carla", "--reset-password")
+    account("carla")
     assert state(accounts, "carla") == ("viewer", [NEW])
-    account("émile", "--set-role", "viewer")
+    account("émile", "--role", "viewer", "--no-password")
     assert state(accounts, "émile") == ("viewer", [OLD])
     account("émile", "--role", "curator", "--no-password")
-    assert "one thing at a time" in account("émile", "--reset-password", "--role", "viewer", expect=2)
+    assert "add --no-password" in account("émile", "--role", "viewer", expect=2)
     assert state(accounts, "émile") == ("curator", [OLD])
-    assert "no account" in account("karla", "--reset-password", expect=2)
-    assert "no account" in account("karla", "--set-role", "viewer", expect=2)
 
 
 def test_a_name_that_exists_is_not_added_again(ines, account, accounts):
     for name in ("carla", "Carla", "ÉMILE"):
         reply = ines.post("/access/accounts", name=name, role="administrator", password=NEW)
         assert reply.status_code == 400 and "already" in ines.said(reply)
-        for options in ([], ["--role", "administrator"]):
-            assert "--reset-password" in account(name, *options, expect=2)
+        assert "already" in account(name, "--role", "administrator", expect=2)
+    assert "already" in account("Carla", expect=2)
     assert "already" in account("Carla", "--role", "curator", "--no-password", expect=2)
     assert [state(accounts, name) for name in ("carla", "émile")] == [("viewer", [OLD]), ("curator", [OLD])]
     assert ines.post("/access/accounts", name="omar", role="viewer").status_code == 400
@@ -114,7 +112,7 @@ def test_the_first_account_on_the_page_is_an_administrators(site, visit):
 
 
 def test_the_command_gives_up_the_last_administrator_only_by_force(account, accounts):
-    for options in (["--remove"], ["--set-role", "viewer"], ["--role", "viewer", "--no-password"]):
+    for options in (["--remove"], ["--role", "viewer", "--no-password"]):
         assert "last administrator" in account("ines", *options, expect=2)
     assert state(accounts, "ines") == ("administrator", [OLD])
     account("ines", "--remove", "--force")
@@ -158,5 +156,5 @@ def test_neither_a_token_nor_single_sign_on_changes_a_password(site, accounts, v
 def test_stored_names_that_differ_only_in_case_stay_two_accounts(accounts, account):
     with closing(sqlite3.connect(accounts.path)) as connection, connection:
         connection.execute("insert into accounts values ('Émile', 'viewer', null, 'stamp', '2026-01-01')")
-    account("Émile", "--reset-password")
+    account("Émile")
     assert [state(accounts, name) for name in ("Émile", "émile")] == [("viewer", [NEW]), ("curator", [OLD])]
