@@ -29,6 +29,8 @@ def choose_key(guess: Guess) -> Key:
     tried: list[str] = []
     for header in _identifiers(guess):
         if not (fault := _identifier_fault(guess, header, tried)):
+            if vocabulary.fits(header, vocabulary.ANY_ID) and key_trials.counts_rows(guess.grid, header):
+                remarks.append(f'"{header}" runs 1, 2, 3. If it only counts the rows, choose another key.')
             return Key([header], [*remarks, *_combined_rows(guess, [header])])
         remarks.append(f'"{header}" {fault}.')
         tried.append(header)
@@ -71,8 +73,6 @@ def _identifiers(guess: Guess) -> list[str]:
 
 def _identifier_fault(guess: Guess, header: str, better: list[str]) -> str:
     grid = guess.grid
-    if vocabulary.fits(header, vocabulary.ANY_ID) and key_trials.counts_rows(grid, header):
-        return "counts the rows. It is a key only if each record keeps its number when others come and go"
     if fault := _fault(guess, [header]):
         return fault
     names = guess.giving("family_name") + guess.giving("given_name")

@@ -54,7 +54,6 @@ SAFE = {
 UNSAFE = {
     "names": (f"{NAMES},Phone\nAl,Ames,555-0101\nBo,Cole,555-0102\n", "No header names an identifier"),
     "row number": (f"No,{NAMES}\n1,Al,Ames\n2,Bo,Cole\n", "No header names an identifier"),
-    "id counts": (f"id,{NAMES}\n1,Al,Ames\n2,Bo,Cole\n", '"id" counts the rows'),
     "others'": (f"{NAMES},Dept ID,Manager Email\nAl,Ames,41,m@x.edu\nBo,Cole,17,n@x.edu\n", "No header names"),
     "blank": (f"id,{NAMES}\n7,Al,Ames\n,Bo,Cole\n", "is blank in 1 row, first in row 3"),
     "late repeat": (f"Staff No,{NAMES}\n{MANY}1000,Bo,Cole\n", '"1000" in rows 2 and 5002'),
