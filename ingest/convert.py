@@ -96,6 +96,7 @@ def _start_empty(db: Tables, site: Site) -> None:
     db.load("suppressions", SUPPRESSIONS)
     db.load("answers", ANSWER_ROWS)
     db.make("released", "from last_released")
+    db.make("unexplained", "from last_unexplained")
     for table, query in (
         ("all_answers", "from answers"),
         ("ledger", "from last_ledger"),

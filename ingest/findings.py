@@ -11,6 +11,7 @@ NOTED = (
 )
 # `rule` is the check that found it, and `rule_name` what the site calls that.
 FINDINGS = NOTED + ", rule varchar, rule_name varchar, steward varchar, fix varchar"
+SUPPRESSION = "the person is suppressed"  # why a record was skipped
 # Habits of a source that lose nothing. The steward's report has them; in a curator's list they would bury the rest.
 HABIT = "coalesce(rule in ('null marker', 'repeated') and level in ('cleaned', 'flagged'), false)"
 

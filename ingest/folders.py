@@ -13,6 +13,7 @@ from ingest.errors import IngestError, UsageError
 from ingest.state.database import Database
 from ingest.state.nights import Night, Nights
 from ingest.state.runs import Runs
+from ingest.state.suppressions import is_overtaken
 
 if TYPE_CHECKING:
     from ingest.site import Site
@@ -47,6 +48,11 @@ class Folders:
         if night := self.nights.current():
             return night
         raise IngestError("No night has run here yet. Run: vivo-ingest nightly")
+
+    def is_overtaken(self) -> bool:
+        """Whether the suppression list has changed since the last night."""
+        night = self.nights.current()
+        return night is not None and is_overtaken(self.database, night.report)
 
     def site(self, *, with_key: bool = True) -> "Site":
         from ingest.shapes.compile import load_shapes

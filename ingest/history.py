@@ -3,6 +3,7 @@
 from typing import Any
 
 from ingest.state.database import Database
+from ingest.state.suppressions import noted_by_last_night
 
 Row = dict[str, Any]
 
@@ -18,7 +19,7 @@ def runs(database: Database) -> list[Row]:
 
 def changes_of_run(database: Database, run: int) -> list[Row]:
     """Each change with the last approval that it had before the run."""
-    return database.rows(
+    changes = database.rows(
         """
         with approvals as (
             select change, max(id), about, who, at, note from verdicts
@@ -27,10 +28,11 @@ def changes_of_run(database: Database, run: int) -> list[Row]:
         from journal left join approvals using (change) where run = ?1 order by about, change""",
         run,
     )
+    return discreet(database, changes)
 
 
 def decisions(database: Database, limit: int) -> list[Row]:
-    return database.rows(
+    made = database.rows(
         """
         select change as id, about, verdict as decision, who, at, note from verdicts
         union all
@@ -41,3 +43,14 @@ def decisions(database: Database, limit: int) -> list[Row]:
         order by at desc limit ?""",
         limit,
     )
+    return discreet(database, made)
+
+
+def discreet(database: Database, rows: list[Row]) -> list[Row]:
+    """The name of a position or an award says what it is. Of a suppressed person's, only whose it was stays."""
+    names = noted_by_last_night(database, "suppressed_names")
+    for row in rows if names else ():
+        about = row["about"] or ""
+        if name := next((name for name in names if name in about), None):
+            row["about"] = f"{about.split()[0]} {'' if about.startswith('person ') else 'of '}{name}"
+    return rows

@@ -46,7 +46,10 @@ class Workspace:
 
         revision = self._revision()
         with watched_night(self.folders, self.query):
-            counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
+            with self.folders.locked():
+                counts = run_night(self.folders, Options(accept, restored, rematch, replay), self.progress)
+            if self.enforce_suppressions(wait=True):  # someone was suppressed while it ran
+                counts = self.status()
             send_night(self.folders)
         if self._revision()[1:] == revision[1:]:
             self._remember(counts, [counts["night"], *revision[1:]])
@@ -58,7 +61,9 @@ class Workspace:
         revision, path = self._revision(), self.folders.cache / "status.json"
         if path.exists() and (known := json.loads(path.read_text(encoding="utf-8")))["revision"] == revision:
             return dict(known["counts"])
-        with self._desk() as desk:
+        from ingest.review.desk import open_desk
+
+        with open_desk(self.folders, counts_only=True) as desk:
             return self._remember(desk.counts(), revision)
 
     def changes(self, statuses: Sequence[str] = ("pending", "approved")) -> list[Row]:
@@ -139,12 +144,14 @@ class Workspace:
         """Writes the approved changes, after finishing any interrupted run."""
         from ingest.apply.applying import apply_approved
 
+        self.enforce_suppressions()
         return apply_approved(self.folders, self.who, self.progress)
 
     def requests(self) -> Iterator[str]:
         """The SPARQL updates that `apply` would send."""
         from ingest.apply.applying import dry_run
 
+        self.enforce_suppressions()
         return dry_run(self.folders)
 
     def undo(self, run: int) -> Row:
@@ -155,18 +162,37 @@ class Workspace:
         return self.nightly(replay=True)
 
     def suppress(self, person: str, *, note: str | None = None) -> str | None:
-        """Puts a person, named by IRI, ORCID iD or SOURCE:KEY, on the suppression list.
+        """Puts a person, named by IRI, ORCID iD or SOURCE:KEY, on the suppression list, with effect at once.
 
         Returns their name, if known.
         """
+        from ingest.review.desk import open_desk
         from ingest.review.suppressions import suppress, whom
 
         sources, name = self.folders.site().config.sources, None
         if self.folders.nights.current():
-            with self._desk() as desk:
+            with open_desk(self.folders, counts_only=True) as desk:
                 name = whom(desk, person, sources)
         suppress(self.folders.database, person, sources, self.who, note)
+        self.enforce_suppressions(wait=True)
         return name
+
+    def lift_suppression(self, person: str) -> None:
+        from ingest.review.suppressions import lift
+
+        lift(self.folders.database, person)
+        self.enforce_suppressions(wait=True)
+
+    def enforce_suppressions(self, *, wait: bool = False) -> bool:
+        """Replays the last night if the suppression list has changed since, and returns whether it had."""
+        if not self.folders.is_overtaken():
+            return False
+        from ingest.night.suppressing import replay_for_suppressions
+        from ingest.staging.views import send_night
+
+        replay_for_suppressions(self.folders, self.progress, wait)
+        send_night(self.folders)
+        return True
 
     def duplicates(self, kind: str) -> list[Row]:
         """Pairs of production's entities that seem to be one."""
@@ -221,6 +247,7 @@ class Workspace:
         """The metrics over the nights, and the last night's audit, findings by cause, units and feedback sheets."""
         from ingest.stewarding.overview import overview
 
+        self.enforce_suppressions()
         return overview(self.folders)
 
     def validate(self, source: str, record: Mapping[str, object]) -> Row:
@@ -264,6 +291,7 @@ class Workspace:
     def _desk(self) -> AbstractContextManager["Desk"]:
         from ingest.review.desk import open_desk
 
+        self.enforce_suppressions()
         return open_desk(self.folders)
 
     def _revision(self) -> list[object]:

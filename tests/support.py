@@ -199,3 +199,19 @@ class Site:
                 FILTER (isIRI(?x) && STRSTARTS(STR(?x), "{NAMESPACE}")) FILTER NOT EXISTS {{ ?x a ?class }} }}
             UNION {{ ?x vivo:relates ?o FILTER NOT EXISTS {{ ?o vivo:relatedBy ?x }} }}
             UNION {{ ?x vivo:relatedBy ?o FILTER NOT EXISTS {{ ?o vivo:relates ?x }} }}""")
+
+
+class DumpSite(Site):
+    def __init__(self, folder, **feeds):
+        super().__init__(folder, production='kind = "dump"\npath = "production.nt"', **feeds)
+        self.dump = folder / "production.nt"
+        self.dump.touch()
+
+    def load(self, folder="pending"):
+        """What an operator does on VIVO's admin page, and the next backup then shows."""
+        now, add, retract = (
+            set(path.read_text(encoding="utf-8").splitlines(keepends=True))
+            for path in (self.dump, self.folder / folder / "add.nt", self.folder / folder / "retract.nt")
+        )
+        self.dump.write_text("".join(sorted(now - retract | add)), encoding="utf-8")
+        return self

@@ -52,9 +52,13 @@ def dry_run(folders: Folders) -> Iterator[str]:
     settings = folders.site().config.production
     with open_desk(folders) as desk:
         plans = [
-            ({name: run.table(name) for name in SENDING_TABLES}, _sending(run)) for run in folders.runs.unfinished()
+            (
+                {name: run.table(name) for name in SENDING_TABLES},
+                f"{_sending(run)} and change not in ({_forbidden(run)})",
+            )
+            for run in folders.runs.unfinished()
         ]
-        choose_lines(desk.db)
+        choose_lines(desk.db, list(_unsafe(desk)))
         plans.append(({name: f"({query})" for name, query in plan_run(desk.db).items()}, "true"))
         for tables, only in plans:
             for batch in batches(changes_of(desk.db, tables, only), settings.batch_bytes):
@@ -63,6 +67,23 @@ def dry_run(folders: Folders) -> Iterator[str]:
 
 def _sending(run: Run) -> str:
     return f"change in (select change from journal where run = {run.number} and status = 'sending')"
+
+
+def _forbidden(run: Run) -> str:
+    """A query for the changes of an interrupted run that would write of someone who has been suppressed since."""
+    return f"""
+        select change from {run.table("triples")}
+        where adds and (s in (from withheld_nodes) or o in (from withheld_nodes))"""
+
+
+def _unsafe(desk: Desk) -> dict[str, str]:
+    """The approved changes, with the reason, in which a night of release 0.1 has left markup unencoded."""
+    if desk.night.report.get("encodes_text"):
+        return {}
+    changes = desk.db.column("""
+        select distinct change from line_triples join lines using (line) join standing using (line)
+        where status = 'approved' and adds and is_literal(o) and regexp_matches(lexical(o), '<[A-Za-z/!?]|^ftp:')""")
+    return dict.fromkeys(changes, "an earlier release prepared it, and VIVO would take its text for markup")
 
 
 class Applier:
@@ -75,6 +96,7 @@ class Applier:
         for run in self.runs.unfinished():
             self._send(run, resumed=True)
             self.desk.refresh()
+        self.outcome.held |= _unsafe(self.desk)
         self.outcome.held |= choose_lines(self.db, [*self.outcome.held, *self.outcome.refused])
         if not self.db.has("from chosen"):
             return
@@ -118,8 +140,13 @@ class Applier:
                 f"from {run.table('triples')}"
             )
         )
+        forbidden = set(db.column(_forbidden(run))) if resumed else set()
+        changes = changes_of(db, {name: run.table(name) for name in SENDING_TABLES}, only)
         try:
-            sender.send_all(changes_of(db, {name: run.table(name) for name in SENDING_TABLES}, only), resumed)
+            for batch in batches(changes, self.limit):
+                if self.desk.folders.is_overtaken():
+                    raise Unreachable("the suppression list has just changed")
+                sender.send(batch, resumed, forbidden)
         finally:
             journal = self.runs.database.tuples("select change, status, reason from journal where run = ?", run.number)
             self.outcome.written += sum(status == "written" for _, status, _ in journal) - before

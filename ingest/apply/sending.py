@@ -14,6 +14,7 @@ from ingest.tables import Tables, quoted
 from ingest.terms import TYPE
 
 GIVE_UP_AFTER = 5  # changes that fail in a row for no stated fault: then the fault is production's, not theirs
+SUPPRESSED = "it writes of someone who has been suppressed since"
 ENVELOPE = 600  # bytes of a request that are left for the verbs, the graph and the credentials
 
 
@@ -109,13 +110,17 @@ class Sender:
         self.left_out: set[str] = set()
         self.failures = 0
 
-    def send_all(self, changes: Iterator[Change], resumed: bool) -> None:
-        for batch in batches(changes, self.limit):
-            with self.progress.step("applying"):
-                for change in (change for change in batch if change.unspellable):
-                    reason = f"SPARQL cannot name {change.unspellable!r}. Correct it in VIVO, or reject the change"
-                    self._leave_out([change], "refused", reason)
-                self._send(batch, tried=resumed, patient=True)
+    def send(self, batch: list[Change], resumed: bool, forbidden: set[str]) -> None:
+        """A change that is `forbidden` is not finished: unless it has landed whole, it is taken back."""
+        with self.progress.step("applying"):
+            for change in (change for change in batch if change.unspellable):
+                reason = f"SPARQL cannot name {change.unspellable!r}. Correct it in VIVO, or reject the change"
+                self._leave_out([change], "refused", reason)
+            if stopped := [change for change in batch if change.id in forbidden - self.left_out]:
+                for change in self._without_landed(stopped):
+                    self._take_back(change, SUPPRESSED)
+                    self._leave_out([change], "held", SUPPRESSED)
+            self._send([change for change in batch if change.id not in forbidden], tried=resumed, patient=True)
 
     def _send(self, batch: list[Change], tried: bool, patient: bool) -> None:
         """A batch that will not go in is halved until the change at fault stands alone."""

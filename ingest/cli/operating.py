@@ -207,5 +207,7 @@ def take_over(
         print(f"Production has nothing that agrees with {source} and is not already ours.")
     elif confirm:
         print(f"From the next night on these belong to {source}, and go when it drops them.")
+        if any(row["questions"] or row["removals"] for row in rows):
+            print("That night also puts the questions, and proposes the removals.")
     else:
         print(f"pending/take-over.csv lists every value. To make them {source}'s, add --confirm.")

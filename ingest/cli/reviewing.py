@@ -5,11 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from ingest.cli.app import By, Folder, Json, Note, app, print_json, print_table, workspace
+from ingest.cli.app import By, Folder, Json, Note, app, cell, print_json, print_table, workspace
 from ingest.cli.printing import print_change, print_question, print_status, print_why
 from ingest.errors import UsageError
 from ingest.review.filter import Filter
+from ingest.review.status import warnings
 from ingest.words import counted
+from ingest.workspace import Workspace
 
 Ids = Annotated[list[str] | None, Argument(help="Changes, such as c1a2b3c4d5e, or their lines, such as c1a2b3c4d5e.2.")]
 All = Annotated[bool, Option("--all", help="Every pending change. It answers no question.")]
@@ -195,7 +197,7 @@ def suppress(
     by: By = None,
     folder: Folder = None,
 ) -> None:
-    """Keep a person out of VIVO. The next night proposes removing their whole profile.
+    """Keep a person out of VIVO. It holds at once, and the removal of their whole profile is proposed.
 
     Example: vivo-ingest suppress staff:00417 --note "asked on 3 May"
     """
@@ -205,9 +207,24 @@ def suppress(
     if not person:
         print_table(suppressions.listed(site.folders.database))
     elif lift:
-        suppressions.lift(site.folders.database, person)
-        print("Lifted. The next night proposes whatever the sources have.")
-    elif name := site.suppress(person, note=note):
-        print(f"Suppressed {name}. The next night proposes the removal. To see it now: vivo-ingest nightly --replay")
+        site.lift_suppression(person)
+        print("Lifted. Whatever the sources have is proposed again.")
     else:
-        print(f"The last night knew nobody as {person}. It is on the list, and holds if they come. Check the spelling.")
+        name = site.suppress(person, note=note)
+        unknown = (
+            f"The last night knew nobody as {person}. It is on the list, and holds if they come. Check the spelling."
+        )
+        print(f"Suppressed {cell(name)}." if name else unknown)
+        if site.folders.nights.current():
+            _print_removals(site)
+
+
+def _print_removals(site: Workspace) -> None:
+    removals = [change for change in site.changes() if change["type"] == "suppress"]
+    for change in removals:
+        for line in site.show(change["id"])["lines"]:
+            print(f"{change['id']} removes {line['field']}: {cell(line['before'])}")
+    if removals:
+        print("VIVO shows it until you run: vivo-ingest approve --type suppress, then vivo-ingest apply")
+    for warning in warnings(site.status()):
+        print(f"Attention: {cell(warning)}")

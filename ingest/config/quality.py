@@ -11,9 +11,9 @@ from ingest.credentials import is_loopback
 
 Check = Literal[
     "required", "type", "pattern", "range", "allowed", "unique", "reference", "sql", "columns",
-    "placeholder", "number", "future", "order", "repeated", "conflict", "duplicate", "cycle",
+    "placeholder", "markup", "number", "future", "order", "repeated", "conflict", "duplicate", "cycle",
 ]  # fmt: skip
-Normalizer = Literal["name", "title", "phone", "country", "address"]
+Normalizer = Literal["name", "title", "phone", "country", "address", "html"]
 Choice = Literal["trusted", "recent", "all", "none", "ask"]
 Bound = Annotated[str, BeforeValidator(lambda value: value.isoformat() if isinstance(value, datetime.date) else value)]
 Share = Annotated[float, Field(ge=0, le=1)]

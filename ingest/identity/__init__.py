@@ -1,5 +1,7 @@
 """Settles which entity each record and mention is. authors.py then does the same for bylines."""
 
+from collections.abc import Sequence
+
 from ingest.findings import report
 from ingest.identity.keys import hold_reassigned_records
 from ingest.identity.links import link_subjects
@@ -10,7 +12,7 @@ from ingest.tables import Tables
 DOUBTFUL = "record bigint, field varchar, target bigint"
 
 
-def identify(db: Tables, site: Site, rematch: bool = False) -> None:
+def identify(db: Tables, site: Site, rematch: bool = False, held: Sequence[str] = ()) -> None:
     """Reads `records`, `cells`, the accumulators, `ledger`, `answers` and last night's links.
 
     See the modules for its tables.
@@ -37,7 +39,7 @@ def identify(db: Tables, site: Site, rematch: bool = False) -> None:
         select l.*, precedence from links l join subjects using (record)
         where not waiting and entity not in (select entity from gone union all select entity from suppressed)""",
     )
-    _report_unresolved(db)
+    _report_unresolved(db, held)
     hold_reassigned_records(db)
     _find_local_people(db)
 
@@ -83,13 +85,17 @@ def _follow_deletions(db: Tables) -> None:
     )
 
 
-def _report_unresolved(db: Tables) -> None:
+def _report_unresolved(db: Tables, held: Sequence[str]) -> None:
     """Makes `doubtful`: the unresolved references that may stand for a value that we have.
 
     In a list, a key that was unknown from the start stands for nothing, and must not keep the others from changing.
+    The keys of a `held` source may no longer mean what they did, so all of them are in doubt, and none is reported.
     """
     db.make(
-        "unresolved", "from pointers anti join referred using (record, field, n) semi join active_links using (record)"
+        "unresolved",
+        """
+        from pointers anti join referred using (record, field, n) anti join suppressed_pointers using (record, field, n)
+        semi join active_links using (record)""",
     )
     if not db.has("from unresolved"):
         db.load("doubtful", DOUBTFUL)
@@ -101,9 +107,11 @@ def _report_unresolved(db: Tables) -> None:
             case when target in (select record from doubts) then 'it waits for the answer to a question'
                 else 'no such ' || noun || ' is known' end as problem
         from unresolved u join subjects s using (record) join shape_kinds k on k.kind = u.kind
-        where target not in (select record from links) and (record, field, n) not in (
-            select (record, field, n) from cells semi join unresolved using (record)
-            where detail in ('family_name', 'group'))""",
+        where target not in (select record from links) and not list_contains($held::varchar[], source)
+            and (record, field, n) not in (
+                select (record, field, n) from cells semi join unresolved using (record)
+                where detail in ('family_name', 'group'))""",
+        held=list(held),
     )
     db.make(
         "doubtful",
@@ -116,5 +124,7 @@ def _report_unresolved(db: Tables) -> None:
             or (record, field, target) in (select (record, field, target) from last_doubtful)
             or (record in (select record from last_records)
                 and (record, field, key) not in (select (record, field, value) from last_cells
-                    where value is not null))""",
+                    where value is not null))
+            or record in (select record from records where list_contains($held::varchar[], source))""",
+        held=list(held),
     )

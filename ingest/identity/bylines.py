@@ -22,9 +22,12 @@ def gather_bylines(db: Tables, site: Site) -> None:
             min(value) filter (detail = 'suffix') as suffix, bool_or(detail = 'group') as collective,
             min(value) filter (detail = 'orcid') as orcid, min(value) filter (detail = 'email') as email,
             min(value) filter (detail = 'affiliation') as affiliation,
-            min(value) filter (detail = 'guessed_orcid') as guessed_orcid, bool_or(detail = 'cut') as cut
+            min(value) filter (detail = 'guessed_orcid') as guessed_orcid, bool_or(detail = 'cut') as cut,
+            min(value) filter (detail = 'rank')::integer as given_rank, bool_or(detail = 'unranked') as unranked
         from cells join records using (record) join pointing using (kind, field) semi join active_links using (record)
-        where part is not null and detail <> '' group by record, field, n, part, turn""",
+        where part is not null and detail <> '' group by record, field, n, part, turn
+        having not bool_or(  -- a role whose type is refused waits
+            detail = 'type' and value is null and part in (select kind from shape_fields where field = 'type'))""",
     )
     db.make("cut_lists", "select distinct record, kind, cut from items where cut")
     _place_items(db)
@@ -46,14 +49,12 @@ def gather_bylines(db: Tables, site: Site) -> None:
         ranked as (
             select *, place as rank from offered where not with_claims
             union all
-            select *, case
-                when only_claims then row_number() over by_name
-                when chosen then place
-                else max(place) over (partition by owner, kind) + count(*) filter (not chosen) over by_name end
-            from joined window by_name as (partition by owner, kind order by name))
+            -- A claim says that someone is on the list, and not where.
+            select *, if(chosen and not (only_claims and count(*) over (partition by owner, kind) > 1), place, null)
+            from joined)
         select digest(concat_ws('|', owner, kind, name, row_number() over namesakes)) as byline,
-            * exclude (turn, key, place, only_claims, with_claims, chosen)
-        from ranked window namesakes as (partition by name, owner, kind order by turn, n)""",
+            * exclude (turn, key, place, unranked, only_claims, with_claims, chosen)
+        from ranked window namesakes as (partition by name, owner, kind order by turn, n, record)""",
     )
     db.drop("items", "cut_lists")
     _gather_parts(db, site)
@@ -65,24 +66,24 @@ def _place_items(db: Tables) -> None:
         "items",
         """
         with hidden as (
-            select p.record, field, n, entity, min(family_name) as family, arg_min(given_name, family_name) as given
-            from pointers p
-            join links l on l.record = target
-            semi join suppressed using (entity)
-            join names using (entity)
-            group by all),
+            select record, field, n, entity, min(family_name) as family,
+                arg_min(given_name, (family_name, given_name)) as given
+            from suppressed_pointers join names using (entity) group by all),
         placed as (
-            select i.* exclude (cut) replace (
+            select i.* exclude (cut, given_rank) replace (
                     coalesce(i.family, h.family) as family, if(i.family is null, h.given, i.given) as given),
                 l.entity as owner, l.source, l.key, l.precedence, coalesce(r.entity, h.entity) as agent,
-                row_number() over (partition by record, i.kind order by turn, n) as place
+                case
+                    when count(given_rank) over (partition by record, i.kind) > 0 then given_rank
+                    when not unranked then row_number() over (partition by record, i.kind order by turn, n)
+                end as place
             from items i
             join active_links l using (record)
             left join referred r using (record, field, n)
             left join hidden h using (record, field, n))
         from placed
         where agent is not null or family is not null
-        qualify agent is null or row_number() over (partition by record, kind, agent order by place) = 1""",
+        qualify agent is null or row_number() over (partition by record, kind, agent order by turn, n) = 1""",
     )
 
 
@@ -98,15 +99,15 @@ def _choose_lists(db: Tables) -> None:
         with counted as (
             select owner, kind, record, precedence, source, key, count(*) as length,
                 bool_and(coalesce(agent, orcid) is not null and family is not null) as identified,
-                count(cut) > 0 as is_cut
+                count(cut) > 0 as is_cut, bool_and(unranked) as is_unranked
             from items left join cut_lists using (record, kind) group by all),
         lists as (
             select *, length = 1 and identified and not is_cut as is_claim,
                 is_cut and length < max(length) over (partition by owner, kind) as is_outdone
             from counted)
-        select owner, kind, arg_min(record, (is_claim, is_outdone, precedence, source, key)) as record,
+        select owner, kind, arg_min(record, (is_claim, is_outdone, is_unranked, precedence, source, key)) as record,
             bool_and(is_claim) as only_claims,
-            case when arg_min(is_claim or is_cut, (is_claim, is_outdone, precedence, source, key))
+            case when arg_min(is_claim or is_cut, (is_claim, is_outdone, is_unranked, precedence, source, key))
                 then list(record) filter (is_claim) end as claims
         from lists group by owner, kind""",
     )

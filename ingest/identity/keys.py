@@ -2,6 +2,7 @@
 
 from ingest.shapes.model import Kind
 from ingest.site import Site
+from ingest.sources.shared_keys import MIXED
 from ingest.tables import Tables, quoted
 
 RELEASED = "record bigint, entity varchar"
@@ -95,3 +96,13 @@ def hold_reassigned_records(db: Tables) -> None:
         update links set waiting = true where entity in (from anchored) and record in (
             select record from unresolved where field = 'person' and target not in (select record from last_links))""")
     db.run("delete from active_links where record in (select record from links where waiting)")
+
+
+def hold_mixed_keys(db: Tables, kind: Kind) -> None:
+    """While a source lists two things under one key, what refers to that key may mean either, and waits too."""
+    db.run(
+        f"""
+        update links set waiting = true where kind = $kind and (source, key) in (
+            select (source, key) from findings where rule = '{MIXED}' and kind = $kind)""",
+        kind=kind.name,
+    )

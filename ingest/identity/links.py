@@ -7,8 +7,10 @@ IRI.
 from ingest.findings import report
 from ingest.identity import keys, people
 from ingest.identity.batches import Batch, add_links
+from ingest.identity.suppressed import SUPPRESSED_POINTERS
 from ingest.shapes.model import Kind
 from ingest.site import Site
+from ingest.sources.shared_keys import MIXED
 from ingest.tables import Tables
 
 # A `waiting` link is in question: its record says nothing new until a curator has answered.
@@ -47,6 +49,8 @@ def link_subjects(db: Tables, site: Site, rematch: bool) -> None:
     db.load("doubts", DOUBTS)
     db.load("withheld", "record bigint, field varchar")
     db.make("suppressed", "from last_suppressed where suppression in (select id from suppressions)")
+    db.load("silenced", "record bigint")
+    db.load("suppressed_pointers", SUPPRESSED_POINTERS)
     db.make("anchored", "select entity from entities union select entity from ledger where field = 'exists'")
     db.make("forbidden", "select subject as id, target as match from answers where answer = 'different'")
     db.make("released", "from last_released")
@@ -54,11 +58,14 @@ def link_subjects(db: Tables, site: Site, rematch: bool) -> None:
     keys.find_lapsed_records(db, site)
     db.run(f"create or replace view referred as {REFERRED}")
     present = db.column("select distinct kind from subjects")
+    mixed = db.column(f"select distinct kind from findings where rule = '{MIXED}'")
     for kind in site.shapes.whole_kinds:
         if kind.name in present:
             _link_kind(db, site, kind, rematch)
         if kind.name == "people":
             people.check_people(db)
+        if kind.name in mixed:
+            keys.hold_mixed_keys(db, kind)
 
 
 def _link_kind(db: Tables, site: Site, kind: Kind, rematch: bool) -> None:
@@ -81,7 +88,7 @@ def _take_subjects(db: Tables, kind: Kind) -> None:
     db.make(
         "todo",
         """
-        with own as (from subjects where kind = $kind),
+        with own as (from subjects anti join silenced using (record) where kind = $kind),
         prints as (
             select record, bit_xor(digest(field || value)) as fingerprint from subject_cells
             semi join own using (record)
@@ -137,7 +144,10 @@ def _keep_links(db: Tables, kind: Kind, rematch: bool) -> None:
 
 
 def _reject_incomplete(db: Tables, kind: Kind) -> None:
-    """A new entity needs every value that its shape requires. A record that adds to an existing one does not."""
+    """A new entity needs every value that its shape requires. A record that adds to an existing one does not.
+
+    It needs a type too if the one given was refused, since the default would say something else.
+    """
     db.make("unborn", "from links anti join anchored using (entity) where kind = $kind", kind=kind.name)
     if not db.has("from unborn"):
         return
@@ -150,15 +160,19 @@ def _reject_incomplete(db: Tables, kind: Kind) -> None:
             select unborn.entity, field from unborn join referred using (record))
         select record, arg_min(field, turn) as field
         from unborn join shape_fields using (kind) anti join given using (entity, field)
-        where required and derive is null and field <> 'exists' group by record""",
+        where derive is null and field <> 'exists' and (required or (field = 'type' and entity in (
+            select entity from unborn semi join (from cells where field = 'type' and value is null) using (record))))
+        group by record""",
     )
     report(
         db,
         """
         select 'rejected' as level, source, s.kind, s.key, place, field, p.key as value, inputs as records, case
+            when field = 'type' then 'its type was refused, so it waits'
             when p.key is null then 'it has no ' || replace(field, '_', ' ')
             when target in (select record from doubts) then 'its ' || field || ' waits for the answer to a question'
             else 'its ' || field || ' is not known' end as problem
         from lacking join subjects s using (record) left join pointers p using (record, field) where not weak""",
     )
+    db.run("insert into silenced select record from lacking semi join suppressed_pointers using (record, field)")
     db.run("delete from links where record in (select record from lacking)")

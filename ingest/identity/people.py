@@ -1,12 +1,12 @@
-"""What is special about people: suppression, keys that pass to someone else, and ORCID iDs claimed twice."""
+"""What is special about people: keys that pass to someone else, and ORCID iDs claimed twice."""
 
 from ingest.findings import report
+from ingest.identity.suppressed import find_suppressed
 from ingest.tables import Tables
 
 # Every name that a person has had.
 # Identifiers are remembered only for the suppressed, who have no profile to hold them.
 NAMES = "entity varchar, given_name varchar, middle_name varchar, family_name varchar, email varchar, orcid varchar"
-SUPPRESSED = "suppression bigint, entity varchar"
 
 
 def check_people(db: Tables) -> None:
@@ -18,7 +18,7 @@ def check_people(db: Tables) -> None:
         on field in ('given_name', 'middle_name', 'family_name', 'email', 'orcid') using min(value) group by record""",
     )
     _question_reused_keys(db)
-    _find_suppressed(db)
+    find_suppressed(db)
     _question_shared_orcids(db)
     _remember_names(db)
 
@@ -57,38 +57,6 @@ def _question_reused_keys(db: Tables) -> None:
     )
     db.run("insert into doubts select record, 'reused', entity, null, null from reused")
     db.run("update links set waiting = true where record in (select record from reused)")
-
-
-def _find_suppressed(db: Tables) -> None:
-    """A key that is in question names nobody yet, so it suppresses nobody until the question is answered."""
-    db.make(
-        "suppressed",
-        """
-        with keys as (from links union all by name from last_links anti join links using (record)),
-        marks as (
-            select entity, 'key' as type, source || ':' || key as value from keys where kind = 'people' and not waiting
-            union all select entity, 'orcid', orcid from links join staff using (record) where not waiting
-            union all select iri, 'orcid', orcid from rows_people)
-        select id as suppression, entity from suppressions join marks using (type, value)
-        union select id, value from suppressions where type = 'iri'
-        union from suppressed""",
-    )
-    db.make(
-        "silenced",
-        """
-        select record from links semi join suppressed using (entity)
-        union
-        select record from subjects join staff using (record)
-        join suppressions on value in (source || ':' || key, orcid)
-        where record not in (select record from doubts where type = 'reused')""",
-    )
-    db.run("delete from doubts where record in (from silenced)")
-    report(
-        db,
-        """
-        select 'skipped' as level, source, kind, key, place, inputs as records, 'the person is suppressed' as problem
-        from subjects semi join silenced using (record)""",
-    )
 
 
 def _question_shared_orcids(db: Tables) -> None:

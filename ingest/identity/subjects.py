@@ -5,8 +5,12 @@ from ingest.shapes.inputs import inputs_of
 from ingest.site import Site
 from ingest.sources.feed import kind_of
 from ingest.tables import Tables
+from ingest.terms import VIVO
 
 BIBO = "http://purl.org/ontology/bibo/"
+# University sorts after School, and so wins among a mention's details.
+SCHOOL_BY_NAME = f"""if(
+    mention_type = '{VIVO}School' and regexp_matches(value, '(?i)uni[vw]er[sz]'), '{VIVO}University', null)"""
 
 
 def referred_sources(db: Tables, site: Site, name: str, kind: str, field: str) -> list[str]:
@@ -101,17 +105,19 @@ def _find_mentions(db: Tables) -> None:
         select c.record, c.field, c.n, target_kind as kind, detail, value
         from cells c join records r using (record) join pointing g using (kind, field)
         anti join pointers using (record, field, n)
+        anti join (from cells where detail = 'type' and value is null) using (record, field, n)
         where detail not in ('', 'id') and value is not null and not (part is not null and target_kind = 'people')""",
     )
     db.run(f"""
         insert into mentioned
-        select distinct record, m.field, n, m.kind, 'type', coalesce(mention_type, container)
+        select record, m.field, n, m.kind, 'type', max(coalesce({SCHOOL_BY_NAME}, mention_type, container))
         from mentioned m join records r using (record) join pointing g on g.kind = r.kind and g.field = m.field
         left join (
             select record, '{BIBO}Book' as container from cells
             where field = 'type' and value in ('{BIBO}Chapter', '{BIBO}BookSection')) on_shelf using (record)
         where part is null and (mention_type is not null or (m.field = 'venue' and container is not null))
-            and (record, m.field, n) not in (select (record, field, n) from mentioned where detail = 'type')""")
+            and (record, m.field, n) not in (select (record, field, n) from mentioned where detail = 'type')
+        group by all""")
     db.make(
         "mentions",
         """

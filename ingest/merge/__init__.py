@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from ingest.findings import report
+from ingest.merge.absences import bar_unconfirmed, find_absences
 from ingest.merge.claims import find_wanted
 from ingest.merge.departures import settle_departures
 from ingest.merge.duplicates import add_merge_edits, add_merge_triples
 from ingest.merge.ledger import record_agreements
 from ingest.merge.lines import find_needs, make_edits, make_lines
 from ingest.merge.outcomes import compare
+from ingest.merge.repairs import find_repairs, propose_repairs
 from ingest.merge.suppression import add_suppression_edits, add_suppression_triples
 from ingest.merge.undo import add_undo_lines
 from ingest.rdf.neighbourhood import fetch
@@ -18,19 +19,23 @@ from ingest.state.runs import Run
 from ingest.tables import Tables
 
 
-def merge(db: Tables, site: Site, undo: Sequence[Run] = ()) -> None:
+def merge(db: Tables, site: Site, undo: Sequence[Run] = (), dump: str | None = None) -> None:
     """Makes `slots`, `edits`, `lines`, `line_triples`, `needs`, `next_ledger` and `barred`.
 
-    `barred` lists the lines that cannot be applied.
+    `barred` lists the lines that cannot be applied. `dump` is when tonight's dump was written, if there is one.
     """
     find_wanted(db)
+    find_repairs(db)
     compare(db, site)
+    find_absences(db, dump)
     _fetch_surroundings(db)
     settle_departures(db)
+    propose_repairs(db)
     make_edits(db)
     _waive_answered_conflicts(db)
     record_agreements(db)
     db.load("barred", "line bigint")
+    bar_unconfirmed(db)
     add_merge_edits(db)
     add_suppression_edits(db, site)
     db.run("create or replace view writable as from edits anti join barred using (line)")
@@ -49,7 +54,9 @@ def _fetch_surroundings(db: Tables) -> None:
     fetch(
         db,
         """
-        with open as (from slots where outcome <> 'keep' or (field = 'exists' and w is null)),
+        with open as (
+            from slots
+            where outcome <> 'keep' or (field = 'exists' and w is null) or entity in (select entity from repairs)),
         pointing as (from shape_fields where type = 'reference' or object_class is not null)
         select unnest([entity, owner]) from open
         union all select node from nodes semi join open using (entity)
@@ -73,7 +80,7 @@ def _waive_answered_conflicts(db: Tables) -> None:
 
 
 def _find_unreachable_lines(db: Tables, graph: str) -> None:
-    """Deleting from another graph, or deleting a blank node, would silently do nothing."""
+    """Makes `out_of_reach`. Deleting from another graph, or deleting a blank node, would silently do nothing."""
     db.make(
         "out_of_reach",
         """
@@ -86,13 +93,6 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
     )
     if not db.has("from out_of_reach"):
         return
-    report(
-        db,
-        """
-        select 'unreachable' as level, source, kind, entity as key, unit as field,
-            'cannot be retracted: ' || reason as problem
-        from out_of_reach join lines using (line) where not asks""",
-    )
     # What can be removed of a suppressed profile still is.
     db.run(
         """
@@ -103,4 +103,6 @@ def _find_unreachable_lines(db: Tables, graph: str) -> None:
                 or (s, p, o) not in (select (s, p, o) from triples where g in ('', $graph)))""",
         graph=graph,
     )
-    db.run("insert into barred select line from out_of_reach join lines using (line) where unit <> 'suppress'")
+    db.run("""
+        insert into barred select line from out_of_reach join lines using (line)
+        where unit <> 'suppress' or line not in (select line from line_triples where not adds)""")

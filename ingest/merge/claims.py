@@ -1,6 +1,7 @@
 """What each source says of each entity, and which of it is wanted tonight."""
 
 from ingest.merge.derived import derive_values
+from ingest.merge.repairs import clean_kept_values, recognize_own_literals
 from ingest.quality.choosing import settle_disagreements
 from ingest.sql import repeats
 from ingest.tables import Tables
@@ -18,10 +19,14 @@ def find_wanted(db: Tables) -> None:
     _claim_for_parts(db)
     _keep_unknown_values(db)
     db.run("delete from claims where owner in (select entity from gone) or entity in (select entity from gone)")
+    if db.has("from suppressed"):
+        db.run("delete from claims where value in (select entity from suppressed)")
     settle_disagreements(db)
     _add_defaults(db)
     _choose(db)
     db.drop("claims")
+    clean_kept_values(db)
+    recognize_own_literals(db)
     derive_values(db)
 
 
@@ -97,12 +102,19 @@ def _add_defaults(db: Tables) -> None:
     base = "field = 'type' and (kind, value) in (select (kind, base) from shape_kinds where base is not null)"
     db.run(f"""
         insert into claims
-        select distinct kind, entity, owner, f.field, fallback, null, {DERIVED}, true, ''
+        with substitutes as (
+            select f.kind, entity, f.field,
+                arg_min(coalesce(name, value), (c.field = 'type', precedence, value)) as value
+            from (select kind, field, unnest(default_from) as other from shape_fields) f
+            join claims c on c.kind = f.kind and c.field = other
+            left join term_names on term = value group by all)
+        select distinct c.kind, c.entity, owner, f.field, coalesce(s.value, fallback), null, {DERIVED}, true, ''
         from claims c join shape_fields f using (kind)
+        left join substitutes s on s.kind = c.kind and s.entity = c.entity and s.field = f.field
         where c.field = 'exists' and fallback is not null
-            and (entity not in (select entity from entities)
-                or entity in (select entity from ledger where field = 'exists' and written))
-            and (entity, f.field) not in (select (entity, field) from claims where field = 'type')""")
+            and (c.entity not in (select entity from entities)
+                or c.entity in (select entity from ledger where field = 'exists' and written))
+            and (c.entity, f.field) not in (select (entity, field) from claims where field = 'type')""")
     db.run(f"delete from claims where {base}")
 
 

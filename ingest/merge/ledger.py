@@ -28,7 +28,8 @@ def record_agreements(db: Tables) -> None:
         select l.* replace (if(m.entity is null, l.source, m.source) as source)
         from ledger l left join moved m using (kind, entity, field, value)
         where coalesce(outcome not in ('found', 'forget'), true)
-            and not (entity <> owner and entity in (select entity from gone except select part from credits))
+            and not (entity <> owner and entity in (
+                select entity from gone except select part from credits except select entity from unconfirmed))
         union all
         select kind, entity, owner, field, w, source, false, null from moves where outcome = 'found'""",
     )
@@ -91,22 +92,3 @@ def forget_entities(db: Tables, entities: str) -> None:
         where entity not in (from named union from deleted_along)
             and owner not in (from named) and value not in (from named)""",
     )
-
-
-def take_over(db: Tables, source: str) -> None:
-    """Counts as written by us the values that a source was found to agree with."""
-    db.make(
-        "ledger",
-        f"""
-        select l.* replace (coalesce(shown, value) as value, written or shown is not null as written)
-        from ledger l left join ({found_values("ledger", "facts")}) using (kind, entity, field, value)""",
-        source=source,
-    )
-
-
-def found_values(ledger: str, facts: str) -> str:
-    """A query for the bases that $source only found, with the agreeing value that production has `shown`."""
-    return f"""
-        select kind, entity, field, l.value, min(f.value) as shown
-        from {ledger} l join {facts} f using (kind, entity, field) join shape_fields using (kind, field)
-        where source = $source and not written and not abroad and agree(type, l.value, f.value) group by all"""

@@ -1,5 +1,6 @@
 """The three-way comparison of B (the ledger's base), W (wanted tonight) and P (production now)."""
 
+from ingest.merge.taking_over import ask_about_unexplained
 from ingest.quality.choosing import ask_about_disagreements
 from ingest.rdf.neighbourhood import fetch
 from ingest.shapes.inputs import COMPOSITES, inputs_of
@@ -41,11 +42,14 @@ def compare(db: Tables, site: Site) -> None:
     """Makes `slots`: B, W, P and an `outcome` for each field, or item of a field, of every unsettled entity."""
     _find_unsettled(db)
     _fill_slots(db)
+    _keep_cards_of_the_suppressed(db)
     _switch_between_card_and_profile(db)
     _let_labels_follow(db)
     db.run("""
         update slots set outcome = 'keep'
         where weak and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))""")
+    _ask_about_blanked_dates(db)
+    ask_about_unexplained(db)
     _apply_authority(db, site)
     _ask_about_confirmed_ids(db)
     ask_about_disagreements(db)
@@ -63,7 +67,9 @@ def _find_unsettled(db: Tables) -> None:
             where w.owner is null or b.owner is null or w.source is distinct from b.source
             union all
             select kind, entity, owner
-            from ledger anti join (from facts where not abroad) using (kind, entity, field, value))
+            from ledger anti join (from facts where not abroad) using (kind, entity, field, value)
+            union all
+            select kind, entity, owner from ledger semi join repairs using (kind, entity, field))
         from (select kind, entity, max(owner) as owner from differing group by all)
         anti join gone using (kind, entity)
         anti join (from ledger where owner in (select entity from gone)) using (kind, entity)""",
@@ -96,7 +102,7 @@ def _fill_slots(db: Tables) -> None:
         joined as (
             select kind, entity, coalesce(w.owner, b.owner, p.owner) as owner, field, item, w, b,
                 coalesce(written, false) as written, source, base_source, coalesce(weak, false) as weak,
-                type, many, grp, stands_in, lasting, required, derive,
+                type, many, grp, stands_in, lasting, required, derive, blanked,
                 coalesce(if(twin is not null and not coalesce(written, false), twin, null), ps, []) as ps
             from w full join b using (kind, entity, field, item) full join p using (kind, entity, field, item)
             left join (select distinct * from elsewhere) using (kind, entity, field, item)
@@ -113,6 +119,15 @@ def _fill_slots(db: Tables) -> None:
     )
     if db.has("from slots where outcome is null"):
         db.run(f"update slots set outcome = {FINER_OUTCOME} where outcome is null")
+
+
+def _keep_cards_of_the_suppressed(db: Tables) -> None:
+    """The name that a suppression left on a byline has no source to want it. It stays for as long as the byline."""
+    db.run("""
+        update slots set outcome = 'keep'
+        where outcome = 'remove' and stands_in and base_source is null and entity not in (
+            select entity from slots where field = 'exists' and outcome = 'remove'
+            union all select entity from wanted where field = 'family_name' and entity <> owner)""")
 
 
 def _switch_between_card_and_profile(db: Tables) -> None:
@@ -134,6 +149,15 @@ def _let_labels_follow(db: Tables) -> None:
         where type = 'label' and outcome in ('replace', 'conflict') and entity not in (
             select entity from slots
             where grp = 'name' and type <> 'label' and outcome in ('add', 'replace', 'remove', 'conflict'))""")
+
+
+def _ask_about_blanked_dates(db: Tables) -> None:
+    """Saving a role's form in VIVO wipes all its dates, so their loss need not be anyone's wish."""
+    db.run("""
+        update slots set outcome = 'conflict'
+        where blanked and outcome = 'edited' and entity not in (
+            select entity from facts semi join (from shape_fields where blanked) using (kind, field)
+            where value is not null)""")
 
 
 def _apply_authority(db: Tables, site: Site) -> None:

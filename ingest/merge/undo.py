@@ -69,9 +69,10 @@ def _drop_lines_overtaken(db: Tables) -> None:
             select line from left_there
             where not list_has_all(ps, came) or if(many, list_has_any(ps, went), len(ps) > len(came)))""")
     db.run("""
+        with withheld_nodes as (select entity from suppressed union all select node from doomed)
         delete from undoing where line in (
             select line from reversed
-            where adds and (s in (select entity from suppressed) or o in (select entity from suppressed)))""")
+            where s in (from withheld_nodes) or o in (from withheld_nodes))""")
     # An ORCID iD that its holder has confirmed since is theirs.
     db.run(f"""
         delete from undoing where line in (

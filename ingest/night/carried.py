@@ -8,15 +8,19 @@ from ingest.identity.authors import AUTHOR_LINKS
 from ingest.identity.bylines import VETOES
 from ingest.identity.keys import RELEASED
 from ingest.identity.links import LINKS, LINKS_TO_KEEP
-from ingest.identity.people import NAMES, SUPPRESSED
+from ingest.identity.people import NAMES
+from ingest.identity.suppressed import SUPPRESSED
 from ingest.layers import save_changes
+from ingest.merge.absences import ABSENT
 from ingest.merge.ledger import LEDGER
 from ingest.merge.lines import EDITS
+from ingest.merge.suppression import SUPPRESSED_NODES, SUPPRESSED_TRIPLES
+from ingest.merge.taking_over import STILL_UNEXPLAINED, UNEXPLAINED
 from ingest.night.catching_up import FOLDED
 from ingest.quality.intake import CELLS, RECORDS
 from ingest.review.standing import DECIDED
 from ingest.sql import parquet
-from ingest.state.nights import Night
+from ingest.state.nights import Night, attach_empty
 from ingest.tables import Tables
 
 LINES = (
@@ -41,6 +45,11 @@ CARRIED = {
     "vetoes": (VETOES, "from vetoes"),
     "doubtful": (DOUBTFUL, "from doubtful"),
     "suppressed": (SUPPRESSED, "from suppressed"),
+    "suppressed_nodes": (SUPPRESSED_NODES, "select distinct person, node from doomed"),
+    "suppressed_triples": (SUPPRESSED_TRIPLES, "select distinct s, p, o from suppressed_triples"),
+    "absent": (ABSENT, "from absent"),
+    "unexplained": (UNEXPLAINED, f"select distinct * from ({STILL_UNEXPLAINED})"),
+    "barred": ("line bigint", "select distinct line from barred"),
     "moved_links": ("record bigint, former varchar", "from moved_links"),
     "restored": ("entity varchar", "from restored"),
     "ledger": (LEDGER, "from next_ledger"),
@@ -63,7 +72,7 @@ REPLACED = {
     "author_links": "from awake",
 }
 # Only reviewing and applying read these.
-PENDING = ("changes", "line_triples", "needs", "barred", "questions", "watches", "watched")
+PENDING = ("changes", "line_triples", "needs", "questions", "watches", "watched")
 # After a first night these fill the memory that the pending files and staging need.
 BULKY = ("edits", "line_triples")
 USED_UP = ("credits", "parts", "author_links", "ledger", "next_ledger", "slots", "labels", "nodes")
@@ -71,11 +80,11 @@ USED_UP = ("credits", "parts", "author_links", "ledger", "next_ledger", "slots",
 
 def load_last_night(db: Tables, night: Night | None) -> None:
     """Makes a view `last_NAME` of each carried table."""
-    if night:
-        night.attach(db, CARRIED, prefix="last_")
-        return
     for name, (schema, _) in CARRIED.items():
-        db.run(f"create table no_{name} ({schema}); create view last_{name} as from no_{name}")
+        if night:
+            night.attach_or_empty(db, name, schema, prefix="last_")
+        else:
+            attach_empty(db, name, schema, prefix="last_")
 
 
 def save_night(db: Tables, folder: Path, last: Night | None) -> None:

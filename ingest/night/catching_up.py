@@ -25,6 +25,7 @@ class Snapshot:
     fingerprint: str
     triples: int
     expected: int = 0
+    written: str = ""  # the date of a dump's file
 
 
 def date_snapshot(taken: Taken, last: Snapshot | None, from_file: bool) -> tuple[str, str]:
@@ -88,7 +89,8 @@ def _shown(edits: str) -> str:
         with e as not materialized ({edits}),
         shown as not materialized (from facts where not abroad and value is not null),
         now as (
-            select kind, entity, field, list(value) as ps
+            -- What release 0.1 wrote is known by its very text.
+            select kind, entity, field, list(value) || list(lexical(term)) filter (is_literal(term)) as ps
             from shown semi join (from e where old <> []) using (kind, entity, field) group by all),
         compared as (
             select e.*, coalesce(ps, []) as ps,
@@ -111,7 +113,8 @@ def confirm_exports(db: Tables, runs: list[Run]) -> None:
     )
     for run in (run for run in runs if run.number in exported):
         _wake_for(db, _edits_of(run, "(from journal where status = 'exported')"))
-        done = f"select change from ({_shown(_awake_edits_of(run, 'journal'))}) where done"
+        # A repair leaves the value as it was. If it is lost, it is simply proposed again.
+        done = f"select change from ({_shown(_awake_edits_of(run, 'journal'))}) where done or old = [new]"
         db.run(f"""
             update journal set status = if(change in ({done}), 'written', 'lost')
             where run = {run.number} and status = 'exported'

@@ -7,14 +7,16 @@ from typing import Any
 from ingest.errors import UsageError, suggestion
 from ingest.fingerprints import fingerprint
 from ingest.folders import Folders
+from ingest.identity.suppressed import withhold_findings
 from ingest.merge.undo import undo_lines
 from ingest.merge.watches import find_watches
-from ingest.night import catching_up, stopping
+from ingest.night import catching_up, stopping, withholding
 from ingest.night.carried import load_last_night, save_night
 from ingest.night.catching_up import Snapshot
 from ingest.night.feeds import Feeds, count_records, with_source_renamed
 from ingest.night.planning import plan
 from ingest.night.resting import FOR_TOMORROW, Resting
+from ingest.production.base import LastSeen, Taken
 from ingest.production.mirror import drop_old_mirrors
 from ingest.production.mirroring import Mirroring
 from ingest.progress import Progress
@@ -44,17 +46,18 @@ class Options:
     restored: bool = False
     rematch: bool = False
     replay: bool = False
+    offline: bool = False  # production is taken to be as last seen, with the runs since
 
 
 def run_night(folders: Folders, options: Options, progress: Progress) -> dict[str, Any]:
-    """Returns the counts of what is pending."""
+    """Hold the workspace's lock. Returns the counts of what is pending."""
     site = folders.site()
     choices = [*site.config.sources, *site.config.retired, PRODUCTION]
     for name in options.accept:
         if name not in choices:
             raise UsageError(f'--accept: there is no source "{name}". {suggestion(name, choices)}')
     progress.expect(STEPS)
-    with folders.locked(), folders.tables() as db, chosen_engine(db, site.config, folders):
+    with folders.tables() as db, chosen_engine(db, site.config, folders):
         return Tonight(folders, site, db, options, progress).run()
 
 
@@ -93,14 +96,16 @@ class Tonight:
             rematch=options.rematch,
             accept=options.accept,
             undo=self.undo,
+            dump=snapshot.written or None,
         )
         with step("putting it into words"):
             self.mirroring.mirror.add(db, FOR_TOMORROW)
-            count_records(db, sources)
             feeds.report_dropped_ids(db)
             standing.carry_verdicts(db)
             describe_lines(db)
             gather_questions(db)
+            withholding.strike_from_reasons(withhold_findings(db), sources)
+            count_records(db, sources)
             find_watches(db)
             db.load("applied", "line bigint")
             standing.find_standing(db)
@@ -108,6 +113,7 @@ class Tonight:
         history.keep(db, self.folders, self.site, counts["night"], sources)
         if not options.replay:
             feeds.mark_consumed(sources)
+        withholding.strike_from_exports(db, self.folders)
         self._tidy_up()
         return counts
 
@@ -125,13 +131,17 @@ class Tonight:
     def _take_snapshot(self) -> Snapshot:
         db, settings = self.db, self.site.config.production
         last = Snapshot(**self.last_report["snapshot"]) if self.last else None
-        taken = self.mirroring.compare()
+        last_seen = LastSeen(Taken(last.written or last.taken, last.fingerprint)) if last else None
+        taken = self.mirroring.compare(last_seen if self.options.offline else None)
         earliest, at = catching_up.date_snapshot(taken, last, from_file=settings.path is not None)
         catching_up.bring_forward(db, self.runs, at if self.options.restored else earliest, at)
-        snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements())
+        written = taken.at if settings.path else ""
+        cut_off = stopping.count_missing_tail(db, self.last, self.runs) if written else 0
+        snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements(), written=written)
         if not self.options.restored and PRODUCTION not in self.options.accept:
             stopping.check_size(snapshot.triples, last)
             stopping.check_dump_is_whole(db, self.mirroring.emptied)
+            stopping.check_tail(cut_off)
             if self.runs or db.has("from last_ledger"):
                 stopping.check_language_kept(self.last_report.get("language", ""), self.site.config.language)
         return snapshot
@@ -202,6 +212,10 @@ class Tonight:
                 "looked_at": db.value("select count(*) from awake"),
                 "undoing": [run.number for run in self.undo if db.has(undo_lines(run))],
                 "unfinished": [run.number for run in folders.runs.unfinished()],
+                "encodes_text": True,
+                "unconfirmed": db.value("select count(*) from unconfirmed"),
+                "suppressions": db.column("select id from suppressions order by id"),
+                **withholding.marks(db),
             }
             counts = tally(db, number, report)
             files.prepare(db, counts)

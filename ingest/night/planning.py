@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ingest.identity import identify
 from ingest.identity.authors import credit_bylines
 from ingest.merge import merge
-from ingest.merge.guards import Excess, find_excesses
+from ingest.merge.guards import Excess, bar_held_sources, find_excesses
 from ingest.night.resting import Resting
 from ingest.progress import Progress
 from ingest.quality.intake import hold_source
@@ -25,17 +25,18 @@ def plan(
     rematch: bool = False,
     accept: Sequence[str] = (),
     undo: Sequence[Run] = (),
+    dump: str | None = None,
 ) -> None:
     """Plans again whenever a guard puts a source back to its last good state."""
     db.make("reading_findings", "from findings")
     while True:
         with progress.step("matching"):
-            identify(db, site, rematch)
+            identify(db, site, rematch, _held(reports))
             if resting:
                 resting.wake_the_changed()
             credit_bylines(db, site, rematch)
         with progress.step("comparing"):
-            merge(db, site, undo)
+            merge(db, site, undo, dump)
             excesses = find_excesses(db, site.config, list(accept))
         changed = [excess for excess in excesses if _has_changed(db, excess.source)]
         if not changed:
@@ -52,6 +53,11 @@ def plan(
             name=excess.source,
         )
         _hold(reports, excess)
+    bar_held_sources(db, _held(reports))
+
+
+def _held(reports: dict[str, SourceReport]) -> list[str]:
+    return [name for name, report in reports.items() if report.held]
 
 
 def _hold(reports: dict[str, SourceReport], excess: Excess) -> None:

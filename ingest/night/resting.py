@@ -16,8 +16,7 @@ CLAIM_PRINTS = """
         union all select record, hash(field, n, quick_hash(entity)) from referred
         union all select record, hash(field, target) from doubtful
         union all select record, hash(field) from withheld
-        union all select p.record, hash(field, n, quick_hash(entity))
-            from pointers p join (from links semi join suppressed using (entity)) l on l.record = target)
+        union all select record, hash(field, n, quick_hash(entity)) from suppressed_pointers)
     select entity, sum(hash(record, part) >> 24)::bigint as print from said join links using (record) group by entity"""
 # All that pairing a byline with its node asks about a person or an organisation.
 NAME_PRINTS = """
@@ -38,6 +37,7 @@ RESTLESS = """
     union select owner from edits
     union select owner from unwanted
     union select owner from gone
+    union select owner from absent
     union select owner from author_links where candidates is not null
     union select owner from owned where entity in (select entity from owned group by entity having count(*) > 1)"""
 FOR_TOMORROW = {"restless": RESTLESS, "claim_prints": "from claim_prints", "name_prints": "from name_prints"}
@@ -92,6 +92,7 @@ class Resting:
         """A suppression or a merge follows links wherever they lead. So may an answer whose person has just come."""
         return self.db.has("""
             select entity from suppressed semi join entities using (entity)
+            union all select person from last_suppressed_nodes
             union all select entity from suppressed semi join renamed_agents using (entity)
             union all select entity from (from suppressed except from last_suppressed)
             union all select entity from (from last_suppressed except from suppressed)

@@ -1,12 +1,17 @@
 """Stops a night whose snapshot would make it propose far too much."""
 
 from ingest.errors import IngestError, UsageError
-from ingest.night.catching_up import Snapshot
+from ingest.night.catching_up import OFFERED_NIGHTS, Snapshot
+from ingest.production.comparing import TAIL_LINES
+from ingest.state.nights import Night
+from ingest.state.runs import Run
 from ingest.tables import Tables
 from ingest.terms import LABEL
+from ingest.words import counted
 
 SHRINK_SHARE, SHRINK_TRIPLES = 0.2, 100
 MOST_DANGLING = 10
+LONGEST_TAIL = 50  # lines; more than one deletion by hand takes from the end of a dump
 
 
 def check_language_kept(before: str, now: str) -> None:
@@ -59,4 +64,36 @@ def check_dump_is_whole(db: Tables, emptied: int) -> None:
             f"{dangling:,} nodes, such as {example}, have lost all their triples since the last dump but are still "
             "linked to. The dump may be cut off or lack a piece, so nothing was changed. Make a new one. "
             "If they really were deleted, run: vivo-ingest nightly --accept production"
+        )
+
+
+def count_missing_tail(db: Tables, last: Night | None, runs: list[Run]) -> int:
+    """How many of its last lines the previous dump has lost, if that is plainly a cut, and else 0.
+
+    It is if they are many, or all that is missing. A line that has only another value now, or that we asked to have
+    retracted, is not lost. Blank nodes are named anew in each dump, and tell nothing.
+    """
+    if not last or not db.has("from last_tail semi join went using (id)"):
+        return 0
+    recent = [run.table("triples") for run in runs if run.night > last.number - OFFERED_NIGHTS]
+    ours = " union all ".join(f"select s, p, o from {t} where not adds" for t in [last.table("line_triples"), *recent])
+    lost, went = db.tuples(f"""
+        with ending as (
+            select from_end, id in (select id from went) and (s, p) not in (select (s, p) from came)
+                and (s, p, o) not in (select (s, p, o) from ({ours})) as lost
+            from last_tail join last_quads using (id) where not (starts_with(s, '_:') or starts_with(o, '_:')))
+        select count(*), (
+            select count(*) from last_quads semi join went using (id)
+            where not (starts_with(s, '_:') or starts_with(o, '_:')) and (s, p) not in (select (s, p) from came)
+                and (s, p, o) not in (select (s, p, o) from ({ours})))
+        from ending where lost and from_end <= all (select from_end from ending where not lost)""")[0]
+    return int(lost) if lost == went or lost > LONGEST_TAIL else 0
+
+
+def check_tail(missing: int) -> None:
+    if missing:
+        raise IngestError(
+            f"The dump ends early: it lacks the last {counted(missing, 'line')} of the one before"
+            f"{' or more' * (missing >= TAIL_LINES)}. It may be cut off, so nothing was changed. Make a new one. "
+            "If those statements really were deleted, run: vivo-ingest nightly --accept production"
         )

@@ -43,6 +43,21 @@ class Production(ABC):
         """Lets go of files and connections."""
 
 
+class LastSeen(Production):
+    """Stands in for a production that cannot be read just now."""
+
+    def __init__(self, taken: Taken) -> None:
+        self.taken = taken
+
+    def snapshot(self, db: Tables, last_mark: str) -> Taken:
+        db.make("came", "select g, s, p, o, id from last_quads limit 0")
+        db.make("went", "select id, subject from last_quads limit 0")
+        return self.taken
+
+    def check(self) -> str:
+        return f"as it was at {self.taken.at}"
+
+
 class Store(Production):
     """A production that takes SPARQL."""
 

@@ -6,10 +6,11 @@ from ingest.rdf.ntriples import faults_traced, lines_of, parse_lines
 from ingest.tables import Tables
 
 ID = "(quick_hash({}) >> 1)::bigint"
+TAIL_LINES = 1_000
 
 
 def compare_lines(db: Tables, path: Path, origin: Path, last_mark: str = "", among: str = "last_quads") -> str:
-    """Makes `came` and `went`, parsing only the new lines. Returns a mark that depends on the lines alone."""
+    """Makes `came`, `went` and `tail`, parsing only new lines. Returns a mark that depends on the lines alone."""
     lines = f"select {ID.format('line')} as id, line from {lines_of(path)} where line is not null"
     size = f"{path.stat().st_size}-"
     marked = f"select concat('{size}', sum(id)) from ({{}})".format
@@ -18,6 +19,9 @@ def compare_lines(db: Tables, path: Path, origin: Path, last_mark: str = "", amo
             lines, among = f"{lines} limit 0", "(from last_quads limit 0)"
         db.make("listed", f"select id, if(id in (select id from {among}), null, line) as line from ({lines})")
     mark: str = last_mark if same else db.value(marked("from listed"))
+    if not same:
+        from_end = "(select count(*) from listed) - rowid"
+        db.make("tail", f"select id, {from_end} as from_end from listed where from_end <= {TAIL_LINES}")
     parse_lines(db, "listed", "came", origin)
     _find_went(db, among)
     return mark

@@ -9,7 +9,7 @@ from ingest.folders import Folders, fresh_folder
 from ingest.layers import save_changes, save_unchanged
 from ingest.production import open_production
 from ingest.production.asserted import mark_asserted
-from ingest.production.base import Taken
+from ingest.production.base import Production, Taken
 from ingest.production.mirror import CLASS_TABLES, Mirror, Notes
 from ingest.rdf.neighbourhood import fetch, fetch_all, fetch_none
 from ingest.rdf.reader import as_rows, read_entities
@@ -23,6 +23,7 @@ from ingest.terms import TYPE
 # which is quicker to read; subjects that share one are merely renewed together.
 QUADS = "id bigint, subject bigint, g varchar, s varchar, p varchar, o varchar, asserted boolean"
 PLAYED = "s varchar, p varchar, o varchar, adds boolean"
+TAIL = "id bigint, from_end bigint"  # the last lines of a dump
 # The nodes of last night's dump that have no statement left, each with the graph that had its type.
 EMPTIED = f"""
     select distinct g, s as node from superseded
@@ -42,14 +43,15 @@ class Mirroring:
         self.mark, self.triples, self.follows = "", 0, False
         self.emptied = 0  # the rows in the table of that name, which only a dump that has lost something makes
 
-    def compare(self) -> Taken:
+    def compare(self, stand_in: Production | None = None) -> Taken:
         db = self.db
         db.load("played", PLAYED)
-        for table, schema in (("quads", QUADS), ("played", PLAYED)):
+        for table, schema in (("quads", QUADS), ("played", PLAYED), ("tail", TAIL)):
             db.load(f"no_{table}", schema)
             saved = parquet(self.earlier, table) if self.earlier else f"no_{table}"
             db.run(f"create or replace view last_{table} as from {saved}")
-        with closing(open_production(self.site.config.production, self.root)) as production:
+        db.make("tail", "from last_tail")
+        with closing(stand_in or open_production(self.site.config.production, self.root)) as production:
             taken = production.snapshot(db, self.last.mark if self.last else "")
         self.mark = taken.mark
         return taken
@@ -64,7 +66,8 @@ class Mirroring:
         now, before = (f"select g, s, p, o from {table} where asserted" for table in ("renewed", "superseded"))
         shifted = f"select distinct s, p, o from (({now} except {before}) union all ({before} except {now}))"
         db.save(f"{shifted} where {self.follows}", folder / "shifted.parquet")
-        db.save("from played", folder / "played.parquet")
+        for table in ("played", "tail"):
+            db.save(f"from {table}", folder / f"{table}.parquet")
         earlier = self.earlier if db.has("from last_quads") else None
         save_changes(db, "quads", folder, earlier, "from changed_subjects", "from renewed")
         if self.site.config.production.path and removed:

@@ -173,6 +173,16 @@ def placeholder(scope: Scope) -> str:
             and (not ends_with(field, '_name') or is_name_placeholder(value))"""
 
 
+def markup(scope: Scope) -> str:
+    """It is published as typed, tags and all. Only an overview and its like take formatting."""
+    formatted = [name for name, field in scope.kind.fields.items() if field.value_type == "formatted"]
+    cells = scope.cells(scope.rule.field) if scope.rule.field else f"not ({scope.cells(*scope.spared, *formatted)})"
+    return f"""
+        select record, field, value, 'the value holds HTML, which is shown as typed' from new_cells
+        where (contains(value, '</') or contains(value, '&')) and ({cells})
+            and regexp_matches(value, '(?i)</(a|[biu]|em|strong|su[bp]|p|span)>|&([a-z]{{2,6}}|#[0-9]+);')"""
+
+
 def number(scope: Scope) -> str:
     usual = [name for name in ("award_number", "local_number", "number") if name in scope.kind.fields]
     return scope.where(
@@ -252,6 +262,7 @@ CHECKS: dict[str, Callable[[Scope], str]] = {
     "reference": reference,
     "sql": condition,
     "placeholder": placeholder,
+    "markup": markup,
     "number": number,
     "future": future,
     "order": order,
@@ -259,4 +270,4 @@ CHECKS: dict[str, Callable[[Scope], str]] = {
     "duplicate": duplicate,
     "cycle": cycle,
 }
-DEFAULTS = ("placeholder", "number", "future", "order", "unique", "repeated", "duplicate", "cycle")
+DEFAULTS = ("placeholder", "markup", "number", "future", "order", "unique", "repeated", "duplicate", "cycle")

@@ -17,12 +17,14 @@ FIXES = {
     "sql": "Correct the fields that the condition names.",
     "columns": "Restore the column, or tell the VIVO team of the change.",
     "placeholder": "Leave it empty, or enter the real value.",
+    "markup": 'Send plain text, or ask the VIVO team to normalise this field as "html".',
     "null marker": "None is needed: it is read as empty.",
     "number": "Enter the number itself, or leave it empty.",
     "future": "Check the year.",
     "order": "Correct one of the two dates; they may be swapped.",
     "repeated": "Send one row for each key, or give different records different keys.",
     "conflict": "Make the rows agree, or give different records different keys.",
+    "mixed": "Give each of them a key of its own.",
     "duplicate": "Keep one of the entries, and point to it from the other's records.",
     "cycle": "Correct the parent of one unit in the circle.",
     "dropped": "List it again, or change the records that name it.",
@@ -34,7 +36,7 @@ FIXES = {
 
 
 def described_findings(config: Config) -> str:
-    """A query for `findings` in which each has its rule, steward and fix. Nothing tells of a suppressed person."""
+    """A query for `findings` in which each has its rule, steward and fix."""
     fixes = " ".join(f"when {quoted(check)} then {quoted(fix)}" for check, fix in FIXES.items())
     stewards = " ".join(
         f"when {quoted(name)} then {quoted(source.steward)}"
@@ -50,7 +52,6 @@ def described_findings(config: Config) -> str:
                 fix, if(rule = 'required' and {refused}, 'Mend the value that was refused.', null),
                 case rule {fixes} end) as fix)
         from (select * replace (check_of(rule, level, field, value, problem) as rule) from findings)
-        anti join (from findings where problem = 'the person is suppressed') using (source, kind, key)
         where level not in ('skipped', 'unreachable')"""
 
 

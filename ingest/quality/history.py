@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from ingest.config.model import Config, Source
+from ingest.findings import SUPPRESSION
 from ingest.folders import Folders
 from ingest.quality.choosing import load_choices
 from ingest.quality.feedback import write_feedback
@@ -69,13 +70,13 @@ def _deliveries(
 
 def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int, ...]]:
     """Read, loaded, merged, skipped, discarded and waiting. Each is counted by itself, so their sum is a check."""
-    counted = db.tuples("""
+    counted = db.tuples(f"""
         with fresh as (
             select source, inputs, if(record in (select record from loaded), entity, null) as entity
             from records left join (select record, entity from links) using (record)
             anti join (
                 from findings
-                where records > 0 and (level = 'rejected' and field is not null or problem = 'the person is suppressed')
+                where records > 0 and (level = 'rejected' and field is not null or problem = '{SUPPRESSION}')
             ) using (source, kind, key)
             where inputs > 0)
         select source, count(distinct entity),

@@ -16,8 +16,8 @@ create or replace macro check_of(rule, level, field, value, problem) as coalesce
 
 -- The metric that a check counts against. Missing values are counted from the cells.
 create or replace macro metric_of(rule) as case
-    when rule in ('type', 'pattern', 'range', 'allowed', 'placeholder', 'number', 'future', 'edited', 'overridden')
-        then 'correctness'
+    when rule in ('type', 'pattern', 'range', 'allowed', 'placeholder', 'markup', 'number', 'future', 'edited',
+        'overridden') then 'correctness'
     when rule in ('unique', 'reference', 'sql', 'order', 'repeated', 'conflict', 'duplicate', 'cycle')
         then 'consistency' end;
 

@@ -1,5 +1,6 @@
 """Counts what the four metrics are made of, per source and field."""
 
+from ingest.findings import SUPPRESSION
 from ingest.shapes.inputs import KEY
 from ingest.tables import Tables, quoted
 
@@ -15,11 +16,10 @@ def measure_load(db: Tables) -> None:
     """Of the records that go on to VIVO. A value that was refused or corrected is not among theirs."""
     db.make(
         "loaded",
-        """
+        f"""
         select record, source, kind, key, inputs, mapped, seen
         from records semi join (from links where not waiting) using (record)
-        anti join (from findings where level = 'skipped' and rule is null and problem = 'the person is suppressed')
-            using (source, kind, key)""",
+        anti join (from findings where problem = '{SUPPRESSION}') using (source, kind, key)""",
     )
     cells = "(from cells where value is not null)"
     _measure(db, "load", "loaded", cells, "level in ('flagged', 'unresolved', 'edited')")

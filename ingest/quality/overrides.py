@@ -7,6 +7,7 @@ from ingest.findings import report
 from ingest.quality.tables import OVERRIDES
 from ingest.sources.feed import Feed
 from ingest.state.database import Database, now
+from ingest.state.suppressions import noted_by_last_night
 from ingest.tables import Row, Tables
 
 # The cells and findings that a row of `overrides` stands for.
@@ -67,9 +68,12 @@ def apply_overrides(db: Tables, feed: Feed) -> None:
 
 
 def in_force(database: Database) -> list[Row]:
-    return database.rows(
+    """But for those of suppressed people."""
+    withheld = set(noted_by_last_night(database, "suppressed_keys"))
+    rows = database.rows(
         "select id, source, key, field, wrong, value, who, at, note from overrides where retired is null order by id"
     )
+    return [row for row in rows if f"{row['source']}:{row['key']}" not in withheld]
 
 
 def withdraw(database: Database, name: str, key: str, field: str) -> None:

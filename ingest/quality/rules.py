@@ -21,14 +21,15 @@ def rules_in_force(feed: Feed, day: datetime.date) -> list[Rule]:
 
 
 def check_records(db: Tables, feed: Feed, day: datetime.date) -> None:
-    """Adds what breaks a rule to `findings`. Nothing is removed yet."""
+    """Adds what breaks a rule to `findings`. No record is removed yet."""
     own = rules_in_force(feed, day)
     defaults = []
     for check in DEFAULTS:
         fields = [rule.field for rule in own if rule.check == check]
         if None not in fields:
             rule = Rule.model_validate({"check": check})
-            defaults.append(_findings(Scope(db, feed, rule, day, tuple(filter(None, fields)))))
+            level = "refused" if _is_never_meant(check, feed) else "flagged"
+            defaults.append(_findings(Scope(db, feed, rule, day, tuple(filter(None, fields))), level))
     if any(defaults):
         report(db, " union all ".join(filter(None, defaults)))
     # A rule for one field comes before the rule for all.
@@ -37,21 +38,43 @@ def check_records(db: Tables, feed: Feed, day: datetime.date) -> None:
             _apply(Scope(db, feed, rule, day, tuple(r.field for r in own if r.field and r.check == rule.check)))
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
             raise InputError(f'its rule "{rule.name or rule.check}" fails: {str(error).splitlines()[0]}') from error
+    _withhold_refused_values(db, feed)
+
+
+def _is_never_meant(check: str, feed: Feed) -> bool:
+    """What these find is surely wrong. Two people with one account name could edit each other's profiles."""
+    return check in ("placeholder", "future") or (check == "unique" and feed.kind == "people")
+
+
+def _withhold_refused_values(db: Tables, feed: Feed) -> None:
+    """Like any refused value, they leave their field unknown."""
+    refused = f"""(
+        from findings
+        where source = {quoted(feed.name)} and level = 'refused' and rule in ('placeholder', 'future', 'unique'))"""
+    if db.has(f"from {refused}"):
+        db.run(f"""
+            update new_cells c set value = null
+            from (select record, field, value from {refused} join new_records using (kind, key)) r
+            where r.record = c.record and r.field = c.field and r.value = c.value""")
 
 
 def _apply(scope: Scope) -> None:
     if scope.rule.check in REPORTED and not scope.rule.type:
         _claim_reported(scope)
-    elif scope.rule.check in CHECKS and scope.rule.action != "ignore" and (query := _findings(scope)):
+    elif (
+        scope.rule.check in CHECKS
+        and scope.rule.action in LEVELS
+        and (query := _findings(scope, LEVELS[scope.rule.action]))
+    ):
         report(scope.db, query)
 
 
-def _findings(scope: Scope) -> str:
+def _findings(scope: Scope, level: str) -> str:
     rule, breaches = scope.rule, CHECKS[scope.rule.check](scope)
     return (
         breaches
         and f"""
-        select '{LEVELS[rule.action]}' as level, source, kind, key, place, field, value, problem,
+        select '{level}' as level, source, kind, key, place, field, value, problem,
             '{rule.check}' as rule, {_text(rule.name)} as rule_name, {_text(rule.steward)} as steward
         from ({breaches}) breaches(record, field, value, problem) join new_records using (record)"""
     )

@@ -73,6 +73,8 @@ def find_frames(db: Tables) -> None:
     db.make(
         "old_frames",
         """
-        select distinct line, above as node, parent
-        from new_values join deepest_homes using (kind, entity, field) join lineage using (kind, entity, node)""",
+        select distinct line, above as node, parent,
+            if(starts_with(above, own_node(entity, slot)), hidden_by, null) as hidden_by
+        from new_values join deepest_homes using (kind, entity, field) join lineage using (kind, entity, node)
+        left join (select kind, slot, hidden_by from shape_nodes) using (kind, slot)""",
     )

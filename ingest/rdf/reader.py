@@ -5,7 +5,12 @@ from ingest.shapes.catalog import EXISTS
 from ingest.shapes.model import Field, Kind
 from ingest.tables import Tables, named, quoted
 from ingest.terms import PRECISION, TYPE, VIVO
-from ingest.values.cleaning import CLEANERS, clean_distinct
+from ingest.values import VALUE_TYPES
+from ingest.values.cleaning import CLEANERS, clean_distinct, map_distinct
+from ingest.values.markup import MAY_NEED_DECODING, decode
+
+# A date's precision has settled its spelling, and decoding cleans formatted text.
+READ_CLEANERS = {name: clean for name, clean in CLEANERS.items() if name not in ("date", "formatted")}
 
 
 def read_shapes(db: Tables, language: str) -> None:
@@ -36,7 +41,7 @@ def read_entities(db: Tables, language: str, iris: str, referents: str, untyped:
     _find_nodes(db, f"from entities union {untyped}" if untyped else "from entities")
     _find_values(db, referents)
     _make_facts(db, language)
-    db.drop("typed", "reached", "found", "read_as")
+    db.drop("typed", "reached", "found", "decoded", "read_as")
 
 
 def _find_types(db: Tables) -> None:
@@ -67,12 +72,20 @@ def _find_nodes(db: Tables, roots: str) -> None:
             insert into nodes
             with classed as (
                 select node, list(class) as has from typed
-                where class in (select unnest(classes || [excluded]) from shape_nodes where told_by_class)
-                group by node)
+                where class in (select unnest(classes || [excluded, hidden_by]) from shape_nodes where told_by_class)
+                group by node),
+            -- Without the class that would hide it, only our name for such a node tells it from its siblings.
+            singled_out as (
+                select kind, entity, node, slot as own_slot
+                from reached join shape_nodes using (kind, slot) join classed using (node)
+                where hidden_by is not null
+                    and (list_contains(has, hidden_by) or starts_with(node, own_node(entity, slot))))
             select kind, entity, slot, depth, node, parent
             from reached join shape_nodes using (kind, slot) left join classed using (node)
-            where not told_by_class
-                or (list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false))""")
+            left join singled_out using (kind, entity, node)
+            where not told_by_class or (
+                list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false)
+                and coalesce(own_slot = slot, hidden_by is null))""")
 
 
 def _find_values(db: Tables, referents: str) -> None:
@@ -131,7 +144,8 @@ def _make_facts(db: Tables, language: str) -> None:
         join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
     )
-    clean_distinct(db, "from found", "read_as", {name: clean for name, clean in CLEANERS.items() if name != "date"})
+    _decode_texts(db)
+    clean_distinct(db, "from found", "read_as", READ_CLEANERS)
     db.make(
         "facts",
         f"""
@@ -140,6 +154,19 @@ def _make_facts(db: Tables, language: str) -> None:
         union all
         select kind, entity, '{EXISTS}', 'yes', entity, null, false from entities""",
     )
+
+
+def _decode_texts(db: Tables) -> None:
+    """The one place where literals, which are HTML, become plain text."""
+    marked = f"is_literal(term) and regexp_matches(text, '{MAY_NEED_DECODING}')"
+    map_distinct(
+        db,
+        f"select type, text from found where {marked}",
+        "decoded",
+        "type varchar, literal varchar, value varchar",
+        lambda value_type, literal: [(value_type, literal, decode(value_type, literal) or None)],
+    )
+    db.run(f"update found set text = value from decoded d where {marked} and d.type = found.type and literal = text")
 
 
 def as_rows(kind: Kind, facts: str = "facts") -> str:
@@ -152,6 +179,6 @@ def _column(field: Field) -> str:
     value, own = "bare(value)" if field.value_type == "exact" else "value", f"field = {quoted(field.name)}"
     if field.many:
         return f"coalesce(list_sort(list_distinct(list({value}) filter ({own}))), [])"
-    if field.value_type in ("text", "name", "surname", "label"):
+    if VALUE_TYPES[field.value_type].form == "tagged":
         return f"coalesce(min(value) filter ({own} and not abroad), min(value) filter ({own}))"
     return f"min({value}) filter ({own})"

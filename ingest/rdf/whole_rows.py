@@ -16,10 +16,8 @@ def item_details(shapes: Shapes, listing: Listing) -> list[str]:
     part = shapes.kinds[listing.kind]
     if "family_name" not in part.fields:
         return ["id"]
-    own = [
-        name for name, field in part.fields.items() if not field.refers_to and name not in ("type", "rank", *NAME_PARTS)
-    ]
-    return ["id", *NAME_PARTS, "group", *own]
+    own = [name for name, field in part.fields.items() if not field.refers_to and name not in ("type", *NAME_PARTS)]
+    return ["id", *NAME_PARTS, "group", *own, *["unranked"] * ("rank" in own)]
 
 
 def whole_rows(shapes: Shapes, kind: Kind) -> str:
@@ -37,7 +35,7 @@ def _items(shapes: Shapes, kind: Kind, listing: Listing) -> str:
     part = shapes.kinds[listing.kind]
     agent = f"p.{named(part.agent.name)}"
     values = {name: f"if(who.iri is null, p.{name}, who.{name})" for name in NAME_PARTS}
-    values |= {"id": agent, "group": "body.name"}
+    values |= {"id": agent, "group": "body.name", "unranked": "if(p.rank is null, 'true', null)"}
     # A profile may have a label alone.
     values["family_name"] = "coalesce(who.family_name, split_part(who.label, ',', 1), p.family_name)"
     details = ", ".join(

@@ -5,6 +5,8 @@ from ingest.rdf.retractions import find_retractions, shortcuts_of
 from ingest.shapes.catalog import EXISTS
 from ingest.tables import Tables
 from ingest.terms import PRECISION, TYPE, VIVO
+from ingest.values.cleaning import map_distinct
+from ingest.values.markup import MAY_NEED_ENCODING, encode
 
 # A value comes to a triple for each `role` of its field.
 ROLES = f"""
@@ -26,10 +28,12 @@ VALUES = f"""
             else 'yearMonthDayPrecision' end
         when form = 'iri' then value
         when type = 'date' then literal(value || '-01-01T00:00:00'[length(value) - 3:]) || '^^<' || datatype || '>'
-        when datatype is not null and not ends_with(datatype, '#string') then literal(value) || '^^<' || datatype || '>'
-        when form = 'tagged' and datatype is null then literal(value) || '@' || $language
-        else literal(value) end as o
-    from placed join ({ROLES}) using (kind, field)"""
+        when datatype is not null and not ends_with(datatype, '#string') then literal(html) || '^^<' || datatype || '>'
+        when form = 'tagged' and datatype is null then literal(html) || '@' || $language
+        else literal(html) end as o
+    from (
+        select *, coalesce(encoding, value) as html
+        from placed join ({ROLES}) using (kind, field) left join encoded using (type, value))"""
 # An entity has its kind's base class, unless it gets a class below that one.
 BASES = f"""
     select line, entity, '{TYPE}', base from new_values join shape_kinds using (kind)
@@ -43,7 +47,8 @@ FRAMES = f"""
     select line, parent, predicate, node from made
     union all select line, node, inverse, parent from made where inverse is not null
     union all select line, node, '{TYPE}', unnest(classes) from made
-    union all select line, s, p, o from old_frames join around on s = node where p = '{TYPE}' or o = parent
+    union all select line, s, p, o from old_frames join around on s = node
+        where (p = '{TYPE}' and o is distinct from hidden_by) or o = parent
     union all select line, s, p, o from old_frames join around on s = parent and o = node"""
 # A shortcut comes with the later of its two ends.
 SHORTCUTS = f"""
@@ -69,6 +74,7 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
     """
     find_retractions(db, edits)
     _gather_new_values(db, edits)
+    _encode_texts(db)
     find_homes(db)
     find_frames(db)
     db.make("line_triples", "select line, s, p, o, false as adds, true as present from retracted")
@@ -87,7 +93,20 @@ def write_shapes(db: Tables, edits: str, language: str) -> None:
         select distinct a.line, b.line as needed from detached a join detached b using (kind, entity, node)
         where a.line <> b.line""",
     )
-    db.drop("homes", "new_frames", "old_frames", "retracted")
+    db.drop("homes", "new_frames", "old_frames", "retracted", "encoded")
+
+
+def _encode_texts(db: Tables) -> None:
+    """Makes `encoded`. This is the one place where plain text becomes the HTML that VIVO takes a literal for."""
+    map_distinct(
+        db,
+        f"""
+        select type, value from new_values join shape_fields using (kind, field)
+        where form <> 'iri' and regexp_matches(value, '{MAY_NEED_ENCODING}')""",
+        "encoded",
+        "type varchar, value varchar, encoding varchar",
+        lambda value_type, value: [(value_type, value, encode(value_type, value))],
+    )
 
 
 def _gather_new_values(db: Tables, edits: str) -> None:

@@ -1,6 +1,7 @@
 """The stored answers and suppressions, and what they do to a night's starting point."""
 
-from ingest.merge.ledger import forget_entities, take_over
+from ingest.merge.ledger import forget_entities
+from ingest.merge.taking_over import take_over
 from ingest.state.database import Database
 from ingest.tables import Tables
 
@@ -49,7 +50,8 @@ def act_on_answers(db: Tables) -> None:
         forget_entities(db, "select entity from redirects union (from restored except from last_restored)")
     _follow_merges(db)
     _redirect_answers(db)
-    for source in db.column("select subject from answers where type = 'take-over' and recent"):
+    db.make("unexplained", "from last_unexplained")
+    for source in db.column("select distinct subject from answers where type = 'take-over' and recent"):
         take_over(db, source)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ingest.errors import UsageError, suggestion
 from ingest.folders import Folders
+from ingest.merge.suppression import SUPPRESSED_NODES, SUPPRESSED_TRIPLES
 from ingest.review import verdicts
 from ingest.review.answers import ANSWERED
 from ingest.review.files import PendingFiles
@@ -18,6 +19,7 @@ from ingest.review.verdicts import ANSWERS
 from ingest.shapes.compile import load_shapes
 from ingest.state.database import now
 from ingest.state.runs import TAKEN
+from ingest.state.suppressions import Overtaken
 from ingest.tables import Row, Tables
 
 TABLES = (
@@ -56,7 +58,10 @@ class StoredAnswer(NamedTuple):
 
 
 @contextmanager
-def open_desk(folders: Folders) -> Iterator["Desk"]:
+def open_desk(folders: Folders, *, counts_only: bool = False) -> Iterator["Desk"]:
+    """Raises Overtaken if the night may show someone who has been suppressed since. Counts show nobody."""
+    if not counts_only and folders.is_overtaken():
+        raise Overtaken
     with folders.tables() as db:
         yield Desk(folders, db)
 
@@ -66,6 +71,14 @@ class Desk:
         self.folders, self.db, self.night = folders, db, folders.night()
         self.night.attach(db, TABLES)
         self.night.attach(db, ("decided", "lines"), prefix="last_")
+        self.night.attach(db, ["suppressed"])
+        self.night.attach_or_empty(db, "suppressed_nodes", SUPPRESSED_NODES)
+        self.night.attach_or_empty(db, "suppressed_triples", SUPPRESSED_TRIPLES)
+        db.run(
+            """
+            create view withheld_nodes as
+            select entity as node from suppressed union select node from suppressed_nodes"""
+        )
         self.refresh()
 
     def refresh(self) -> None:
@@ -88,9 +101,9 @@ class Desk:
         return tally(self.db, self.night.number, self.night.report | {"unfinished": unfinished})
 
     def rewrite_files(self) -> None:
-        """Brings `pending/` up to date, unless a new night has done so meanwhile."""
+        """Brings `pending/` up to date, unless a new night has done so meanwhile, or is about to."""
         with self.folders.locked("pending", wait=True):
-            if self.folders.night().number == self.night.number:
+            if self.folders.night().number == self.night.number and not self.folders.is_overtaken():
                 self.refresh()
                 files = PendingFiles(self.folders, "review")
                 files.prepare(self.db, self.counts())

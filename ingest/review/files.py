@@ -3,13 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from ingest.findings import HABIT
+from ingest.findings import HABIT, SUPPRESSION
 from ingest.folders import Folders, fresh_folder
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.spreadsheets import write_sheet
+from ingest.state.suppressions import OVERTAKEN
 from ingest.tables import Tables, quoted
+
+WRITTEN = ("add.nt", "retract.nt", "changes.csv", "questions.csv", "problems.csv", "feedback*.csv", "take-over.csv")
 
 
 class PendingFiles:
@@ -55,9 +58,10 @@ class PendingFiles:
                 db,
                 folder / f"{name}.csv",
                 f"""
-                select source, level, problem, field, value, key, place from findings
-                where {levels} and not {HABIT} and (level = 'skipped' or (source, key) not in (
-                    select (source, key) from findings where problem = 'the person is suppressed'))
+                select source, level, problem, field, value,
+                    if(problem = '{SUPPRESSION}', null, key) as key,  -- it may be an e-mail address
+                    place
+                from findings where {levels} and not {HABIT}
                 order by all""",
             )
         write_summary(db, counts, folder / "summary.md")
@@ -66,6 +70,16 @@ class PendingFiles:
         for path in self.staged.iterdir():
             path.replace(self.folders.pending / path.name)
         self.staged.rmdir()
+
+
+def withdraw_files(folders: Folders) -> None:
+    """Empties `pending/` of all that a night or a command has written, but for a note."""
+    with folders.locked("pending", wait=True):
+        for pattern in WRITTEN:
+            for path in folders.pending.glob(pattern):
+                path.unlink()
+        if folders.pending.is_dir():
+            (folders.pending / "summary.md").write_text(f"# Pending changes\n\n{OVERTAKEN}\n", encoding="utf-8")
 
 
 def write_triples(db: Tables, table: str, folder: Path) -> None:

@@ -7,13 +7,25 @@ from ingest.terms import FOAF, TYPE
 EDITED = """
     select 'edited' as level, s.source, s.kind, l.key, place, field_words(field) as field,
         shown(type, w, given.label) as value,
-        coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO') as problem
+        coalesce('changed in VIVO to "' || shown(type, p, now.label) || '"', 'removed in VIVO' || if(
+            s.entity in (select entity from unconfirmed), ', unless the dump was cut off', '')) as problem
     from slots s
     join active_links l on l.entity = owner and l.source = s.source
     join subjects using (record)
     left join labels given on given.iri = w
     left join labels now on now.iri = p
     where derive is null and (outcome = 'edited' or (outcome = 'found' and not fits))"""
+
+# A disagreement that cannot be put as a question is reported too, since either answer would change nothing.
+UNREACHABLE = """
+    select 'unreachable' as level, l.source, l.kind, entity as key, name as place, field,
+        if(unit = 'suppress', null, before) as value,
+        case
+            when unit = 'suppress' then 'not all of this suppressed profile can be removed: '
+            when asks then concat(l.source, ' says ', coalesce('"' || after || '"', 'nothing'),
+                ', but VIVO''s value cannot be changed: ')
+            else 'cannot be retracted: ' end || reason as problem
+    from out_of_reach join lines l using (line) join changes using (change)"""
 
 # People are left out: it is usual for a leaver to keep positions and works, and their leaving is a change.
 DROPPED = """
@@ -61,5 +73,5 @@ IN_A_GROUP = f"""
 
 
 def report_notices(db: Tables) -> None:
-    """All but `EDITED` look at the whole site, so they are the same whoever is awake."""
-    report(db, " union all by name ".join(f"from ({query})" for query in (EDITED, DROPPED, IN_A_GROUP)))
+    """`DROPPED` and `IN_A_GROUP` look at the whole site, so they are the same whoever is awake."""
+    report(db, " union all by name ".join(f"from ({query})" for query in (EDITED, UNREACHABLE, DROPPED, IN_A_GROUP)))

@@ -26,7 +26,7 @@ def _ask_about_conflicts(db: Tables) -> None:
     db.run("""
         insert into questions by name
         with bases as (
-            select line,
+            select line, bool_or(blanked) as blanked,
                 coalesce(
                     min(base) filter (field = 'label'),
                     string_agg(shown(type, base, label), ', ' order by turn)) as base
@@ -39,7 +39,9 @@ def _ask_about_conflicts(db: Tables) -> None:
             concat(
                 'VIVO has ', coalesce('"' || before || '"', 'nothing'), ' as ', field,
                 ', and ', source, ' says ', coalesce('"' || after || '"', 'nothing'),
-                ' (it said "' || base || '" before)', '. Which is right?') as text
+                ' (it said "' || base || '" before)',
+                if(before is null and blanked, '. Saving a role in VIVO wipes its dates, so this may be unmeant', ''),
+                '. Which is right?') as text
         from lines
         join changes c using (change)
         join bases using (line)""")

@@ -21,12 +21,23 @@ def warnings(counts: dict[str, Any]) -> Iterator[str]:
             yield f"{name} has a row that cannot be read or has no key, so nothing that it lacks is taken to have gone."
     if counts["out_of_reach"]:
         yield (
-            f"{counted(counts['out_of_reach'], 'value')} due for retraction cannot be reached. See "
-            f"pending/problems.csv."
+            f"{counted(counts['out_of_reach'], 'value')} that a source changes or disputes cannot be reached, in "
+            "another graph or on a blank node. See pending/problems.csv."
+        )
+    if counts.get("suppressed_in_vivo"):
+        yield (
+            f"{counted(counts['suppressed_in_vivo'], 'suppressed profile')} will stay in VIVO, whole or in part: the "
+            "removal was rejected, or is out of reach. See pending/problems.csv and: vivo-ingest status --rejected"
+        )
+    if counts.get("unconfirmed"):
+        yield (
+            f"This dump newly lacks {counted(counts['unconfirmed'], 'value')}. In case it was cut off, nothing is "
+            "proposed on that ground before the next dump."
         )
     for run in counts["unfinished"]:
         yield f"Run {run} was interrupted. Finish it: vivo-ingest apply"
 
 
 def held_back(counts: dict[str, Any]) -> bool:
-    return any(source["held"] for source in counts["sources"].values()) or bool(counts["out_of_reach"])
+    held = any(source["held"] for source in counts["sources"].values())
+    return held or bool(counts["out_of_reach"] or counts.get("suppressed_in_vivo"))

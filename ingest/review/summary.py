@@ -24,7 +24,7 @@ HEADINGS = {
     "new": "New",
 }
 REASONS = {
-    "suppress": "the whole profile goes",
+    "suppress": "on the suppression list",
     "merge": "a curator asked for it",
     "undo": "an applied run is reversed",
     "remove": "no longer in {}",

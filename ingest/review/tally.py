@@ -65,7 +65,13 @@ def tally(db: Tables, night: int, report: dict[str, Any]) -> dict[str, Any]:
         "out_of_reach": db.value("""
             select count(*) from findings f
             where level = 'unreachable'
-                and key in (select entity from lines join standing using (line) where status = 'blocked')"""),
+                and key in (select entity from lines join standing using (line)
+                    where status = 'blocked' and unit <> 'suppress')"""),
+        "suppressed_in_vivo": db.value("""
+            select count(*) from lines join standing using (line)
+            where unit = 'suppress' and (status in ('rejected', 'blocked')
+                or entity in (select key from findings where level = 'unreachable' and field = 'part of profile'))"""),
+        "unconfirmed": report.get("unconfirmed", 0),
         "sources": {
             name: {
                 key: source[key]

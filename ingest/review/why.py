@@ -15,7 +15,12 @@ def explain(desk: Desk, iri: str) -> dict[str, Any]:
     """
     db = desk.db
     desk.night.attach(db, ("ledger", "links", "records", "cells"))
+    named = iri
     iri = db.value("select min(entity) from links where source || ':' || key = $iri and not weak", iri=iri) or iri
+    if named in desk.night.report.get("suppressed_keys", ()) or db.has(
+        "from withheld_nodes where node = $iri", iri=iri
+    ):
+        raise UsageError(f"{named} is about a suppressed person, so nothing of it is shown.")
     _gather(db, iri)
     _tell_stories(db)
     values = _values(db, iri)
@@ -105,7 +110,8 @@ def _values(db: Tables, iri: str) -> list[Row]:
         ranks as (
             select entity, min(try_cast(value as integer)) as rank from stories where field = 'rank' group by entity)
         select if(entity = $iri, field, concat_ws(' ', noun, rank) || ': ' || field) as field,
-            if(form = 'iri', coalesce(label, value), value) as value, source, origin
+            case when form = 'iri' then coalesce(label, value) when type = 'formatted' then unformatted(value)
+                else value end as value, source, origin
         from (select distinct * from stories) s
         join shape_fields f using (kind, field)
         join shape_kinds using (kind)

@@ -1,5 +1,6 @@
 """Says in a curator's words what each line and change does."""
 
+from ingest.review.profiles_going import word_suppressions
 from ingest.review.standing import OPEN
 from ingest.tables import Tables
 
@@ -20,6 +21,7 @@ def describe_lines(db: Tables) -> None:
     _find_labels(db)
     _word_edits(db)
     _word_merges(db)
+    word_suppressions(db)
     _add_words_to_lines(db)
     _make_changes(db)
     db.drop("worded", "wanted")
@@ -41,7 +43,11 @@ def _word_edits(db: Tables) -> None:
                 -- Only their IRIs tell namesakes apart.
                 type = 'reference' and olds.went = label as alike,
                 olds.went || mark || if(alike, ' <' || old[1] || '>', '') as went,
-                shown(type, new, label) || mark || if(alike, ' <' || new || '>', '') as came
+                shown(type, new, label) || mark || case
+                    when alike then ' <' || new || '>'
+                    when (entity, e.field) in (select (entity, field) from repairs) then ' [repaired]'
+                    when type = 'formatted' and olds.went = shown(type, new, label) then ' [formatted anew]'
+                    else '' end as came
             from (select *, if(field = 'person' and entity <> owner, ' [profile]', '') as mark from edits) e
             join shape_fields using (kind, field)
             left join olds using (line, kind, entity, field)
@@ -94,7 +100,8 @@ def _add_words_to_lines(db: Tables) -> None:
         with said as (
             select l.*,
                 case
-                    when unit = 'suppress' then 'whole profile'
+                    when unit = 'suppress'
+                        then if(line in (select line from out_of_reach), 'part of profile', 'whole profile')
                     when unit = 'merge' then 'merge'
                     when entity = owner then if(unit in ('new', 'remove'), noun, field_words(name))
                     when unit in ('new', 'remove') then noun || coalesce(' ' || rank, '')
@@ -167,7 +174,10 @@ def _define_macros(db: Tables) -> None:
             else replace(name, '_', ' ')
         end;
         create or replace macro shown(type, value, label) as
-            case when type = 'orcid' then regexp_extract(value, '[^/]*$') else coalesce(label, value) end""")
+            case type
+                when 'orcid' then regexp_extract(value, '[^/]*$')
+                when 'formatted' then unformatted(value)
+                else coalesce(label, value) end""")
 
 
 def _gather_descriptions(db: Tables) -> None:
@@ -191,6 +201,8 @@ def _gather_descriptions(db: Tables) -> None:
             select kind, entity, field, value, if(abroad, 4, 0) as turn from all_facts
             union all select kind, entity, field, value, 1 from wanted
             union all select kind, entity, field, value, 2 from ledger
+            union all select 'people', entity, 'label', concat_ws(', ', family_name, given_name), 5
+                from names semi join suppressed using (entity)
             union all select kind, entity, field, coalesce(new, old[1]), 3 from edits
                 where undoes or new is null or unit in ('merge', 'suppress'))  -- any other new value is wanted
         select kind, entity, field, min(turn || value)[2:] as value

@@ -25,10 +25,10 @@ def load_catalog(db: Tables, shapes: Shapes) -> None:
     db.load(
         "shape_nodes",
         "kind varchar, slot varchar, parent_slot varchar, depth integer, predicate varchar, inverse varchar,"
-        "classes varchar[], told_by_class boolean, excluded varchar, per_value boolean",
+        "classes varchar[], told_by_class boolean, excluded varchar, hidden_by varchar, per_value boolean",
         [
             (k.name, n.name, n.parent, n.depth, n.predicate, n.inverse, list(n.classes), n.told_by_class,
-             n.excluded_class, n.per_value)
+             n.excluded_class, n.hidden_by, n.per_value)
             for k in kinds for n in k.nodes
         ],
     )  # fmt: skip
@@ -55,18 +55,18 @@ def _load_fields(db: Tables, shapes: Shapes) -> None:
         "kind varchar, field varchar, turn integer, slot varchar, predicate varchar, inverse varchar, type varchar,"
         "form varchar, datatype varchar, many boolean, required boolean, lasting boolean, grp varchar,"
         "stands_in boolean, told_by_class boolean, object_class varchar, one_of varchar, also_in varchar,"
-        "derive varchar, fallback varchar",
+        "derive varchar, fallback varchar, default_from varchar[], blanked boolean",
         [
             (k.name, f.name, turn, f.node, f.predicate, f.inverse, f.value_type, VALUE_TYPES[f.value_type].form,
              f.datatype, f.many, f.required, f.lasting, f.group, f.stands_in, f.told_by_class, f.object_class,
-             f.one_of, f.also_in, f.derive, f.default)
+             f.one_of, f.also_in, f.derive, f.default, list(f.default_from), f.blanked)
             for k in shapes.kinds.values() for turn, f in enumerate(k.fields.values(), 1)
         ],
     )  # fmt: skip
     db.run(f"""
         insert into shape_fields by name
         select kind, '{EXISTS}' as field, '{EXISTS}' as grp, 0 as turn, '' as slot, 'code' as type, false as many,
-            true as required, true as lasting, false as stands_in, false as told_by_class
+            true as required, true as lasting, false as stands_in, false as told_by_class, false as blanked
         from shape_kinds""")
     db.make(
         "field_paths",

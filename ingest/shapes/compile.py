@@ -9,7 +9,7 @@ from ingest.errors import UsageError
 from ingest.shapes.graph import Graph
 from ingest.shapes.model import Field, Kind, Listing, Node, Shapes, Shortcut
 from ingest.shipped import shipped
-from ingest.terms import LABEL, SUBCLASS_OF, TYPE
+from ingest.terms import LABEL, SUBCLASS_OF, TYPE, VCARD, XSD
 from ingest.values import VALUE_TYPES
 
 
@@ -60,7 +60,8 @@ class ShapeGraph(Graph):
         for field in (item for item in found if isinstance(item, Field)):
             lasting = (field.lasting or field.name in keeps or bool(part_of)) and field.name not in sheds
             default = self.text(shape, "ingest:defaultType") if field.value_type == "class" else field.default
-            fields[field.name] = replace(field, lasting=lasting, default=default)
+            blanked = field.name in self.texts(shape, "ingest:formBlanks")
+            fields[field.name] = replace(field, lasting=lasting, default=default, blanked=blanked)
         listings = [
             Listing(
                 self.needed(item, "sh:name"),
@@ -108,6 +109,7 @@ class ShapeGraph(Graph):
                     classes=self.texts(inner, "sh:class"),
                     told_by_class=self.has(prop, "sh:qualifiedValueShape"),
                     excluded_class=self.text(excluded, "sh:class") if excluded else None,
+                    hidden_by=self.text(prop, "ingest:hiddenBy"),
                     per_value=any(isinstance(item, Field) and item.node == name and item.many for item in below),
                 )
                 yield from below
@@ -118,7 +120,9 @@ class ShapeGraph(Graph):
         """A property with no name of its own is its node's one value, and takes the node's name."""
         name = self.text(prop, "sh:name") or node
         refers_to, one_of = self.texts(prop, "ingest:refersTo"), self.text(prop, "ingest:oneOf")
-        value_type = self.text(prop, "ingest:value") or ("reference" if refers_to else "choice" if one_of else "text")
+        is_link = self.text(prop, "sh:datatype") == XSD + "anyURI" or self.text(prop, "sh:path") == VCARD + "url"
+        usual = "reference" if refers_to else "choice" if one_of else "url" if is_link else "text"
+        value_type = self.text(prop, "ingest:value") or usual
         required = self.count(prop, "sh:minCount", "sh:qualifiedMinCount") > 0 and not stands_in
         return Field(
             name=name,
@@ -144,4 +148,6 @@ class ShapeGraph(Graph):
             also_in=self.text(prop, "ingest:alsoIn"),
             derive=self.text(prop, "ingest:derive") or (self.text(link, "ingest:derive") if link else None),
             default=self.text(prop, "sh:defaultValue"),
+            default_from=self.texts(prop, "ingest:defaultFrom"),
+            blanked=False,
         )

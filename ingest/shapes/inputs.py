@@ -8,7 +8,8 @@ from ingest.shapes.model import Kind, Shapes
 KEY = "id"
 IRI = "iri"
 # A `guessed_orcid` was not given with the work. An item that is `cut` names nobody: it says that the list goes on.
-BYLINE_DETAILS = ("affiliation", "group", "guessed_orcid", "cut")
+# One that is `unranked` has no known place in it.
+BYLINE_DETAILS = ("affiliation", "group", "guessed_orcid", "cut", "unranked")
 # Inputs that are taken apart into several fields, if the kind has those.
 COMPOSITES = {
     "name": ("family_name", "given_name", "middle_name", "suffix"),

@@ -17,6 +17,7 @@ class Node:
     classes: tuple[str, ...]
     told_by_class: bool  # other nodes hang on the same predicate
     excluded_class: str | None
+    hidden_by: str | None  # a class that is never written, since VIVO would not show the node with it
     per_value: bool
 
 
@@ -42,6 +43,8 @@ class Field:
     also_in: str | None
     derive: str | None
     default: str | None
+    default_from: tuple[str, ...]  # fields whose value makes a better default
+    blanked: bool  # VIVO's form for the entity wipes it on saving
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def usable(table: str) -> str:
     """A query for the clean cells of a table like `cleaning`. A refused value leaves its field unknown."""
     return f"""
         select content, field, detail, n, if(problem is null, value, null) as value from {table}
-        where value is distinct from '' and (problem is null or detail in ('', 'id'))"""
+        where value is distinct from '' and (problem is null or detail in ('', 'id', 'type'))"""
 
 
 def refusals(table: str) -> str:

@@ -5,7 +5,7 @@ from ingest.sources.composites import split_composites
 from ingest.sources.feed import Feed, is_listing
 from ingest.sources.lookups import add_constants, apply_lookups
 from ingest.sources.name_lists import split_name_lists
-from ingest.sources.respelling import normalize, repair_encodings, tidy_values
+from ingest.sources.respelling import keep_paragraphs, normalize, repair_encodings, tidy_values
 from ingest.sql import listed
 from ingest.tables import Tables
 from ingest.values import dates
@@ -26,6 +26,7 @@ def clean_cells(db: Tables, feed: Feed) -> None:
         create table fresh_dates as select content, field, detail, n, value from cleaning limit 0""")
     add_constants(db, feed)
     repair_encodings(db)
+    keep_paragraphs(db)
     tidy_values(db, feed)
     apply_lookups(db, feed)
     db.run(f"""

@@ -2,6 +2,7 @@
 
 from ingest.findings import report
 from ingest.sources.feed import Feed, files_are, is_listing
+from ingest.sources.shared_keys import reject_mixed_records
 from ingest.tables import Tables, quoted
 
 
@@ -63,7 +64,8 @@ def combine_rows(db: Tables, feed: Feed, cells: str) -> None:
         from ({cells}) join {several} using (content) left join shape_inputs using (kind, field, detail)""")
     _combine_single_values(db)
     _combine_lists(db)
-    db.drop("repeated", "agreed")
+    reject_mixed_records(db, feed)
+    db.drop("repeated", "agreed", "unordered")
 
 
 def _fields(mapped: str) -> str:
@@ -99,18 +101,23 @@ def _combine_single_values(db: Tables) -> None:
 
 
 def _combine_lists(db: Tables) -> None:
-    """An item that several rows list counts once."""
+    """An item that several rows list counts once. The order of rows means nothing, so it ranks nobody."""
+    db.make(
+        "unordered",
+        """
+        with listed as (
+            select record, field, row, list((n, detail, value) order by n, detail, value) as items,
+                bool_or(detail = 'rank') as ranked
+            from repeated where field in ('authors', 'editors', 'inventors') group by all)
+        select record, field from listed group by all having count(distinct items) > 1 and not bool_or(ranked)""",
+    )
     report(
         db,
         """
-        with listed as (
-            select record, field, row, list((n, detail, value) order by n, detail, value) as items from repeated
-            where field in ('authors', 'editors', 'inventors') group by all)
         select 'cleaned' as level, source, kind, key, place, field,
-            'rows with this key list different people, so their order is not known; put the whole list in one cell'
-                as problem
-        from (select record, field from listed group by all having count(distinct items) > 1)
-        join new_records using (record)""",
+            'rows with this key list different people, so their order is not known; put the whole list in one cell, '
+                || 'or give ' || field || '.rank' as problem
+        from unordered join new_records using (record)""",
     )
     db.run("""
         insert into new_cells
@@ -124,3 +131,7 @@ def _combine_lists(db: Tables) -> None:
                 unnest(details) as cell
             from numbered group by record, field, details, twin)
         select record, field, cell[1], n, cell[2] from united""")
+    db.run("""
+        insert into new_cells
+        select distinct record, field, 'unranked', n, 'true'
+        from new_cells semi join unordered using (record, field)""")

@@ -46,7 +46,7 @@ class Feed:
 
     @property
     def absent(self) -> str:
-        return self.source.absent or ("retract" if is_listing(self.source) else "keep")
+        return absent_means(self.source)
 
     def mapped(self, kind: str, fields: Iterable[str]) -> str:
         """The fields that a row speaks of: the source's constants too, and each composite as its parts."""
@@ -73,6 +73,10 @@ def is_listing(source: Source) -> bool:
 
         return harvest.is_listing(source.format, source.harvest)
     return find_format(source.format).listing
+
+
+def absent_means(source: Source) -> str:
+    return source.absent or ("retract" if is_listing(source) else "keep")
 
 
 def files_are(source: Source) -> str:

@@ -8,8 +8,10 @@ from ingest.sql import listed, quoted
 from ingest.tables import Tables
 from ingest.values import normalizers
 from ingest.values.cleaning import Cleaner, clean_distinct
+from ingest.values.markup import with_paragraphs
 
 CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]"
+RESPELLED = "(select text, value as better from cleaned)"
 MAY_BE_UNTIDY = "^[ ']|  | $|[^ -~]"
 
 
@@ -18,6 +20,16 @@ def repair_encodings(db: Tables) -> None:
     garbled = f"not is_ascii(value) and regexp_matches(value, {quoted(normalizers.GARBLED)})"
     if db.has(f"from cleaning where {garbled}"):
         _respell(db, garbled, normalizers.encoding, "its encoding was broken")
+
+
+def keep_paragraphs(db: Tables) -> None:
+    """Comes before tidying, which puts all text on one line."""
+    cells = r"""regexp_matches(value, '[\n\r]') and (kind, field, detail) in (
+        select (kind, field, detail) from shape_inputs where type = 'formatted')"""
+    if db.has(f"from cleaning where {cells}"):
+        texts = f"select '' as type, value as text from cleaning where {cells}"
+        clean_distinct(db, texts, "cleaned", {"": with_paragraphs})
+        db.run(f"update cleaning set value = better from {RESPELLED} where text = value and {cells}")
 
 
 def tidy_values(db: Tables, feed: Feed) -> None:
@@ -50,18 +62,18 @@ def normalize(db: Tables, feed: Feed) -> None:
         names = listed([own, *COMPOSITES.get(own, ())])
         cells = f"field = {quoted(given.field)} and detail in {names}" if given.detail else f"field in {names}"
         cleaner = normalizers.normalizers(feed.source.country)[way]
-        _respell(db, cells, cleaner, f"it was respelled as {'an' if way == 'address' else 'a'} {way}")
+        words = {"address": "an address", "html": "plain text"}.get(way, f"a {way}")
+        _respell(db, cells, cleaner, f"it was respelled as {words}")
 
 
 def _respell(db: Tables, cells: str, cleaner: Cleaner, problem: str) -> None:
     """The original goes into a note."""
     clean_distinct(db, f"select '' as type, value as text from cleaning where {cells}", "cleaned", {"": cleaner})
-    respelled = "(select text, value as better from cleaned)"
     note(
         db,
         f"""
         select content, 'cleaned' as level, field, tidy(value) as value, $problem as problem, tidy(better) as fix
-        from cleaning join {respelled} on text = value where {cells}""",
+        from cleaning join {RESPELLED} on text = value where {cells}""",
         problem=problem,
     )
-    db.run(f"update cleaning set value = better from {respelled} where text = value and {cells}")
+    db.run(f"update cleaning set value = better from {RESPELLED} where text = value and {cells}")

@@ -21,7 +21,7 @@ STORABLE = rf"""
 def changed_triples(db: Tables, *, pending: bool) -> str:
     """A query for the rows of the overlay that make the default graph, given `net`.
 
-    They are those of the applied lines and, with `pending`, of the open ones.
+    They are those of the applied lines and, with `pending`, of the open ones. A suppressed profile is gone either way.
     """
     db.make("done", "from net limit 0")
     if db.has("from applied"):
@@ -29,14 +29,17 @@ def changed_triples(db: Tables, *, pending: bool) -> str:
         db.make("done", net_triples("from applied_since"))
         db.run("drop table applied; alter table applied_since rename to applied")
     return f"""
-        select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
-        union all select if(adds = {pending}, '', '{GONE}'), s, p, o from net"""
+        from (
+            select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
+            union all select if(adds = {pending}, '', '{GONE}'), s, p, o from net
+        ) anti join suppressed_triples using (s, p, o)
+        union all select '{GONE}', s, p, o from suppressed_triples"""
 
 
 def overlay_quads(db: Tables, *, pending: bool, with_adds: bool) -> str:
     return f"""
         {changed_triples(db, pending=pending)}
-        union all select '{RETRACTIONS}', s, p, o from net where not adds
+        union all select '{RETRACTIONS}', s, p, o from net anti join suppressed_triples using (s, p, o) where not adds
         union all select '{ADDS}', s, p, o from net where adds and {with_adds}
         union all select '{PROVENANCE}', * from ({PROVENANCE_TRIPLES})
         union all select '{ONTOLOGY}', class, '{SUBCLASS_OF}', above from ancestry"""
@@ -56,9 +59,12 @@ def as_stored(db: Tables, quads: str) -> str:
 
 
 PROVENANCE_TRIPLES = f"""
-    with open_changes as (select '{INGEST}change:' || change as node, * from change_states where {OPEN})
+    with open_changes as (
+        select '{INGEST}change:' || change as node, * from change_states
+        where {OPEN} and type <> 'suppress')
     select distinct entity as s, '{INGEST}source' as p, literal(source) as o from links
     where not weak and entity in (select entity from entities union all select iri from open_changes)
+        and entity not in (select entity from suppressed)
     union all
     select node,
         unnest(['{TYPE}', '{INGEST}id', '{INGEST}about', '{LABEL}', '{INGEST}type', '{INGEST}kind']),

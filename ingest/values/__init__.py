@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from ingest.values import contact, dates, identifiers, numbers
+from ingest.values import contact, dates, identifiers, markup, numbers
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class ValueType:
 
 VALUE_TYPES = {
     "text": ValueType("tagged"),
+    "prose": ValueType("tagged"),
+    "formatted": ValueType("tagged", markup.formatted),
     "name": ValueType("tagged"),
     "surname": ValueType("tagged"),
     "label": ValueType("tagged"),

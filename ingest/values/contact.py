@@ -24,6 +24,6 @@ def phone(text: str) -> str:
 
 def url(text: str) -> str:
     address = "https://" + text if text.lower().startswith("www.") else text
-    if not re.fullmatch(rf"(?i)(https?|ftp)://(?:{HOST_PART}|\.)+(:\d+)?([/?#].*)?", address):
-        raise Refused("is not a web address")
+    if not re.fullmatch(rf"(?i)https?://(?:{HOST_PART}|\.)+(:\d+)?([/?#].*)?", address):
+        raise Refused("is not a web address that begins with http or https")
     return re.sub(r'[ <>"{}|\\^`]', lambda unsafe: quote(unsafe[0]), address)

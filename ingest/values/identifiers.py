@@ -31,7 +31,7 @@ def pmid(text: str) -> str:
 
 
 def pmcid(text: str) -> str:
-    return "pmc" + _matched(r"(?:https?://\S*/)?(?:pmc)?(\d+)(?:\.\d+)?/?", text, "a PubMed Central id")[1]
+    return "PMC" + _matched(r"(?:https?://\S*/)?(?:pmc)?(\d+)(?:\.\d+)?/?", text, "a PubMed Central id")[1]
 
 
 def orcid(text: str) -> str:

@@ -13,10 +13,16 @@ create or replace macro remark_on(term, tidied) as case
 
 create or replace macro bare(v) as regexp_replace(v, ' \[(tagged \S+|with stray spaces)\]$', '');
 
+-- The words of a `formatted` value, whose tags are spelled as markup.py leaves them.
+create or replace macro unformatted(v) as replace(replace(trim(regexp_replace(
+    regexp_replace(v, '</?(a|a href="[^"]*"|i|em|cite|strong|b|u|su[bp])>', '', 'g'),
+    '( ?</?(p|br|[uo]l|li)> ?)+', ' ', 'g')), '&lt;', '<'), '&amp;', '&');
+
 -- Values with the same meaning have the same normal form.
 create or replace macro normal(type, v) as case
-    when type in ('text', 'name', 'surname', 'label') then gist(v)
-    when type in ('code', 'email') then lower(v)
+    when type in ('text', 'prose', 'formatted', 'name', 'surname', 'label')
+        then gist(if(type = 'formatted', unformatted(v), v))
+    when type in ('code', 'email', 'pmcid') then lower(v)
     when type = 'phone' then regexp_replace(v, '\D', '', 'g')
     when type = 'url' then regexp_replace(lower(v), '^https?://|/$', '', 'g')
     when type = 'amount' then split_part(v, ' ', 1)

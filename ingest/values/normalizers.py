@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ingest.values.markup import plain
+
 PARTICLES = {"van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "ter", "bin"}
 # UTF-8 that was read as Windows-1252 or Latin-1: a lead byte, and then a continuation byte.
 GARBLED = "[Â-ß][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]|[à-ï][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]{2}"
@@ -11,7 +13,8 @@ GARBLED = "[Â-ß][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]|[à-ï][\x80-¿Œœ
 
 def normalizers(home: str | None) -> dict[str, Callable[[str], str]]:
     """`home` is the country of phone numbers that name none."""
-    return {"name": name, "title": title, "phone": partial(phone, home=home), "country": country, "address": address}
+    ways = {"name": name, "title": title, "country": country, "address": address}
+    return {**ways, "phone": partial(phone, home=home), "html": plain}
 
 
 def encoding(text: str) -> str:

@@ -25,7 +25,7 @@ select entity as iri, arg_min(kind, turn) as kind, arg_min(noun, turn) as noun, 
     coalesce(min(worded.name), min(label), entity) as name, fold(concat_ws(' ', min(worded.name), min(label), min(marks))) as words
 from everything join shape_kinds using (kind) left join labelled using (entity) left join worded using (entity)
 left join marked using (entity)
-where part_of is null group by entity;
+where part_of is null and entity not in (from withheld_nodes) group by entity;
 
 create view labels_of as select iri, name from directory union all select term, name from term_names;
 

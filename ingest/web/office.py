@@ -60,6 +60,7 @@ class Office:
             yield self._desk
 
     def _caught_up(self) -> LoadedDesk:
+        self.workspace.enforce_suppressions()
         night = self.folders.nights.current()
         if night is None:
             raise NoNight("No night has run here yet. Run: vivo-ingest nightly")
@@ -77,6 +78,7 @@ class Office:
             known = self._stores.get(with_adds)
             # An external store may have been emptied, or be in the middle of an update.
             if not known or known[0] != revision or known[1].external or not known[1].folder.exists():
+                self.workspace.enforce_suppressions()
                 with open_desk(self.folders) as desk:
                     known = self._stores[with_adds] = revision, current_store(desk, with_adds=with_adds)
             return known[1]

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import JOBS, STAFF, TURTLE_PREFIXES, Site
+from support import JOBS, STAFF, TURTLE_PREFIXES, DumpSite, Site
 
 
 def units(count, changed=0):
@@ -29,22 +29,6 @@ def test_all_that_is_not_yet_reviewed_counts_towards_the_limit(new_site):
     assert len(site.feed(units=units(100, changed=30)).night(expect=3)) == 15
     site.run("approve", "--all")
     assert len(site.night()) == 30
-
-
-class DumpSite(Site):
-    def __init__(self, folder, **feeds):
-        super().__init__(folder, production='kind = "dump"\npath = "production.nt"', **feeds)
-        self.dump = folder / "production.nt"
-        self.dump.touch()
-
-    def load(self, folder="pending"):
-        """What an operator does on VIVO's admin page, and the next backup then shows."""
-        now, add, retract = (
-            set(path.read_text(encoding="utf-8").splitlines(keepends=True))
-            for path in (self.dump, self.folder / folder / "add.nt", self.folder / folder / "retract.nt")
-        )
-        self.dump.write_text("".join(sorted(now - retract | add)), encoding="utf-8")
-        return self
 
 
 def test_pending_files_that_a_later_dump_shows_count_as_written(tmp_path):

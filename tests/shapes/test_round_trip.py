@@ -29,7 +29,7 @@ VALUES = {
     "url": st.sampled_from(["https://example.org/a?b=c#d", "http://example.edu"]),
     "doi": st.just('10.5555/a<b>"c'),
     "pmid": st.just("123"),
-    "pmcid": st.just("pmc123"),
+    "pmcid": st.just("PMC123"),
     "issn": st.sampled_from(["1234-5679", "2345-6787"]),
     "isbn": st.just("9780306406157"),
     "ror": st.just("https://ror.org/02y3ad647"),

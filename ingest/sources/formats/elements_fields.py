@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ingest.sources.formats.accounts import date_of, known, money
+from ingest.sources.formats.works import plain
 from ingest.sources.formats.xml_input import Element, text_of
 from ingest.sources.formats.xml_trees import text_in, texts_in
-from ingest.sources.record import Nested, Record, Value
+from ingest.sources.record import UNRANKED, Nested, Record, Value
 
 Fields = dict[str, Value]
 
@@ -99,7 +100,7 @@ def _publication(subject: Element, claim: Claim | None) -> Fields:
     pubmed = subject.find("records/record[@source-name='pubmed']")
     return {
         "type": vivo_type,
-        "title": records.text("title"),
+        "title": plain(records.text("title")),
         "authors": _claimed(records.people("authors"), claim, "authorship"),
         "editors": _claimed(records.people("editors"), claim, "editorship"),
         "date": records.date("publication-date", "online-publication-date", "start-date"),
@@ -114,7 +115,7 @@ def _publication(subject: Element, claim: Claim | None) -> Fields:
         "doi": records.text("doi"),
         "pmid": None if pubmed is None else pubmed.get("id-at-source"),
         "isbn": records.text("isbn-13", "isbn-10") if vivo_type in ("Book", "EditedBook") else None,
-        "abstract": records.text("abstract"),
+        "abstract": plain(records.text("abstract")),
         "keywords": records.keywords(),
     }
 
@@ -122,12 +123,12 @@ def _publication(subject: Element, claim: Claim | None) -> Fields:
 def _patent(subject: Element, claim: Claim | None) -> Fields:
     records = _Records(subject)
     return {
-        "title": records.text("title"),
+        "title": plain(records.text("title")),
         "inventors": _claimed(records.people("authors"), claim, "authorship"),
         "number": records.text("patent-number"),
         "filed": records.date("filed-date"),
         "date": records.date("publication-date"),
-        "abstract": records.text("abstract"),
+        "abstract": plain(records.text("abstract")),
     }
 
 
@@ -135,14 +136,14 @@ def _grant(subject: Element, claim: Claim | None) -> Fields:
     records = _Records(subject)
     amount = next(subject.iterfind("records/record/native/field[@name='amount']/money"), None)
     fields: Fields = {
-        "title": records.text("title"),
+        "title": plain(records.text("title")),
         "funder": known({"name": records.text("funder-name")}),
         "award_number": records.text("funder-reference"),
         "local_number": records.text("institution-reference"),
         "amount": None if amount is None else money(text_of(amount), amount.get("iso-currency")),
         "start": records.date("start-date"),
         "end": records.date("end-date"),
-        "abstract": records.text("abstract", "description"),
+        "abstract": plain(records.text("abstract", "description")),
     }
     if claim:
         leads = any(word in claim.link_type for word in ("primary", "principal")) and "co-" not in claim.link_type
@@ -210,7 +211,7 @@ def _claimed(people: list[Nested], claim: Claim | None, role: str) -> list[Neste
     family = (claim.family_name or "").casefold()
     fitting = [each for each in people if "id" not in each and str(each.get("family_name")).casefold() == family]
     if not people:
-        return [{"id": claim.user}]
+        return [{"id": claim.user, **UNRANKED}]
     return [{**each, "id": claim.user} if fitting == [each] else each for each in people]
 
 

@@ -10,7 +10,7 @@ from ingest.sources.formats.accounts import date_of, known, money, with_subtitle
 from ingest.sources.formats.json_input import Object, at, objects_at, text_at
 from ingest.sources.formats.work_types import GENERAL, work_type
 from ingest.sources.formats.works import plain
-from ingest.sources.record import Nested, Value
+from ingest.sources.record import UNRANKED, Nested, Value
 
 Fields = dict[str, Value]
 
@@ -116,7 +116,7 @@ def _contributors(activity: Object, editors: bool) -> list[Nested]:
 def _with_claim(people: list[Nested], claimant: Nested, surely: bool) -> list[Nested]:
     """Marks the claimant in a list of contributors. Where it is not clear who that is, the matcher decides."""
     if not people:
-        return [claimant] if claimant and surely else []
+        return [{**claimant, **UNRANKED}] if claimant and surely else []
     fitting = [person for person in people if person.get("orcid") == claimant.get("orcid", "")]
     fitting = fitting or [person for person in people if _is_claimant(person, claimant)]
     if len(fitting) != 1:
@@ -151,11 +151,11 @@ def _funding(funding: Object, claimant: Nested) -> Fields:
     )
     fields: Fields = {
         "type": "Contract" if _word(funding, "type") == "contract" else "Grant",
-        "title": value_at(funding, "title", "title"),
+        "title": plain(value_at(funding, "title", "title")),
         "funder": _organization(funding),
         "award_number": _identifiers(funding, "self").get("grant-number"),
         "amount": money(value_at(funding, "amount"), text_at(funding, "amount", "currency-code")),
-        "abstract": value_at(funding, "short-description"),
+        "abstract": plain(value_at(funding, "short-description")),
         role: [claimant] if claimant else None,
     }
     return known(fields) | _period(funding)

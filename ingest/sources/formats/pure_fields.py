@@ -56,15 +56,19 @@ UNIT_TYPES = {
 
 
 def text_of(value: Any) -> str | None:
+    return plain(_html_of(value))
+
+
+def _html_of(value: Any) -> str | None:
     """Pure gives text bare, wrapped, or in several languages, of which English is taken if it is there."""
     if isinstance(value, list):
         value = {text_at(each, "locale") or str(n): each for n, each in enumerate(value)}
     if not isinstance(value, dict):
-        return plain(text_at(value))
+        return text_at(value)
     if wrapper := next((key for key in ("value", "text", "term") if key in value), None):
-        return text_of(value[wrapper])
+        return _html_of(value[wrapper])
     locales = [key for key in value if key.isdigit() or key[2:3] == "_"]
-    texts = (text_of(value[key]) for key in sorted(locales, key=lambda key: (not key.startswith("en"), key)))
+    texts = (_html_of(value[key]) for key in sorted(locales, key=lambda key: (not key.startswith("en"), key)))
     return next(filter(None, texts), None)
 
 
@@ -135,7 +139,7 @@ def person(item: Object) -> Fields:
         "email": emails[0] if emails else None,
         "scopus_id": _identifiers(item, "scopusauthor"),
         "researcher_id": _identifiers(item, "researcher"),
-        "overview": _description(item),
+        "overview": _overview(item),
         "keywords": _keywords(item),
     }
 
@@ -156,7 +160,7 @@ def organization(item: Object) -> Fields:
         "name": text_of(at(item, "name")),
         "abbreviation": text_of(at(short[0], "value")) if short else None,
         "parent": {"id": parents[0]} if parents else None,
-        "overview": _description(item),
+        "overview": _overview(item),
         "urls": [url for address in objects_at(item, "webAddresses") if (url := text_of(address))],
         **known({"type": UNIT_TYPES.get((text_of(at(item, "type")) or "").lower())}),
         **known({"ror": next(iter(_identifiers(item, "ror_id")), None)}),
@@ -245,8 +249,13 @@ def _identifiers(item: Object, source: str) -> list[str]:
 
 
 def _description(item: Object) -> str | None:
+    return plain(_overview(item))
+
+
+def _overview(item: Object) -> str | None:
+    """It keeps its formatting."""
     parts = list_at(item, "description") + _objects(item, "descriptions", "profileInformation", "profileInformations")
-    return next(filter(None, map(text_of, parts)), None)
+    return next((text for text in map(_html_of, parts) if plain(text)), None)
 
 
 def _amount(funding: Object) -> str | None:

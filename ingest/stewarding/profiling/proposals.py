@@ -64,9 +64,9 @@ def _rules(field: Row, given: Input | None, rows: int) -> Iterator[Row]:
     if field["outliers"] and all(re.fullmatch(r"-?\d+(\.\d+)?|\d{4}-\d\d-\d\d", bound) for bound in field["usual"]):
         yield {"check": "range", "min": field["usual"][0], "max": field["usual"][1]}
     elif field["type"] in ("email", "doi", "orcid", "url", "date"):
-        if given and given.value_type in ("text", "code"):
+        if given and given.value_type in ("text", "prose", "formatted", "code"):
             yield {"check": "type", "type": field["type"]}
-    elif not given or given.value_type in ("text", "code", "phone"):
+    elif not given or given.value_type in ("text", "prose", "formatted", "code", "phone"):
         yield from _form(field, real)
 
 

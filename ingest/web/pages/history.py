@@ -28,7 +28,7 @@ STROKES = """
 
 
 def _strokes(desk: LoadedDesk) -> list[Row]:
-    strokes = desk.folders.database.rows(STROKES)
+    strokes = records.discreet(desk.folders.database, desk.folders.database.rows(STROKES))
     desk.db.load("targets", "iri varchar", {(row["target"],) for row in strokes})
     names = dict(desk.db.tuples("select iri, name from directory semi join targets using (iri)"))
     return [row | {"target_name": names.get(row["target"], row["target"])} for row in strokes]

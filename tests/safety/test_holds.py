@@ -1,0 +1,97 @@
+"""A held source changes nothing, and a cut dump is no edit by hand."""
+
+import os
+import shutil
+
+from support import JOBS, STAFF, UNITS, WORKS, DumpSite
+
+FIVE = "id,name\n" + "".join(
+    f"{n},{name}\n" for n, name in enumerate(["Botany", "Chemistry", "Law", "Music", "Zoology"])
+)
+
+
+def test_a_held_source_proposes_nothing_new_whatever_changes_around_it(new_site):
+    works = 'id,title,authors,authors_id\n1,Moss,,1|2\n2,Sedge,"Tull, Vera",\n'
+    site = new_site(units=UNITS, staff=STAFF, jobs=JOBS, works=works).settle()
+    site.change("jobs", "Lecturer", "Reader").night()
+    site.feed(directory="id,name\nX,Vera Tull\n")
+    assert site.night(expect=3) == {
+        "Tull, Vera | person: Tull, Vera",
+        "Quaye, Mirela: Lecturer, Botany | title: Lecturer → Reader",
+    }
+    assert [name for name, source in site.status["sources"].items() if source["held"]] == ["jobs", "works"]
+    assert not site.sheet("problems")
+    site.apply()
+    site.settings |= {"jobs": 'refers = { person = "staff" }', "works": 'refers = { authors = "staff" }'}
+    assert site.feed().night() == {"Sedge | author 1: Tull, Vera → Tull, Vera [profile]"}
+
+
+def test_a_listing_that_loses_most_of_a_handful_is_held_even_over_several_nights(new_site):
+    site = new_site(units=FIVE).settle()
+    assert len(site.drop("units", 0).drop("units", 1).night()) == 2
+    assert len(site.drop("units", 2).night(expect=3)) == 2
+    assert "3 of its 5 records (tonight it has 2)" in site.status["sources"]["units"]["held"]
+    assert len(site.night("--accept", "units")) == 3 == len(site.night())
+
+
+def test_a_listing_that_loses_all_is_held_though_nothing_is_ours_and_new_keys_lose_nothing(new_site):
+    site = new_site(seed=':n1 a foaf:Organization ; rdfs:label "Botany"@en-US .', units="id,name\n1,Botany\n")
+    assert site.is_quiet() and site.change("units", "1,", "BOT,").is_quiet()
+    site.feed(units="id,name\n").night(expect=3)
+
+
+def test_a_dump_without_its_tail_stops_the_night_and_a_lost_link_counts_only_in_a_second_dump(tmp_path):
+    site = DumpSite(tmp_path, staff=STAFF, works=WORKS)
+    site.night()
+    lines = site.pending("add.nt").splitlines(keepends=True)
+    link = [line for line in lines if "#relate" in line and "/person-" in line]
+    rest = [line for line in lines if line not in link]
+    site.dump.write_text("".join(rest + link))
+    site.night()
+    site.dump.write_text("".join(rest))
+    assert "lacks the last 2 lines of the one before" in site.run("nightly", expect=1)
+
+    site.dump.write_text("".join(link + rest))
+    site.night()
+    site.dump.write_text("".join(rest))  # written in another order, a cut does not show
+    assert site.is_quiet() and "newly lacks 1 value" in site.pending("summary.md")
+    assert site.is_quiet()
+    site.dump.write_text("".join(link + rest))
+    assert site.is_quiet() and "Attention" not in site.pending("summary.md")
+
+    site.dump.write_text("".join(rest))
+    assert site.is_quiet()
+    os.utime(site.dump)
+    assert [said.split(" | ")[1] for said in site.night()] == ["author 1: Quaye, Mirela"]
+
+
+def test_after_state_is_restored_take_over_regains_what_we_wrote_since(site, tmp_path):
+    state, feeds = site.folder / "state", {name: (site.folder / f"{name}.csv").read_text() for name in site.sources}
+    site.feed(staff=STAFF.replace("555-0102", "")).settle().night()
+    backup = shutil.copytree(state, tmp_path / "backup", ignore=shutil.ignore_patterns("production*"))
+    site.feed(staff=STAFF.replace("Lecturer", "Dean") + "3,Pia,Halloway,,Reader,,\n4,Per,Lund,,Reader,,\n").settle()
+    for path in state.glob("production*"):
+        path.rename(backup / path.name)
+    shutil.rmtree(state)
+    backup.rename(state)
+
+    assert site.feed(staff=feeds["staff"].replace("555-0102", "") + "3,Pia,Halloway,,Reader,,\n").is_quiet()
+    site.run("take-over", "staff", "--confirm")
+    assert {row["effect"] for row in site.sheet("take-over")} == {
+        "becomes ours",
+        "is put as a question",
+        "is proposed for removal",
+    }
+    removed = {"Lund, Per | remove person: Lund, Per", "Lund, Per | remove title: Reader"}
+    assert site.night() <= removed and site.said
+    site.change("staff", "Halloway,,Reader", "Halloway,,").night()
+    assert "Halloway, Pia | remove title: Reader" in site.said
+    assert [(row["name"], row["field"]) for row in site.questions] == [
+        ("Pell, Osric", "phone"),
+        ("Quaye, Mirela", "title"),
+    ]
+    phone, title = site.questions
+    site.run("decide", phone["id"], "vivo")
+    site.run("decide", title["id"], "source")
+    assert site.apply().is_quiet()
+    assert site.select("?n vcard:title|vcard:telephone ?x") == ["555-0101", "555-0102", "Lecturer", "Professor"]
