@@ -90,7 +90,8 @@ def fields() -> Iterator[str]:
         "and `iri`. A field"
         "\nthat points at another kind takes a name, or a key as `FIELD_id`, or any of that kind's fields as "
         "`FIELD.NAME`."
-        "\nAuthors and the like also take `.affiliation` and `.group`.\n\n| Kind | Fields | Other names "
+        "\nAuthors and the like also take `.affiliation` and `.group`; `.rank` gives a place in the list, and "
+        "`.unranked` says\nthat it is not known.\n\n| Kind | Fields | Other names "
         "|\n|---|---|---|"
     )
     shapes = load_shapes()
