@@ -39,7 +39,8 @@ def recognize_own_literals(db: Tables) -> None:
         select kind, entity, field, term, value as decoded,
             unnest([lexical(term), if(type = 'formatted', regexp_extract(value, '^<p>(.*)</p>$', 1), null)]) as value
         from facts join shape_fields using (kind, field)
-        where is_literal(term) and type <> 'date' and (value is distinct from lexical(term) or type = 'formatted')""",
+        where is_literal(term) and type <> 'date'
+            and (if(type = 'exact', bare(value), value) is distinct from lexical(term) or type = 'formatted')""",
     )
     if db.has("from respelled"):
         db.run("""

@@ -50,6 +50,8 @@ def decode(value_type: str, literal: str) -> str:
 
 def shows_wrongly(value_type: str, text: str) -> bool:
     """Whether a page would garble the text if it stood there unencoded."""
+    if encode(value_type, text) == text:
+        return False
     if value_type == "formatted":
         return formatted(text) != text or any(shows_wrongly("prose", _ENTITY.sub("", t)) for t, _ in _pieces(text))
     return encode("text" if value_type == "prose" else value_type, text) != text

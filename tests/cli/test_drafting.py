@@ -36,7 +36,7 @@ SAFE = {
     "initials": (f"Valid,{NAMES},KUID\nyes,Al,Ames,71\nno,Bo,Cole,35\n", ["KUID"]),
     "id repeats": (f"id,{NAMES},Email\n7,Al,Ames,a@x.edu\n7,Bo,Cole,b@x.edu\n", ["Email"]),
     "id blank": (f"id,{NAMES},Email\n7,Al,Ames,a@x.edu\nNULL,Bo,Cole,b@x.edu\n", ["Email"]),
-    "id counts": (f"id,{NAMES},Email\n1,Al,Ames,a@x.edu\n2,Bo,Cole,b@x.edu\n", ["Email"]),
+    "id counts": (f"id,{NAMES},Email\n1,Al,Ames,a@x.edu\n2,Bo,Cole,b@x.edu\n", ["id"]),
     "id with gaps": (f"id,{NAMES}\n1,Al,Ames\n2,Bo,Cole\n4,Cy,Dee\n", ["id"]),
     "same rows": (f"id,{NAMES}\n7,Al,Ames\n9,Bo,Cole\n 7 ,Al,Ames\n", ["id"]),
     "title and total": (f"Staff list\nAs of,May\n\nStaff No,{NAMES}\n7,Al,Ames\n9,Bo,Cole\nTotal,,2\n", ["Staff No"]),

@@ -37,9 +37,9 @@ def test_rdf_gives_records_with_their_lists():
     work = records(items, "publications")[N + "work"]
     assert (work["iri"], work["date"], work["venue"]) == (N + "work", "2019", {"id": N + "journal"})
     assert work["authors"] == [
-        {"family_name": "Pell", "given_name": "Osric"},
-        {"id": N + "quaye", "family_name": "Quaye", "given_name": "Mirela", "corresponding": "true"},
-        {"id": N + "science", "group": "Science"},
+        {"family_name": "Pell", "given_name": "Osric", "rank": "1"},
+        {"id": N + "quaye", "family_name": "Quaye", "given_name": "Mirela", "corresponding": "true", "rank": "2"},
+        {"id": N + "science", "group": "Science", "rank": "3"},
     ]
     grant = records(items, "grants")[N + "grant"]
     assert [each["id"] for each in grant["principal_investigators"]] == [N + "quaye"]

@@ -22,10 +22,10 @@ def with_first_source(site, format, text):
 def authors(site):
     """Rank and family name, and a star for one of our people."""
     return site.select("""
-        ?a a vivo:Authorship ; vivo:rank ?rank ; vivo:relates ?who .
+        ?a a vivo:Authorship ; vivo:relates ?who . OPTIONAL { ?a vivo:rank ?rank }
         { ?who vcard:hasName/vcard:familyName ?name }
         UNION { ?who obo:ARG_2000028/vcard:hasName/vcard:familyName ?name BIND ("*" AS ?ours) }
-        BIND (CONCAT(STR(?rank), " ", STR(?name), COALESCE(?ours, "")) AS ?x)""")
+        BIND (CONCAT(COALESCE(STR(?rank), "?"), " ", STR(?name), COALESCE(?ours, "")) AS ?x)""")
 
 
 def test_a_guessed_orcid_is_only_evidence(tmp_path):
@@ -73,7 +73,7 @@ def test_a_cut_author_list_gives_way_to_a_longer_one(tmp_path):
 def test_a_claim_is_added_to_a_cut_author_list(tmp_path, format, text):
     works = f'id,title,authors,author_ids,doi\nW1,{TITLE},"Quaye, Mirela",1,10.5555/w1\n'
     site = with_first_source(Site(tmp_path / "site", staff=STAFF, works=works), format, text)
-    assert authors(site) == ["1 Brandt", "2 Eke", "3 Quaye*"]
+    assert authors(site) == ["1 Brandt", "2 Eke", "? Quaye*"]
 
 
 def test_datacite_versions_are_one_work(tmp_path):

@@ -90,7 +90,7 @@ def test_a_suppressed_person_goes_whole_and_stays_an_unlinked_name(site, named_b
 
 def test_no_source_brings_back_a_person_suppressed_by_orcid(new_site):
     site = new_site(
-        settings={"": 'suppressed_bylines = "remove"'},
+        settings={"": 'suppressed_bylines = "remove"', "staff": "limit_share = 1"},
         staff="id,name,orcid\n1,Mirela Quaye,0000-0002-1825-0097\n",
         works=WORKS,
     )

@@ -60,12 +60,13 @@ def test_a_withdrawn_work_takes_its_authorships_cards_and_journal(new_site):
     site = new_site(staff=STAFF).settle()
     before = site.triples()
     site.feed(works=WORKS).settle()
-    assert site.drop("works", "W1").settle().triples() == before
+    site.drop("works", "W1").night("--accept", "works")
+    assert site.apply().triples() == before
 
 
 def test_a_work_that_someone_has_added_to_keeps_its_byline(site):
     site.edit("", "?work bibo:abstract 'Typed in.'@en-US", "?work bibo:doi ?doi")
-    assert site.drop("works", "W1").night() == {
+    assert site.drop("works", "W1").night("--accept", "works") == {
         "Carbon storage by mosses in drained fens | remove DOI: 10.5555/w1",
         "Carbon storage by mosses in drained fens | remove date: 2021",
     }

@@ -18,7 +18,9 @@ def test_the_first_night_loads_the_second_is_empty_and_edits_give_just_those_cha
 
     site.night()
     new = {row["kind"]: row["changes"] for row in site.status["open_changes"]}
-    assert new["people"] == 1445 and 1500 < new["positions"] <= 1884 and new["publications"] == 84
+    untyped = [row for row in site.sheet("problems") if row["problem"] == "its type was refused, so it waits"]
+    assert (new["people"], len(untyped)) == (1434, 11)  # their rows give two types
+    assert 1500 < new["positions"] <= 1884 and new["publications"] == 84
     assert [site.status["sources"][name]["read"] for name in ("people", "positions", "grants")] == [1880, 39258, 19606]
     assert 4 <= sum(" | author " in line and line.endswith("[profile]") for line in site.said) <= 7
     site.apply()

@@ -37,7 +37,7 @@ HEADERS = {
 def test_nothing_made_by_hand_is_lost_no_node_is_orphaned_and_nights_settle(tmp_path, seed):
     chance = random.Random(seed)
     rows = {feed: {} for feed in HEADERS}
-    site, by_hand = Site(tmp_path, units=UNITS), set()
+    site, by_hand = Site(tmp_path, units=UNITS, settings=dict.fromkeys(HEADERS, "limit_share = 1")), set()
     for day in range(6):
         for feed, listed in rows.items():
             for key in TITLES if feed == "works" else NAMES:

@@ -33,9 +33,11 @@ def test_the_report_has_each_known_fault_once_with_its_count(shared, tmp_path):
 
     people, grants, sponsors = rows("uf-people.txt"), rows("uf-grants.txt.gz"), rows("uf-sponsors.txt")
     jobs = [row for row in rows("uf-positions.csv.gz") if "LUMP SUM" not in row["JOBCODE_DESCRIPTION"]]
-    staff = {row["UFID"] for row in people}
+    waiting = {row["key"] for row in site.sheet("problems") if row["problem"] == "its type was refused, so it waits"}
+    staff = {row["UFID"] for row in people} - waiting
     assert found("people", "id", "repeated") == len(repeats(row["UFID"] for row in people))
-    assert found("grants", "id", "repeated") == len(repeats((row["AwardIDType"], row["AwardID"]) for row in grants))
+    assert found("grants", None, "mixed") == 4
+    assert found("grants", "id", "repeated") + 4 == len(repeats((row["AwardIDType"], row["AwardID"]) for row in grants))
     assert found("sponsors", "name", "duplicate") == sum(
         repeats(" ".join(row["SponsorName"].upper().split()) for row in sponsors)
     )

@@ -46,7 +46,7 @@ def test_metrics_audit_units_and_feedback(new_site):
 
     assert metrics("staff", "email", "extraction") == [3 / 4, 2 / 3, 1, 1]
     assert metrics("staff", "email", "load") == [2 / 4, 1, 1, 1]
-    assert metrics("staff", "title", "load") == [3 / 4, 2 / 3, 1, 1]
+    assert metrics("staff", "title", "extraction") == [3 / 4, 2 / 3, 1, 1]
     assert metrics("staff", "id", "extraction") == [1, 1, 3 / 4, 1]
     assert metrics("jobs", "end", "extraction") == [1 / 4, 1, 0, 1]
     assert metrics("jobs", "end", "load") == [1 / 3, 1, 0, 1]

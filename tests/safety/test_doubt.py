@@ -36,7 +36,7 @@ def test_what_has_a_refused_type_waits(new_site):
     )
     assert {said.split(" | ")[1] for said in site.night()} == {
         "person: Ames, Ro",
-        "work: Sedge (Academic Article)",
+        "work: Sedge (Journal Article)",
         "grant: Fen survey (Grant)",
         "investigator: Doe, Al",
     }

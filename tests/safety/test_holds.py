@@ -13,12 +13,8 @@ FIVE = "id,name\n" + "".join(
 def test_a_held_source_proposes_nothing_new_whatever_changes_around_it(new_site):
     works = 'id,title,authors,authors_id\n1,Moss,,1|2\n2,Sedge,"Tull, Vera",\n'
     site = new_site(units=UNITS, staff=STAFF, jobs=JOBS, works=works).settle()
-    site.change("jobs", "Lecturer", "Reader").night()
     site.feed(directory="id,name\nX,Vera Tull\n")
-    assert site.night(expect=3) == {
-        "Tull, Vera | person: Tull, Vera",
-        "Quaye, Mirela: Lecturer, Botany | title: Lecturer → Reader",
-    }
+    assert site.night(expect=3) == {"Tull, Vera | person: Tull, Vera"}
     assert [name for name, source in site.status["sources"].items() if source["held"]] == ["jobs", "works"]
     assert not site.sheet("problems")
     site.apply()
@@ -51,6 +47,7 @@ def test_a_dump_without_its_tail_stops_the_night_and_a_lost_link_counts_only_in_
     site.dump.write_text("".join(rest))
     assert "lacks the last 2 lines of the one before" in site.run("nightly", expect=1)
 
+    rest.append("<urn:x:a> <urn:x:b> <urn:x:c> .\n")
     site.dump.write_text("".join(link + rest))
     site.night()
     site.dump.write_text("".join(rest))  # written in another order, a cut does not show

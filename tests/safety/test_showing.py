@@ -24,6 +24,7 @@ def test_cards_schools_addresses_untitled_positions_and_pmcids(new_site):
     assert site.night() == {
         "Botany | e-mail: bot@example.edu → botany@example.edu",
         "Quaye, Mirela: Position, Botany | title: Position → TECH 1",
+        "Quaye, Mirela: Position, Botany | hr title: TECH 1",
     }
     assert site.apply().is_quiet() and not site.sheet("feedback")
 

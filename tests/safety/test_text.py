@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from support import Site
 
 from ingest.shapes.compile import load_shapes
-from ingest.values.markup import EDITOR_TAGS, decode, encode, formatted
+from ingest.values.markup import EDITOR_TAGS, decode, encode, formatted, shows_wrongly
 
 SCRAPS = [
     *("<", ">", "&", '"', "'", "=", ";", "/", "\\", "#", " ", " ", "é", "李", "a", "Tc", "5", "R&D", "&amp;", "&lt;", "&copy"),
@@ -49,6 +49,7 @@ def test_any_text_shows_as_it_is_and_is_read_back(value_type, text):
     literal = encode(value_type, text)
     page = Page(literal)
     assert (page.text, page.elements, decode(value_type, literal)) == (text, [], text)
+    assert literal != text or not shows_wrongly(value_type, text)  # or it would be repaired every night
     assert ' only="' not in literal and (value_type in ("text", "prose") or '"' not in literal)
 
 
@@ -168,7 +169,7 @@ def test_text_that_vivo_has_in_another_spelling_is_adopted(new_site):
         ("2", "the value holds HTML, which is shown as typed")
     ]
     site.settings["works"] = 'normalize = { title = "html" }'
-    assert site.feed().is_quiet() and not site.sheet("feedback")
+    assert site.feed().night() == {"Spores of Sphagnum | title: Spores of <i>Sphagnum</i> → Spores of Sphagnum"}
 
 
 def test_what_the_first_release_wrote_unsafely_is_proposed_for_repair(tmp_path):

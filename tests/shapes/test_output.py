@@ -139,8 +139,9 @@ def test_the_shipped_class_tree_and_degrees_agree_with_vivos(ontology):
 def test_the_second_night_is_empty_and_emptied_feeds_leave_nothing(site):
     assert site.loose_ends() == [] and site.is_quiet()
     copy = site.copy(site.folder.with_name("emptied"))
-    copy.feed(**{name: text.splitlines()[0] for name, text in FEEDS.items()}).settle()
-    assert copy.triples() == set()
+    copy.feed(**{name: text.splitlines()[0] for name, text in FEEDS.items()})
+    copy.night(*(f"--accept={name}" for name in FEEDS))
+    assert copy.apply().triples() == set()
 
 
 def test_a_site_extends_a_kind_and_adds_one_by_shapes_alone(new_site):

@@ -76,7 +76,7 @@ S,3,Pia Halloway,,X,,,staff,1,private
 """
     site = new_site(staff=staff, settings={"staff": settings})
     (site.folder / "grades.csv").write_text("code,class\nF,Faculty Member\nL,Postdoc\n")
-    assert {line for line in site.night() if "Halloway" not in line} == {
+    assert site.night() == {
         "Quaye, Mirela | person: Quaye, Mirela",
         "Quaye, Mirela | type: Faculty Member",
         "Quaye, Mirela | title: Staff",
@@ -89,7 +89,11 @@ S,3,Pia Halloway,,X,,,staff,1,private
         "Pell, Osric | e-mail: op@example.edu",
         "Pell, Osric | phone: 555-0102",
     }
-    assert [(row["level"], row["value"]) for row in site.sheet("problems")] == [("refused", "X"), ("skipped", "")]
+    assert [(row["level"], row["value"]) for row in site.sheet("problems")] == [
+        ("refused", "X"),
+        ("rejected", ""),
+        ("skipped", ""),
+    ]
 
 
 def test_a_mapped_column_that_has_gone_holds_the_source(new_site):
@@ -200,5 +204,5 @@ def test_the_parts_of_a_refused_page_range_keep_their_last_good_values(new_site)
 
 def test_a_withdrawn_position_that_had_not_begun_is_removed_not_ended(site):
     site.settings["jobs"] = 'absent = "end"'
-    site.change("jobs", "2010", "2190").settle().drop("jobs", "J2").night()
+    site.change("jobs", "2010", str(datetime.date.today().year + 2)).settle().drop("jobs", "J2").night()
     assert [row["type"] for row in site.sheet("changes")] == ["remove"]

@@ -34,6 +34,8 @@ WORDLESS = {
     "standing": "line bigint, status varchar",
     "edits": "line bigint, kind varchar, entity varchar, field varchar, old varchar[], new varchar",
     "facts": "kind varchar, entity varchar, field varchar, value varchar",
+    "suppressed": "entity varchar",
+    "suppressed_triples": TRIPLE,
     "ancestry": "class varchar, above varchar",
 }
 EVERYTHING = f"SELECT * {{ {{ ?s ?p ?o }} UNION {{ GRAPH ?g {{ ?s ?p ?o }} FILTER (?g != <{EDITION}>) }} }}"

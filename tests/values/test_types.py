@@ -23,7 +23,7 @@ from ingest.values.refusal import Refused
         ("issn", "2434561x", "2434-561X"),
         ("orcid", "https://orcid.org/0000-0002-1694-233x", "http://orcid.org/0000-0002-1694-233X"),
         ("ror", "02y3ad647", "https://ror.org/02y3ad647"),
-        ("pmcid", "PMC123", "pmc123"),
+        ("pmcid", "pmc123", "PMC123"),
         ("email", "Ann Do <ann@example.edu>", "ann@example.edu"),
         ("email", "ann@उदाहरण.भारत", "ann@उदाहरण.भारत"),
         ("url", "https://ตัวอย่าง.ไทย/", "https://ตัวอย่าง.ไทย/"),

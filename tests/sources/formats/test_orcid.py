@@ -50,7 +50,7 @@ def test_the_preferred_copy_is_read_with_its_own_identifiers(tmp_path):
     items = works(tmp_path, work(1, **{"display-index": "0"}), preferred)
     fields = records(items, "publications")[f"{ID}/work/2"]
     assert (fields["title"], fields["doi"]) == ("Preferred", "10.5555/self")
-    assert fields["authors"] == [{"id": ID, "orcid": ID}]
+    assert fields["authors"] == [{"id": ID, "orcid": ID, "unranked": "true"}]
     assert counted(items) == ["Record"]
 
 
