@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import duckdb
 import pytest
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
@@ -13,6 +14,14 @@ def shared():
     if not SHARED.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the folder ../shared")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def one_thread(request, monkeypatch):
+    """On a few rows, DuckDB's threads only slow the other workers down. Tests on real data keep them."""
+    if "shared" not in request.fixturenames:
+        connect = duckdb.connect
+        monkeypatch.setattr(duckdb, "connect", lambda *path, config=(): connect(*path, config=dict(config, threads=1)))
 
 
 @pytest.fixture

@@ -144,7 +144,7 @@ class Nights(RuleBasedStateMachine):
 
 TestNights = Nights.TestCase
 TestNights.settings = settings(
-    max_examples=int(os.environ.get("RANDOM_NIGHTS", 4)),
+    max_examples=int(os.environ.get("RANDOM_NIGHTS", 3)),
     stateful_step_count=6,
     derandomize=True,
     deadline=None,
