@@ -75,12 +75,13 @@ def _place_items(db: Tables) -> None:
                 l.entity as owner, l.source, l.key, l.precedence, coalesce(r.entity, h.entity) as agent,
                 case
                     when count(given_rank) over (partition by record, i.kind) > 0 then given_rank
-                    when not unranked then row_number() over (partition by record, i.kind order by turn, n)
+                    when not unranked and not bool_or(cut) over so_far then row_number() over so_far
                 end as place
             from items i
             join active_links l using (record)
             left join referred r using (record, field, n)
-            left join hidden h using (record, field, n))
+            left join hidden h using (record, field, n)
+            window so_far as (partition by record, i.kind order by turn, n))
         from placed
         where agent is not null or family is not null
         qualify agent is null or row_number() over (partition by record, kind, agent order by turn, n) = 1""",

@@ -30,12 +30,11 @@ def find_absences(db: Tables, dump: str | None) -> None:
 
 
 def bar_unconfirmed(db: Tables) -> None:
-    """Bars the lines that count on an unconfirmed absence. A question does no harm, and is asked at once."""
+    """Bars the lines that count on an unconfirmed absence. Conflicts too: an answer could leave two values."""
     if db.has("from unconfirmed"):
         db.run("""
             insert into barred select distinct line from edits
-            where not asks and (
-                entity in (select entity from unconfirmed where entity <> owner)
+            where entity in (select entity from unconfirmed where entity <> owner)
                 or (unit = 'remove' and owner in (select owner from unconfirmed))
                 or (kind, entity, unit) in (
-                    select (kind, entity, grp) from unconfirmed join shape_fields using (field)))""")
+                    select (kind, entity, grp) from unconfirmed join shape_fields using (field))""")

@@ -7,6 +7,7 @@ from ingest.sources.feed import absent_means
 from ingest.tables import Tables
 
 MOST = 0.5  # of its records: however few a listing has, it is held if it loses more
+SMALLEST_PART = 3  # records; a file with fewer may be one person's, and goes when they do
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,13 @@ def find_excesses(db: Tables, config: Config, accept: list[str]) -> list[Excess]
 def _losses(db: Tables, name: str, source: Source) -> list[Excess]:
     """An excess if the listing has lost most of its entities: tonight, or with the removals not yet reviewed.
 
-    One that has only changed its key, or that a question names, is not lost.
+    So it is if one of its files has lost them all. One that has only changed its key, or that a question names, is
+    not lost.
     """
     if absent_means(source) == "keep":
         return []
-    lost, before, tonight = db.tuples(
-        """
+    lost, before, tonight, largest_lost_file = db.tuples(
+        r"""
         with listed as (
             select record from records where source = $name and (inputs > 0 or not $ends)),
         present as (
@@ -82,12 +84,18 @@ def _losses(db: Tables, name: str, source: Source) -> list[Excess]:
             select entity from known semi join listed using (record)
             union
             select entity from known
-            where entity in (select owner from risky anti join accepted using (line) where source = $name))
-        select count(*) filter (entity not in (from present)), count(*), (select count(*) from listed) from earlier""",
+            where entity in (select owner from risky anti join accepted using (line) where source = $name)),
+        lost_files as (
+            select count(*) as size from known join last_records using (record) where inputs > 0
+            group by regexp_extract(place, '^.*?\.\w+ ') having bool_and(entity not in (from present)))
+        select count(*) filter (entity not in (from present)), count(*), (select count(*) from listed),
+            (select coalesce(max(size), 0) from lost_files)
+        from earlier""",
         name=name,
         ends=absent_means(source) == "end",
     )[0]
-    return [Excess(name, lost, before, tonight)] * (lost > max(MOST, source.limit_share) * before)
+    lost_a_file = largest_lost_file >= SMALLEST_PART and not source.harvest and source.limit_share < 1
+    return [Excess(name, lost, before, tonight)] * (lost_a_file or lost > max(MOST, source.limit_share) * before)
 
 
 def bar_held_sources(db: Tables, held: list[str]) -> None:

@@ -13,7 +13,7 @@ FIXES = {
     "range": "Check the value against the original document.",
     "allowed": "Choose one of the agreed values.",
     "unique": "Keep the value on the one record that it belongs to.",
-    "reference": "Correct the key, or add what it names to the feed that lists those.",
+    "reference": "Correct the key, or add or mend what it names in the feed that lists those.",
     "sql": "Correct the fields that the condition names.",
     "columns": "Restore the column, or tell the VIVO team of the change.",
     "placeholder": "Leave it empty, or enter the real value.",

@@ -73,8 +73,10 @@ class PendingFiles:
 
 
 def withdraw_files(folders: Folders) -> None:
-    """Empties `pending/` of all that a night or a command has written, but for a note."""
+    """Empties `pending/` of all that an overtaken night or a command has written, but for a note."""
     with folders.locked("pending", wait=True):
+        if not folders.is_overtaken():
+            return
         for pattern in WRITTEN:
             for path in folders.pending.glob(pattern):
                 path.unlink()

@@ -141,7 +141,8 @@ def _ask_about_deletions(db: Tables) -> None:
             min(l.source) as source, any_value(label) as name, entity as iri,
             [concat_ws(' ', entity, run)] as subjects,
             concat(
-                'This ', any_value(noun), ' was deleted in VIVO, and ',
+                'This ', any_value(noun), ' was deleted in VIVO',
+                if(entity in (select entity from unconfirmed), ' (unless the latest dump was cut off)', ''), ', and ',
                 min(l.source), ' still has it. What should happen?') as text
         from gone g
         join links l using (entity)

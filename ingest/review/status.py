@@ -18,7 +18,7 @@ def warnings(counts: dict[str, Any]) -> Iterator[str]:
         if source["held"]:
             yield f"{name} is held at its last good state: {source['held']}"
         elif not source["proves_absence"]:
-            yield f"{name} has a row that cannot be read or has no key, so nothing that it lacks is taken to have gone."
+            yield f"{name} has a row that cannot be read or has no key, so no further record is taken to have gone."
     if counts["out_of_reach"]:
         yield (
             f"{counted(counts['out_of_reach'], 'value')} that a source changes or disputes cannot be reached, in "

@@ -18,7 +18,7 @@ PAGE_RANGE = re.compile(
     r"(?:pp?\. ?)?(?P<first>[A-Za-z]*\d+[A-Za-z]?|[ivxlc]+) ?[-‐–—]+ ?(?P<last>[A-Za-z]*\d+[A-Za-z]?|[ivxlc]+)"
 )
 NOBODY = re.compile(r"anonymous|\[no author.*\]", re.IGNORECASE)
-OTHERS = re.compile(r"et\.? al\.?|(?:and )?others|\(:etal\)", re.IGNORECASE)
+OTHERS = re.compile(r"et\.? al\.?|(?:and )?others|\(:etal\)|…|\. ?\. ?\.", re.IGNORECASE)
 
 
 def split_name(text: str) -> dict[str, str]:

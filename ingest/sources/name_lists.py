@@ -8,18 +8,22 @@ from ingest.tables import Tables
 from ingest.values.cleaning import map_distinct
 
 WITH_INITIALS = re.compile(r".*[a-z].* (?:[A-Z]\.?[ -]?){1,3}|(?:[A-Z]\.[ -]?){1,3}.*[a-z].*")
-ENDS_IN_ET_AL = re.compile(r"(.*[^,; ])[,; ]+(et\.? al\.?)")
+INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}")
+GAP = re.compile(r"(.*?[^,; ])[,; ]+(et\.? al\b\.?|…|\.\.\.|\. \. \.)[,;& ]*(.*)")
 
 
 def split_people(text: str) -> list[str]:
     """Commas separate people only where no part could be half of "Family, Given"."""
-    if cut := ENDS_IN_ET_AL.fullmatch(text):
-        return [*split_people(cut[1]), cut[2]]
-    names = []
+    if gap := GAP.fullmatch(text):
+        return [*split_people(gap[1]), gap[2], *split_people(gap[3])]
+    names: list[str] = []
     for piece in filter(None, map(str.strip, text.split(";"))):
         parts = [piece] if COLLECTIVE.search(piece) else re.split(r",? (?:and|&) ", piece)
         for part in parts:
             between = [name.strip() for name in part.split(",")]
+            if len(between) % 2 == 0 and all(map(INITIALS.fullmatch, between[1::2])):  # Ames, A., Cole, B.
+                names += map(", ".join, zip(between[::2], between[1::2], strict=True))
+                continue
             several = len(between) + len(parts) > 3 and all(" " in name for name in between)
             names += between if several or all(map(WITH_INITIALS.fullmatch, between)) else [part]
     return names
@@ -35,7 +39,7 @@ def split_name_lists(db: Tables) -> None:
         f"""
         select * from (select rowid as cell, * {items})
         semi join (select content, field {items} group by all having count(*) = 1) using (content, field)
-        where regexp_matches(value, '[;&]| and | et.? al|,.* .*[ ,]|,.* [A-Z]')""",
+        where regexp_matches(value, '[;&]| and | et.? al|…|,.* .*[ ,]|,.* [A-Z]')""",
     )
     map_distinct(db, "select value from single_items", "name_lists", "value varchar, names varchar[]", _several)
     if db.has("from name_lists"):

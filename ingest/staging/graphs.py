@@ -21,17 +21,19 @@ STORABLE = rf"""
 def changed_triples(db: Tables, *, pending: bool) -> str:
     """A query for the rows of the overlay that make the default graph, given `net`.
 
-    They are those of the applied lines and, with `pending`, of the open ones. A suppressed profile is gone either way.
+    They are those of the applied lines and, with `pending`, of the open ones. A suppression counts either way.
     """
     db.make("done", "from net limit 0")
     if db.has("from applied"):
         db.run("alter table applied rename to applied_since; create table applied (line bigint)")
         db.make("done", net_triples("from applied_since"))
         db.run("drop table applied; alter table applied_since rename to applied")
+    cards = "select (s, p, o) from line_triples semi join (from lines where unit = 'suppress') using (line)"
+    shown = "adds" if pending else f"not adds or (s, p, o) in ({cards})"
     return f"""
         from (
             select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
-            union all select if(adds = {pending}, '', '{GONE}'), s, p, o from net
+            union all select if({shown}, '', '{GONE}'), s, p, o from net
         ) anti join suppressed_triples using (s, p, o)
         union all select '{GONE}', s, p, o from suppressed_triples"""
 

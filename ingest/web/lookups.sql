@@ -48,8 +48,9 @@ select entity, top as org from direct join above using (org) union select org, t
 create table queue as
 with said as (
     select change, fold(string_agg(concat_ws(' ', before, after), ' ')) as words,
-        bool_or(unit in ('name', 'label') and entity = owner and before is not null
-            or (unit = 'title' and kind not in ('people', 'positions') and before is not null)) as renames
+        bool_or(before is not null and after is distinct from before || ' [repaired]' and (
+            unit in ('name', 'label') and entity = owner or unit = 'title' and kind not in ('people', 'positions'))
+        ) as renames
     from lines group by change)
 select changes.*, concat_ws(' ', fold(name), words) as words, type = 'update' and renames as renames,
     type in ('suppress', 'remove', 'leave', 'merge', 'undo') or (type = 'update' and renames) as risky,

@@ -27,6 +27,13 @@ def test_two_people_or_works_under_one_key_get_nothing_nor_does_what_refers_to_i
     assert {said.split(" | ")[0] for said in site.night()} == {"Quaye, Bertil", "Quaye, Bertil: Technician, Chemistry"}
 
 
+def test_a_father_and_son_under_one_key_are_two_people_and_a_doctor_with_two_degrees_is_one(new_site):
+    rows = "1,John,Adam,Marsh,\n1,John,Peter,Marsh,\n2,Al,,Ames,Sr.\n2,Al,,Ames,Jr\n3,Ro,A,Bix,MD\n3,Ro,Ann,Bix,PhD\n"
+    site = new_site(staff="id,given_name,middle_name,family_name,suffix\n" + rows)
+    site.night()
+    assert [key for _, key, _ in problems(site, "rejected")] == ["1", "2"]
+
+
 def test_what_has_a_refused_type_waits(new_site):
     site = new_site(
         units="id,name,type\n1,Botany,Deparment\n",
@@ -52,6 +59,7 @@ def test_an_authors_place_is_written_only_if_the_source_gives_it(new_site):
 
     site = new_site(
         works='id,title,authors,authors.rank\n1,Sedge,"Abe, A",\n1,Sedge,"Bix, B",\n2,Reed,"Dee, D",2\n2,Reed,"Eno, E",1\n'
+        '3,Rush,"Fay, F. A., Gil, G., … Hay, H.",\n4,Fern,"Ide, Ian; ...; Joy, Jo",\n5,Lily,"Kay, K; et al.; Lee, L",\n'
     )
     record = {
         "orcid-identifier": {"path": ORCID},
@@ -65,7 +73,7 @@ def test_an_authors_place_is_written_only_if_the_source_gives_it(new_site):
     site.feed().settle()
     ranks = """?a a vivo:Authorship ; vivo:relates/obo:ARG_2000028?/vcard:hasName/vcard:familyName ?name
         OPTIONAL { ?a vivo:rank ?rank } BIND (CONCAT(STR(?name), COALESCE(STR(?rank), '')) AS ?x)"""
-    assert site.select(ranks) == ["Abe", "Bix", "Dee2", "Eno1", "Oduya", "Oduya2", "Roe1"]
+    assert " ".join(site.select(ranks)) == "Abe Bix Dee2 Eno1 Fay1 Gil2 Hay Ide1 Joy Kay1 Lee Oduya Oduya2 Roe1"
 
     site.run("export", site.folder / "tables", "--format", "csv", "--production")
     site.sources.insert(0, "publications")

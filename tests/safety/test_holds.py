@@ -36,6 +36,34 @@ def test_a_listing_that_loses_all_is_held_though_nothing_is_ours_and_new_keys_lo
     site.feed(units="id,name\n").night(expect=3)
 
 
+def test_a_listing_is_held_if_one_of_its_files_is_emptied_but_not_if_its_rows_have_moved(new_site):
+    def parts(*texts):
+        for n, text in enumerate(texts):
+            (site.folder / f"part {n}.csv").write_text("id,name\n" + text)
+        return site
+
+    site = new_site(settings={"": '[sources.units]\nkind = "organizations"\npath = "part*.csv"'})
+    large, small = FIVE.partition("\n")[2], "5,Art\n6,Drama\n7,Physics\n"
+    parts(large, small).settle()
+    assert parts(large, "").night(expect=3) == set()
+    assert parts(large + small, "").is_quiet()
+
+
+def test_what_only_one_dump_lacks_is_no_conflict_and_is_not_called_deleted_for_certain(tmp_path):
+    site = DumpSite(tmp_path, staff=STAFF)
+    site.night()
+    site.load().night()
+    pell = site.json("why", "staff:2")["iri"]
+    lines = site.dump.read_text().splitlines(keepends=True)
+    site.dump.write_text("".join(line for line in lines if pell not in line and "555-0101" not in line))
+    shutil.rmtree(tmp_path / "cache")
+    assert site.change("staff", "555-0101", "555-0111").night() == set()
+    assert ["unless the latest dump was cut off" in row["question"] for row in site.questions] == [True]
+    os.utime(site.dump)
+    site.night()
+    assert {question["type"] for question in site.questions} == {"conflict", "deleted"}
+
+
 def test_a_dump_without_its_tail_stops_the_night_and_a_lost_link_counts_only_in_a_second_dump(tmp_path):
     site = DumpSite(tmp_path, staff=STAFF, works=WORKS)
     site.night()

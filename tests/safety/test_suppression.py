@@ -91,7 +91,7 @@ class Staff:
             paths = ["/", *(f"/search?q={name.split(',')[1]}" for name in NAMES)]
             for path in paths:
                 page = client.get(path, follow_redirects=True)
-                assert page.status_code in (200, 404), path
+                assert page.status_code == 200, path
                 yield path, page.text
                 for link in BeautifulSoup(page.text, "lxml").select("a[href^='/']"):
                     wanted = link["href"].partition("#")[0]
@@ -128,6 +128,8 @@ def test_it_lists_what_goes_and_her_jobs_are_skipped(site):
         "removes whole profile: Quaye, Mirela (type, name, title, e-mail, phone, 1 position; "
         "the name stays, unlinked, on 1 byline)"
     ) in said
+    site.run("export", site.folder / "out.nt", "--production")
+    assert (site.folder / "out.nt").read_text().count('"Quaye"') == 1
     assert "suppressed person" in site.run("why", "jobs:J1", expect=2)
     assert site.apply().is_quiet()
     assert [(row["source"], row["level"]) for row in site.sheet("problems")] == [

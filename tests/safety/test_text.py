@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Site
+from support import Site, command
 
 from ingest.shapes.compile import load_shapes
 from ingest.values.markup import EDITOR_TAGS, decode, encode, formatted, shows_wrongly
@@ -155,6 +155,15 @@ def test_overviews_overrides_links_and_harvested_titles(new_site):
     assert site.select("?p vivo:overview ?x") == ["<p>Peat &amp; fens.</p> <p>Also CO<sub>2</sub>.</p>"]
     assert site.select("?n vcard:url|vcard:title ?x") == ["&lt;b>Dean&lt;/b>", "https://www.example.org"]
     assert site.select("?w bibo:doi ?d ; rdfs:label ?x") == ["Moss &lt;svg onload&#61;alert(1)> at T&lt;Tc"]
+
+
+def test_angle_brackets_that_are_no_markup_stay_in_a_bibliography(tmp_path):
+    title = r"The \textless{}script\textgreater{}, <table> and <u> of {\textless}i{\textgreater}Moss</i> <a>1</A>"
+    (tmp_path / "a.bib").write_text(f"@book{{a, title = {{{title}}}}}")
+    assert (
+        '"The &lt;script>, &lt;table> and &lt;u> of Moss 1"'
+        in command("convert", tmp_path / "a.bib", "--format", "bibtex").out
+    )
 
 
 def test_text_that_vivo_has_in_another_spelling_is_adopted(new_site):

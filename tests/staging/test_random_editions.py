@@ -30,7 +30,7 @@ WORDLESS = {
     "change_states": "change varchar, iri varchar, name varchar, type varchar, kind varchar, sources varchar[], "
     "status varchar",
     "lines": "line bigint, change varchar, kind varchar, entity varchar, field varchar, before varchar, "
-    "after varchar, turn integer, source varchar, base_source varchar",
+    "after varchar, turn integer, unit varchar, source varchar, base_source varchar",
     "standing": "line bigint, status varchar",
     "edits": "line bigint, kind varchar, entity varchar, field varchar, old varchar[], new varchar",
     "facts": "kind varchar, entity varchar, field varchar, value varchar",

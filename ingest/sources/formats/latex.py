@@ -4,13 +4,14 @@ import logging
 import re
 from functools import lru_cache
 
-from pylatexenc.latex2text import LatexNodes2Text, SpecialsTextSpec, get_default_latex_context_db
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, SpecialsTextSpec, get_default_latex_context_db
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 # Ties are settled before the converter runs, so a ~ that it meets is text.
 _CONTEXT = get_default_latex_context_db()
 _CONTEXT.add_context_category("tilde", specials=[SpecialsTextSpec("~", "~")], prepend=True)
+_CONTEXT.add_context_category("angles", macros=[MacroTextSpec("textless", "<"), MacroTextSpec("textgreater", ">")])
 _CONVERTER = LatexNodes2Text(_CONTEXT)
 _SPECIAL = re.compile(r"[\\{}$~`]|--|''")
 _ESCAPE = re.compile(r"\\([%&_#${}])|[{}]")

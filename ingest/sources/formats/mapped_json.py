@@ -125,6 +125,8 @@ def _complains(document: dict[str, Any]) -> bool:
 
 def _keys_of(document: Any) -> str:
     keys = ", ".join(list(document)[:20]) if isinstance(document, dict) else ""
+    if keys and _complains(document):
+        return f"It reports an error in place of records. Its keys: {keys}."
     return f"Its keys: {keys or 'none'}. Say where the records are with the mapping's `each`."
 
 

@@ -139,8 +139,14 @@ def plain(text: str | None) -> str | None:
     if "<" in text:
         if heading := _HEADING.match(text):
             text = text[heading.end() :]
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
+        text = _INLINE_TAG.sub(lambda tag: tag[0] * _is_text(tag), _BLOCK_TAG.sub(" ", text))
     return " ".join(text.split()) or None
+
+
+def _is_text(tag: re.Match[str]) -> bool:
+    """As in "the <table> element" and "<a> dislocations". Emphasis that was never closed is still markup."""
+    name = tag[0][1:-1].lower()
+    return name in ("a", "u", "code", "font", "img", "math", "span", "table") and f"</{name}" not in tag.string.lower()
 
 
 def person(name: str) -> Person:
