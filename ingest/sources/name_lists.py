@@ -9,15 +9,13 @@ from ingest.values.cleaning import map_distinct
 
 WITH_INITIALS = re.compile(r".*[a-z].* (?:[A-Z]\.?[ -]?){1,3}|(?:[A-Z]\.[ -]?){1,3}.*[a-z].*")
 INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}")
-GAP = re.compile(r"(.*?[^,; ])[,; ]+(et\.? al\b\.?|…|\.\.\.|\. \. \.)[,;& ]*(.*)")
+GAP = re.compile(r"(?<=[^,; ])[,; ]+(et\.? al\b\.?|…|\.\.\.|\. \. \.)[,;& ]*")
 
 
 def split_people(text: str) -> list[str]:
     """Commas separate people only where no part could be half of "Family, Given"."""
-    if gap := GAP.fullmatch(text):
-        return [*split_people(gap[1]), gap[2], *split_people(gap[3])]
     names: list[str] = []
-    for piece in filter(None, map(str.strip, text.split(";"))):
+    for piece in filter(None, map(str.strip, GAP.sub(r";\1;", text).split(";"))):
         parts = [piece] if COLLECTIVE.search(piece) else re.split(r",? (?:and|&) ", piece)
         for part in parts:
             between = [name.strip() for name in part.split(",")]
