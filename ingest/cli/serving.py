@@ -91,7 +91,7 @@ def _add_account(accounts: "Accounts", name: str, role: str, no_password: bool) 
 
     checked_role(role)  # both refusals come before a password is typed
     if taken := accounts.namesake(name):
-        raise UsageError(f'There is an account "{taken}" already, and it was left as it is.')
+        raise UsageError(f'There is an account "{taken}" already. To change it, spell its name just so.')
     accounts.add(name, role, None if no_password else _password())
     print(f"{name} has the role {role}. Everyone must sign in to this desk.")
 

@@ -92,3 +92,10 @@ def forget_entities(db: Tables, entities: str) -> None:
         where entity not in (from named union from deleted_along)
             and owner not in (from named) and value not in (from named)""",
     )
+
+
+def forget_moved_fields(db: Tables) -> None:
+    """When a shape gives a field another property, VIVO's lack of that one is nobody's edit."""
+    moved = "last_paths old join shape_fields now using (kind, field) where old.predicate <> now.predicate"
+    if db.has(f"from {moved}"):
+        db.make("ledger", f"from ledger anti join (select kind, field from {moved}) using (kind, field)")

@@ -9,8 +9,21 @@ MINTED = "/[a-z]+-[0-9a-f]{16}$"  # how the IRIs end that we make up
 
 
 def found_values(ledger: str, facts: str) -> str:
-    """A query for the bases that $source only found, with the agreeing value that production has `shown`."""
+    """A query for the bases that $source only found, with the agreeing value that production has `shown`.
+
+    The defaults of its entities go with them, though no source gives those.
+    """
     return f"""
+        with values_by_default as (
+            select f.kind, entity, f.field, unnest([fallback, coalesce(name, other.value)]) as value
+            from (from shape_fields where fallback is not null) f
+            join (select kind, entity from {ledger} where field = 'exists' and source = $source) using (kind)
+            left join {facts} other using (entity) left join term_names t on t.term = other.value
+            where other.field = 'exists' or list_contains(default_from, other.field))
+        select distinct kind, entity, field, value, value as shown
+        from {facts} semi join values_by_default using (kind, entity, field, value)
+        anti join (from {ledger} where written or source is not null) using (kind, entity, field)
+        union all
         select kind, entity, field, l.value, min(f.value) as shown
         from {ledger} l join {facts} f using (kind, entity, field) join shape_fields using (kind, field)
         where source = $source and not written and not abroad and agree(type, l.value, f.value) group by all"""
@@ -41,11 +54,15 @@ def take_over(db: Tables, source: str) -> None:
     """Changes `ledger` and adds to `unexplained`. The answers name the strays: entities of ours that nobody lists."""
     db.make("doubted", unexplained_values("last_"), source=source)
     db.run("insert into unexplained select distinct entity, field from doubted")
+    db.make("found_values", found_values("ledger", "facts"), source=source)
     db.make(
         "ledger",
-        f"""
+        """
         select l.* replace (coalesce(shown, value) as value, written or shown is not null as written)
-        from ledger l left join ({found_values("ledger", "facts")}) using (kind, entity, field, value)
+        from ledger l left join found_values using (kind, entity, field, value)
+        union all by name
+        select kind, entity, owner, field, value, true as written
+        from found_values join all_entities using (kind, entity) anti join ledger using (kind, entity, field)
         union all by name
         select kind, entity, entity as owner, field, min(value) as value, $source as source, true as written
         from doubted join shape_fields using (kind, field)

@@ -53,6 +53,7 @@ CARRIED = {
     "moved_links": ("record bigint, former varchar", "from moved_links"),
     "restored": ("entity varchar", "from restored"),
     "ledger": (LEDGER, "from next_ledger"),
+    "paths": ("kind varchar, field varchar, predicate varchar", "select kind, field, predicate from shape_fields"),
     "folded": (FOLDED, "from folded"),
     "decided": (DECIDED, "from decided"),
     "accepted": ("line bigint", "from accepted"),

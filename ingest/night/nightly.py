@@ -8,6 +8,7 @@ from ingest.errors import UsageError, suggestion
 from ingest.fingerprints import fingerprint
 from ingest.folders import Folders
 from ingest.identity.suppressed import withhold_findings
+from ingest.merge.ledger import forget_moved_fields
 from ingest.merge.undo import undo_lines
 from ingest.merge.watches import find_watches
 from ingest.night import catching_up, stopping, withholding
@@ -182,6 +183,7 @@ class Tonight:
         ]
         catching_up.find_lost_runs(db, suspects, self.options.restored)
         catching_up.advance_ledger(db, self.runs, by_hand=self.site.config.production.kind == "dump")
+        forget_moved_fields(db)
         standing.spend_verdicts(db)
         return resting
 

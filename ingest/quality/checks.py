@@ -101,7 +101,7 @@ def pattern(scope: Scope) -> str:
 def in_range(scope: Scope) -> str:
     """A date is outside only if it is so at the precision that both have."""
     low, high = scope.rule.min, scope.rule.max
-    if inputs_of(scope.feed.shapes, scope.kind)[scope.rule.field or KEY].value_type == "date":
+    if inputs_of(scope.feed.shapes, scope.kind)[scope.rule.field or KEY].value_type in ("date", "day"):
         test = "left(value, length({0})) {1} left({0}, length(value))"
     else:
         test = "coalesce(try_cast(split_part(value, ' ', 1) as double) {1} {0}::double, true)"

@@ -10,7 +10,7 @@ from ingest.shapes.graph import Graph
 from ingest.shapes.model import Field, Kind, Listing, Node, Shapes, Shortcut
 from ingest.shipped import shipped
 from ingest.terms import LABEL, SUBCLASS_OF, TYPE, VCARD, XSD
-from ingest.values import VALUE_TYPES
+from ingest.values import BY_DATATYPE, VALUE_TYPES
 
 
 def load_shapes(site_folder: Path | None = None) -> Shapes:
@@ -116,13 +116,21 @@ class ShapeGraph(Graph):
             elif self.has(prop, "sh:name") or self.has(prop, "ingest:value"):
                 yield self.field(prop, node, link, stands_in)
 
+    def value_type(self, prop: str) -> str:
+        datatype = (self.text(prop, "sh:datatype") or "").removeprefix(XSD)
+        if given := self.text(prop, "ingest:value"):
+            return "day" if given == datatype == "date" else given  # xsd:date has no room for a precision
+        if self.has(prop, "ingest:refersTo"):
+            return "reference"
+        if self.has(prop, "ingest:oneOf"):
+            return "choice"
+        return "url" if self.text(prop, "sh:path") == VCARD + "url" else BY_DATATYPE.get(datatype, "text")
+
     def field(self, prop: str, node: str, link: str | None, stands_in: bool) -> Field:
         """A property with no name of its own is its node's one value, and takes the node's name."""
         name = self.text(prop, "sh:name") or node
         refers_to, one_of = self.texts(prop, "ingest:refersTo"), self.text(prop, "ingest:oneOf")
-        is_link = self.text(prop, "sh:datatype") == XSD + "anyURI" or self.text(prop, "sh:path") == VCARD + "url"
-        usual = "reference" if refers_to else "choice" if one_of else "url" if is_link else "text"
-        value_type = self.text(prop, "ingest:value") or usual
+        value_type = self.value_type(prop)
         required = self.count(prop, "sh:minCount", "sh:qualifiedMinCount") > 0 and not stands_in
         return Field(
             name=name,

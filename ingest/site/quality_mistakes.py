@@ -35,7 +35,7 @@ def _rule_mistakes(rule: Rule, kind: Kind, readable: dict[str, Source], shapes: 
     if rule.field and rule.field not in inputs:
         yield f"field: {kind.name} have no such field. {suggestion(rule.field, inputs)}"
     elif rule.field and rule.check == "range":
-        is_date = inputs[rule.field].value_type == "date"
+        is_date = inputs[rule.field].value_type in ("date", "day")
         form, words = (r"\d{4}(-\d\d){0,2}", "a date such as 2020-09-01") if is_date else (r"-?\d+(\.\d+)?", "a number")
         for key, bound in (("min", rule.min), ("max", rule.max)):
             if bound and not re.fullmatch(form, bound):

@@ -44,7 +44,7 @@ def clean_cells(db: Tables, feed: Feed) -> None:
 
 
 def _set_open_dates_aside(db: Tables) -> None:
-    if cells := cells_where(db, "type = 'date'"):
+    if cells := cells_where(db, "type in ('date', 'day')"):
         is_open = f"{cells} and problem is null and regexp_matches(value, '{dates.MAY_NEED_ORDER}')"
         db.run(f"""
             insert into fresh_dates select content, field, detail, n, value from cleaning where {is_open};

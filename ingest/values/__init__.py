@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from ingest.values import contact, dates, identifiers, markup, numbers
@@ -28,7 +29,11 @@ VALUE_TYPES = {
     "phone": ValueType("plain", contact.phone),
     "url": ValueType("plain", contact.url),
     "date": ValueType("plain", dates.date),
+    "day": ValueType("plain", dates.whole_day),
+    "moment": ValueType("plain", dates.moment),
     "integer": ValueType("plain", numbers.integer),
+    "long": ValueType("plain", partial(numbers.integer, digits=38)),
+    "decimal": ValueType("plain", numbers.decimal),
     "amount": ValueType("plain", numbers.amount),
     "boolean": ValueType("plain", numbers.boolean),
     "doi": ValueType("plain", identifiers.doi),
@@ -41,4 +46,14 @@ VALUE_TYPES = {
     "class": ValueType("iri"),
     "choice": ValueType("iri"),
     "reference": ValueType("iri"),
+}
+# The type of a field whose shape gives only an XML Schema datatype.
+BY_DATATYPE = {
+    "anyURI": "url",
+    "boolean": "boolean",
+    "date": "day",
+    "dateTime": "moment",
+    "int": "integer",
+    **dict.fromkeys(["integer", "long", "nonNegativeInteger", "positiveInteger", "gYear"], "long"),
+    **dict.fromkeys(["decimal", "double", "float"], "decimal"),
 }

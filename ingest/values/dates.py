@@ -89,3 +89,16 @@ def _checked(year: int, *rest: int) -> str:
     if not 1000 <= year <= 2200:
         raise Refused("is not a believable date")
     return day.isoformat()[: 4 + 3 * len(rest)]
+
+
+def whole_day(text: str) -> str:
+    if 0 < len(found := date(text)) < len("YYYY-MM-DD"):
+        raise Refused("does not give the day")
+    return found
+
+
+def moment(text: str) -> str:
+    try:
+        return datetime.datetime.fromisoformat(text).isoformat()
+    except ValueError:
+        raise Refused("is not a date and time such as 2024-01-31T09:30") from None

@@ -1,6 +1,7 @@
-"""Whole numbers, amounts of money and truth values."""
+"""Numbers, amounts of money and truth values."""
 
 import re
+from decimal import Decimal
 
 from ingest.values.refusal import Refused
 
@@ -18,11 +19,18 @@ TRUTH = {
 }
 
 
-def integer(text: str) -> str:
-    found = re.fullmatch(r"([+-]?[0-9]{1,9})(\.0+)?", text)
+def integer(text: str, digits: int = 9) -> str:
+    found = re.fullmatch(rf"([+-]?[0-9]{{1,{digits}}})(\.0+)?", text)
     if not found:
         raise Refused("is not a whole number")
     return str(int(found[1]))
+
+
+def decimal(text: str) -> str:
+    """A comma before three digits may group thousands, and is refused."""
+    if not re.fullmatch(r"[+-]?([0-9]+\.?|[0-9]*(\.|,(?![0-9]{3}$))[0-9]+)([eE][+-]?[0-9]{1,2})?", text):
+        raise Refused("is not a plain number")
+    return f"{Decimal(text.replace(',', '.')).normalize():f}"
 
 
 def amount(text: str) -> str:

@@ -120,3 +120,21 @@ def test_after_state_is_restored_take_over_regains_what_we_wrote_since(site, tmp
     site.run("decide", title["id"], "source")
     assert site.apply().is_quiet()
     assert site.select("?n vcard:title|vcard:telephone ?x") == ["555-0101", "555-0102", "Lecturer", "Professor"]
+
+
+def test_take_over_includes_the_defaults_so_that_an_entity_can_go_whole(new_site):
+    roles = "id,person_id,organization_id\n1,1,BOT\n2,2,BOT\n"
+    site = new_site(
+        units=UNITS, staff=STAFF, memberships=roles, jobs=roles.replace("_id\n", "_id,type\n") + "3,1,CHE,Faculty\n"
+    )
+    site.change("jobs", "BOT\n2,2,BOT\n", "BOT,\n2,2,BOT,\n4,2,CHE,\n").settle()
+    for path in (site.folder / "state").iterdir():
+        if not path.name.startswith("production"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    shutil.rmtree(site.folder / "cache")
+    assert site.is_quiet()
+    for source in ("memberships", "jobs"):
+        site.run("take-over", source, "--confirm")
+    site.drop("memberships", 1).drop("jobs", 1).drop("jobs", 3).night()
+    assert [row["type"] for row in site.sheet("changes")] == ["remove"] * 3
+    assert site.apply().is_quiet() and site.loose_ends() == []

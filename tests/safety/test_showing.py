@@ -41,3 +41,24 @@ def test_dates_that_a_roles_form_has_wiped_are_a_question_and_one_that_was_remov
     site.run("decide", end["id"], "vivo")
     site.run("apply")
     assert [day[:4] for day in site.select("?d vivo:dateTime ?x")] == ["2009", "2019"] and site.is_quiet()
+
+
+def test_a_local_fields_values_fit_its_datatype_and_follow_its_path(new_site):
+    site = new_site(
+        staff='id,name,fte,card,head,since,seen\n1,Ada Oduya,"0,50",12345678901,Yes,01/03/2020,2020-01-31 09:30\n'
+        "2,Ro Ames,half,none yet,maybe,2020,today\n3,Al Bix,,,,25/03/2020,\n"
+    )
+    datatypes = {"fte": "decimal", "card": "integer", "head": "boolean", "since": "date", "seen": "dateTime"}
+    shape = "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> ." + "".join(
+        f'<urn:vivo-ingest:people> sh:property [ sh:name "{name}" ; sh:path <urn:x:{name}> ; sh:maxCount 1 ;'
+        f" sh:datatype xsd:{datatype} ] ."
+        for name, datatype in datatypes.items()
+    )
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology/local.ttl").write_text(shape)
+    values = site.settle().select("?s ?p ?x FILTER STRSTARTS(STR(?p), 'urn:x:')")
+    assert values == ["0.5", "12345678901", "2020-01-31T09:30:00", "2020-03-01", "2020-03-25", "true"]
+    assert [row["key"] for row in site.sheet("problems")] == ["2"] * 5
+    assert site.is_quiet() and not site.sheet("feedback")
+    (site.folder / "ontology/local.ttl").write_text(shape.replace("x:fte", "x:share"))
+    assert site.night() == {"Oduya, Ada | fte: 0.5"} and not site.sheet("feedback")
