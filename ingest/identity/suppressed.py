@@ -66,6 +66,14 @@ def _silence_their_parts(db: Tables) -> None:
         where required and record not in (
             select record from pointers anti join suppressed_pointers using (record, field, n)
             where kind = 'people')""")
+    # The key of an entry in a person's own record, as at ORCID, begins with theirs. A work that VIVO has stays.
+    db.run(f"""
+        insert into silenced
+        select record from records
+        where (source, split_part(key, '/', 1)) in (select (source, key) from ({SILENCED_KEYS}) where kind = 'people')
+            and contains(key, '/')
+            and record not in (
+                from silenced union all select record from last_links semi join anchored using (entity))""")
 
 
 def withhold_findings(db: Tables) -> list[str]:
@@ -73,7 +81,8 @@ def withhold_findings(db: Tables) -> list[str]:
     if not db.has("from suppressions"):
         return []
     db.make("silenced_keys", SILENCED_KEYS)
-    theirs = "(source, kind, key) in (select (source, kind, key) from silenced_keys)"
+    theirs = """((source, kind, key) in (select (source, kind, key) from silenced_keys) or (contains(key, '/')
+        and (source, 'people', split_part(key, '/', 1)) in (select (source, kind, key) from silenced_keys)))"""
     values = db.column(f"select distinct value from findings where {theirs} and value is not null")
     db.make(
         "skipped",

@@ -90,7 +90,7 @@ def _shown(edits: str) -> str:
         shown as not materialized (from facts where not abroad and value is not null),
         now as (
             -- What release 0.1 wrote is known by its very text.
-            select kind, entity, field, list(value) || list(lexical(term)) filter (is_literal(term)) as ps
+            select kind, entity, field, list_concat(list(value), list(lexical(term)) filter (is_literal(term))) as ps
             from shown semi join (from e where old <> []) using (kind, entity, field) group by all),
         compared as (
             select e.*, coalesce(ps, []) as ps,

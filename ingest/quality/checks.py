@@ -175,8 +175,8 @@ def placeholder(scope: Scope) -> str:
 
 def markup(scope: Scope) -> str:
     """It is published as typed, tags and all. Only an overview and its like take formatting."""
-    formatted = [name for name, field in scope.kind.fields.items() if field.value_type == "formatted"]
-    cells = scope.cells(scope.rule.field) if scope.rule.field else f"not ({scope.cells(*scope.spared, *formatted)})"
+    formatted = "field in (select field from shape_fields where type = 'formatted')"
+    cells = scope.cells(scope.rule.field) if scope.rule.field else f"not ({scope.cells(*scope.spared)} or {formatted})"
     return f"""
         select record, field, value, 'the value holds HTML, which is shown as typed' from new_cells
         where (contains(value, '</') or contains(value, '&')) and ({cells})

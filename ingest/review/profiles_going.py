@@ -20,6 +20,7 @@ def word_suppressions(db: Tables) -> None:
             from doomed join triples on s = node and p = '{TYPE}'
             left join (from all_entities join shape_kinds using (kind)) on entity = node
             where node <> person and node not in (select node from nodes where depth > 0)
+                and (person, node) not in (select (entity, term) from facts)
             group by line, node),
         going as (
             from own_fields

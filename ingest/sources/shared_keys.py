@@ -32,7 +32,9 @@ def reject_mixed_records(db: Tables, feed: Feed) -> None:
         "mixed",
         """
         with told as (
-            select record, row, field, tells, type, value, min(value) over (partition by record, field, detail) as other
+            select record, row, field, tells, type, value,
+                -- The longest, since an initial fits any name.
+                arg_max(value, (length(value), value)) over (partition by record, field, detail) as other
             from repeated join new_records using (record) join telling_fields using (kind, field)
             where not many and value is not null
                 and (tells <> 'suffix' or regexp_full_match(value, '(?i)([js]r|i+|iv)\\.?'))),

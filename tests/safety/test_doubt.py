@@ -29,9 +29,10 @@ def test_two_people_or_works_under_one_key_get_nothing_nor_does_what_refers_to_i
 
 def test_a_father_and_son_under_one_key_are_two_people_and_a_doctor_with_two_degrees_is_one(new_site):
     rows = "1,John,Adam,Marsh,\n1,John,Peter,Marsh,\n2,Al,,Ames,Sr.\n2,Al,,Ames,Jr\n3,Ro,A,Bix,MD\n3,Ro,Ann,Bix,PhD\n"
+    rows += "4,J.,,Roe,\n4,Jane,,Roe,\n4,John,,Roe,\n"
     site = new_site(staff="id,given_name,middle_name,family_name,suffix\n" + rows)
     site.night()
-    assert [key for _, key, _ in problems(site, "rejected")] == ["1", "2"]
+    assert [key for _, key, _ in problems(site, "rejected")] == ["1", "2", "4"]
 
 
 def test_what_has_a_refused_type_waits(new_site):

@@ -138,3 +138,15 @@ def test_take_over_includes_the_defaults_so_that_an_entity_can_go_whole(new_site
     site.drop("memberships", 1).drop("jobs", 1).drop("jobs", 3).night()
     assert [row["type"] for row in site.sheet("changes")] == ["remove"] * 3
     assert site.apply().is_quiet() and site.loose_ends() == []
+
+
+def test_removals_stay_pending_for_as_long_as_the_dump_does_not_show_them(tmp_path):
+    staff = STAFF + "3,Ro,Ames,,,,\n"
+    site = DumpSite(tmp_path / "site", staff=staff, works=WORKS)
+    site.night()
+    site.load().night()
+    said = site.feed(staff=STAFF).change("works", "Field Notes,1234-5679", ",").night()
+    assert {"Ames, Ro | remove person: Ames, Ro", "Field Notes | remove journal: Field Notes"} <= {
+        line.partition(" (")[0] for line in said
+    }
+    assert site.night() == said

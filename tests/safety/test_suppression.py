@@ -1,5 +1,6 @@
 """A suppression holds from the moment it is made, in everything that we write or show."""
 
+import json
 import os
 import random
 import shutil
@@ -215,3 +216,30 @@ def test_an_interrupted_run_does_not_go_on_to_write_her(new_site, monkeypatch):
     assert "mq@" not in site.run("apply", "--dry-run")
     assert "suppressed since" in site.run("apply", expect=3)
     assert site.select("?n vcard:email ?x") == ["op@example.edu"] and site.is_quiet()
+
+
+def test_her_orcid_record_brings_no_new_work_and_no_finding_shows_her_id(new_site):
+    orcid = "0000-0002-1825-0097"
+    name = {"given-names": {"value": "Ro"}, "family-name": {"value": "Ames"}, "visibility": "public"}
+    person = {"name": name, "biography": {"content": "<p>Dives</p>", "visibility": "public"}}
+
+    def with_works(*titles):
+        works = [
+            {"put-code": n, "title": {"title": {"value": title}}, "visibility": "public", "type": "journal-article"}
+            | {"publication-date": {"year": {"value": "2999"}}}
+            for n, title in enumerate(titles, 1)
+        ]
+        activities = {"works": {"group": [{"work-summary": [work]} for work in works]}}
+        record = {"orcid-identifier": {"path": orcid}, "person": person, "activities-summary": activities}
+        (site.folder / "orcid.json").write_text(json.dumps(record))
+
+    site = new_site(settings={"": 'sources.orcid = { format = "orcid", path = "orcid.json" }'})
+    with_works("Kelp")
+    site.settle()
+    assert [(row["field"], row["key"]) for row in site.sheet("problems")] == [("date", f"{orcid}/work/1")]
+    site.run("suppress", orcid)
+    with_works("Kelp", "Urchins")
+    assert site.night() == {
+        "Ames, Ro | remove whole profile: Ames, Ro (name, ORCID iD, overview; the name stays, unlinked, on 1 byline)"
+    }
+    assert not [path for path in (site.folder / "pending").glob("*.[cm]*") if orcid in path.read_text()]
