@@ -14,7 +14,7 @@ from pathlib import Path
 
 from measuring import measure
 
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 SORT_AND_COMM = """export LC_ALL=C
 sort -u -S 2G "$1" > "$3/old" && sort -u -S 2G "$2" > "$3/new" &&

@@ -22,8 +22,8 @@ sys.path.append(str(REPOSITORY / "tests"))
 
 from live.rig import Site, StandIn, stand_in  # noqa: E402
 
-from ingest.folders import Folders  # noqa: E402
-from ingest.tables import Tables, quoted  # noqa: E402
+from ingest.pipeline.tables import Tables, quoted  # noqa: E402
+from ingest.site.folders import Folders  # noqa: E402
 
 FAULTS = {"update": ["503", "login", "drop", "ignore", "half"], "query": ["503", "login", "drop", "cut"]}
 FIRST = {

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.shipped import PACKAGE
+from ingest.model.shipped import PACKAGE
 
 compileall.compile_dir(PACKAGE, quiet=1)  # as pip has done for the peers, and would for a wheel of ours
 

@@ -21,8 +21,8 @@ from unittest import mock
 from night import TOOLS, load_pending
 
 from ingest import Workspace
-from ingest.stewarding.profiling import profile_file
-from ingest.tables import Tables, quoted
+from ingest.pipeline.tables import Tables, quoted
+from ingest.quality.profiling import profile_file
 
 STAFF = """
 select lpad(n::varchar, 8, '0') as id,

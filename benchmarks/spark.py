@@ -19,14 +19,14 @@ from functools import partial
 from pathlib import Path
 
 from ingest.config.model import Spark
-from ingest.engine import Engine
-from ingest.folders import Folders
 from ingest.matching.authors import FIELDS
 from ingest.matching.model import load_model
 from ingest.matching.scoring import score
-from ingest.spark.cluster import open_spark
-from ingest.sql import parquet
-from ingest.tables import Tables
+from ingest.night.spark.cluster import open_spark
+from ingest.pipeline.engine import Engine
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Tables
+from ingest.site.folders import Folders
 
 # This script has the name of the tests' folder, so it cannot import from there by that name.
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "spark"))

@@ -94,14 +94,14 @@ class University:
         """Precision and recall of a first night's links, against the generator's truth."""
         night = Workspace(self.folder).folders.night()
         right, made, true = duckdb.sql(f"""
-            with keys as (select entity, key from {night.table("links")} where not weak),
+            with keys as (select entity, key from {night.table("links")} where not fill_only),
             bylines as (
-                select owner, min(new) filter (field = 'rank')::int as rank,
+                select root, min(new) filter (field = 'rank')::int as rank,
                     min(new) filter (field = 'person') as person
-                from {night.table("edits")} where kind = 'authorships' group by owner, entity),
+                from {night.table("edits")} where kind = 'authorships' group by root, entity),
             made as (
                 select w.key as id, rank, p.key as staff
-                from bylines join keys w on w.entity = owner join keys p on p.entity = person),
+                from bylines join keys w on w.entity = root join keys p on p.entity = person),
             listed as (
                 select id, string_split(true_authors, '|') as staff
                 from read_csv('{self.folder}/truth.csv', all_varchar = true)),

@@ -1,6 +1,8 @@
-"""Writes the reference pages from the code. A test checks that they are current."""
+"""Writes the reference pages and the diagram of the steps from the code. A test checks that they are current."""
 
 import json
+import re
+import runpy
 import types
 import typing
 from collections.abc import Iterator
@@ -11,8 +13,8 @@ from pydantic import BaseModel
 
 from ingest.cli import app
 from ingest.config.model import Config
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.inputs import inputs_of
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.inputs import inputs_of
 
 NOTE = "<!-- Written by docs/generate.py. -->\n"
 
@@ -107,10 +109,12 @@ def fields() -> Iterator[str]:
 
 
 def pages() -> dict[Path, str]:
+    here = Path(__file__).parent
+    diagram = runpy.run_path(str(here / "diagram.py"))["diagram"]()
+    architecture = (here / "architecture.md").read_text(encoding="utf-8")
     return {
-        Path(__file__).with_name(f"{page.__name__}.md"): NOTE + "\n".join(page()) + "\n"
-        for page in (commands, configuration, fields)
-    }
+        here / f"{page.__name__}.md": NOTE + "\n".join(page()) + "\n" for page in (commands, configuration, fields)
+    } | {here / "architecture.md": re.sub(r"(?s)(?<=```mermaid\n).*?(?=\n```)", diagram, architecture)}
 
 
 if __name__ == "__main__":

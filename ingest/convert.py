@@ -2,28 +2,28 @@
 
 import shutil
 from dataclasses import asdict
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ingest.accumulate import accumulate
 from ingest.errors import InputError, UsageError
-from ingest.identity.minting import new_iri
-from ingest.identity.subjects import gather_subjects
-from ingest.night.carried import load_last_night
-from ingest.night.feeds import count_records
-from ingest.night.planning import plan
-from ingest.progress import Progress
-from ingest.quality.intake import read_source, start_reading
-from ingest.rdf.reader import read_shapes
-from ingest.review.answers import ANSWER_ROWS, SUPPRESSIONS
-from ingest.shapes.catalog import load_catalog
-from ingest.shapes.compile import load_shapes
+from ingest.identity.links.minting import new_iri
+from ingest.model.shapes.compile import load_shapes
+from ingest.night.inputs import start_night
+from ingest.night.planning import count_records
+from ingest.pipeline.runner import Runner, in_place
+from ingest.pipeline.tables import Tables
+from ingest.quality.intake import READ_TABLES, READING_INPUTS, read_source, start_reading
 from ingest.site import Site
 from ingest.site.loading import parse_config
 from ingest.sources.feed import Feed, InputFile
+from ingest.sources.parsing import Reading
 from ingest.state.report import SourceReport
-from ingest.tables import Tables
+from ingest.state.tables import FINDINGS, LINKS
+
+if TYPE_CHECKING:
+    from rdflib import Graph
 
 NAMESPACE = "https://vivo.example.edu/individual/"
 PROBLEMS_LISTED = 1_000
@@ -52,16 +52,17 @@ def convert(
     settings = {"namespace": namespace, "language": language, "sources": {name: source}}
     site = Site(parse_config(settings, shapes, "The call"), shapes, iri_key)
     with TemporaryDirectory(prefix="vivo-ingest-") as scratch, Tables(Path(scratch)) as db:
-        _start_empty(db, site)
+        runner = start_night(db, site)
         feed = Feed(name, site.config.sources[name], shapes, [InputFile(path.name, path)], keyless=True)
-        reading = read_source(db, feed, today="")
+        reading = _read(runner, feed)
         reports = {name: SourceReport(read=reading.read)}
         if format == "table":
-            _assume_referred_entities(db, site)
-        plan(db, site, reports, Progress())
-        count_records(db, reports)
+            _assume_referred_entities(runner, site)
+        runner.targets = {"proposal_triples", "findings"}
+        runner.need("proposal_triples", "findings")
+        count_records(runner, reports)
         db.write_lines(
-            "select distinct statement(s, p, o) as text from line_triples order by text", Path(scratch) / "out.nt"
+            "select distinct statement(s, p, o) as text from proposal_triples order by text", Path(scratch) / "out.nt"
         )
         with (Path(scratch) / "out.nt").open("rb") as triples:
             shutil.copyfileobj(triples, out)
@@ -74,6 +75,14 @@ def convert(
         if key in ("read", "converted", "skipped", "rejected")
     }
     return counts | {"unread_columns": reading.unread_columns, "problems": problems}
+
+
+def convert_to_graph(path: Path, **settings: Any) -> "tuple[Graph, dict[str, Any]]":
+    """As `convert`, but returns the triples as well as the counts and the problems."""
+    from ingest.rdf.for_rdflib import as_graph
+
+    report = convert(path, out := BytesIO(), **settings)
+    return as_graph(out.getvalue()), report
 
 
 def _format_of(path: Path, kind: str | None) -> str:
@@ -89,36 +98,32 @@ def _kind_of(path: Path, kinds: list[str]) -> str:
     raise UsageError(f"Say what the rows of {path.name} are, as in --kind people.")
 
 
-def _start_empty(db: Tables, site: Site) -> None:
-    load_catalog(db, site.shapes)
-    load_last_night(db, None)
-    db.load("triples", "g varchar, s varchar, p varchar, o varchar")
-    db.load("suppressions", SUPPRESSIONS)
-    db.load("answers", ANSWER_ROWS)
-    db.make("released", "from last_released")
-    db.make("unexplained", "from last_unexplained")
-    for table, query in (
-        ("all_answers", "from answers"),
-        ("ledger", "from last_ledger"),
-        ("decided", "from last_decided"),
-    ):
-        db.make(table, query)
-    db.run("create view all_ledger as from ledger")
-    read_shapes(db, site.config.language)
-    accumulate(db, site.shapes)
-    start_reading(db, site.shapes, {})
+def _read(runner: Runner, feed: Feed) -> Reading:
+    """Gives the runner the file's records, in place of those of a site's sources."""
+    runner.need(*READING_INPUTS.split())
+    start_reading(runner.db, feed.shapes)
+    reading = read_source(runner.db, feed, today="")
+    for table in READ_TABLES:
+        runner.give(table, in_place("the file's"))
+    runner.give_rows("unread_sources", "source varchar")
+    runner.give_rows("dropped_id_findings", FINDINGS)
+    return reading
 
 
-def _assume_referred_entities(db: Tables, site: Site) -> None:
+def _assume_referred_entities(runner: Runner, site: Site) -> None:
     """A key of another kind points at the IRI that converting that kind's own table gives."""
-    gather_subjects(db, site)
+    db = runner.db
+    runner.need("pointers", "records", "records_to_resolve", "released", "record_answers")
+    db.load("assumed", LINKS)
     for kind in db.column("select distinct kind from pointers where kind not in (select kind from records)"):
         db.run(
             f"""
-            insert into no_links by name
+            insert into assumed by name
             select distinct record, source, kind, key, {new_iri(db, site, site.shapes.kinds[kind], kind)} as entity
             from (select target as record, kind as source, kind, key from pointers where kind = $kind)
-            anti join subjects using (record)""",
+            anti join records_to_resolve using (record)""",
             kind=kind,
         )
-    db.run("insert into entities select kind, entity from no_links")
+    if db.has("from assumed"):
+        runner.give_query("earlier_links", "from assumed")
+        runner.give_query("entities", "select kind, entity from assumed")

@@ -6,14 +6,18 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ingest.folders import Folders
-from ingest.progress import Progress
+from ingest.errors import UsageError
+from ingest.pipeline.progress import Progress
 from ingest.review.filter import Filter
+from ingest.site.folders import Folders
 from ingest.state.database import now, user
 
 if TYPE_CHECKING:
-    from ingest.apply.applying import Applied
-    from ingest.review.desk import Desk
+    from rdflib import Graph
+
+    from ingest.review.apply.applying import Applied
+    from ingest.review.browsing.shared import SharedSession
+    from ingest.review.session import ReviewSession
     from ingest.staging.queries import Result
 
 Row = dict[str, Any]
@@ -32,7 +36,7 @@ class Workspace:
 
     def check(self) -> list[Row]:
         """Validates the configuration and reaches production and each source, changing nothing."""
-        from ingest.checking import check
+        from ingest.night.checking import check
 
         return check(self.folders)
 
@@ -40,9 +44,9 @@ class Workspace:
         self, *, accept: Sequence[str] = (), restored: bool = False, rematch: bool = False, replay: bool = False
     ) -> Row:
         """Runs a night, and returns the status."""
+        from ingest.night.alerts import watched_night
         from ingest.night.nightly import Options, run_night
         from ingest.staging.views import send_night
-        from ingest.stewarding.alerts import watched_night
 
         revision = self._revision()
         with watched_night(self.folders, self.query):
@@ -61,51 +65,58 @@ class Workspace:
         revision, path = self._revision(), self.folders.cache / "status.json"
         if path.exists() and (known := json.loads(path.read_text(encoding="utf-8")))["revision"] == revision:
             return dict(known["counts"])
-        from ingest.review.desk import open_desk
+        from ingest.review.session import open_session
 
-        with open_desk(self.folders, counts_only=True) as desk:
-            return self._remember(desk.counts(), revision)
+        with open_session(self.folders, counts_only=True) as session:
+            return self._remember(session.counts(), revision)
 
     def changes(self, statuses: Sequence[str] = ("pending", "approved")) -> list[Row]:
-        with self._desk() as desk:
-            return desk.changes(statuses)
+        with self._session() as session:
+            return session.changes(statuses)
+
+    def pending_graphs(self) -> "tuple[Graph, Graph]":
+        """The triples to add and those to retract, as in pending/add.nt and pending/retract.nt."""
+        from ingest.rdf.for_rdflib import as_graph
+
+        with self._session() as session:
+            return as_graph(session.open_triples(adds=True)), as_graph(session.open_triples(adds=False))
 
     def questions(self, where: Filter | None = None) -> list[Row]:
         """The open questions."""
-        with self._desk() as desk:
-            return [_shown_question(row) for row in desk.questions(where)]
+        with self._session() as session:
+            return [_shown_question(row) for row in session.questions(where)]
 
     def show(self, identifier: str) -> Row:
         """One change with its lines and triples, or one question with its candidates."""
-        with self._desk() as desk:
+        with self._session() as session:
             if identifier.lower().startswith("q"):
-                return _shown_question(desk.question(identifier))
-            return desk.change(identifier.lower().partition(".")[0])
+                return _shown_question(session.question(identifier))
+            return session.change(identifier.lower().partition(".")[0])
 
     def why(self, iri: str) -> Row:
         """The records behind an entity, and where each of its values came from."""
         from ingest.review.mirrored import attach_production
         from ingest.review.why import explain
 
-        with self._desk() as desk:
-            attach_production(desk)
-            return explain(desk, self._iri(iri))
+        with self._session() as session:
+            attach_production(session)
+            return explain(session, self._iri(iri))
 
     def approve(self, *ids: str, where: Filter | None = None, note: str | None = None) -> int:
         """Approves changes or single lines by id, and all pending ones that fit `where`. Returns how many changes."""
-        with self._desk() as desk:
-            return desk.judge("approved", ids, where, self.who, note)
+        with self._session() as session:
+            return session.judge("approved", ids, where, self.who, note)
 
     def unapproved_needs(self) -> list[Row]:
         """The pending changes that approved ones cannot be applied without."""
-        with self._desk() as desk:
-            return desk.unapproved_needs()
+        with self._session() as session:
+            return session.unapproved_needs()
 
     def reject(self, *ids: str, where: Filter | None = None, note: str | None = None) -> int:
         """A rejected value returns only when it changes."""
-        with self._desk() as desk:
-            count = desk.judge("rejected", ids, where, self.who, note)
-            desk.rewrite_files()
+        with self._session() as session:
+            count = session.judge("rejected", ids, where, self.who, note)
+            session.rewrite_files()
             return count
 
     def decide(
@@ -119,37 +130,37 @@ class Workspace:
 
     def decide_all(self, answers: Sequence[tuple[str, str, str | None, str | None]], *, always: bool = False) -> None:
         """Stores all the (question, answer, target, note) rows, or none."""
-        from ingest.review.desk import Answer
+        from ingest.review.session import Answer
 
-        with self._desk() as desk:
-            desk.answer([Answer(*answer, always) for answer in answers], self.who)
-            desk.rewrite_files()
+        with self._session() as session:
+            session.answer([Answer(*answer, always) for answer in answers], self.who)
+            session.rewrite_files()
 
     def review_sheet(self, path: str | Path) -> int:
         """Takes the decisions or answers in an edited changes.csv or questions.csv. Returns how many."""
         from ingest.review.sheets import take_sheet
 
-        with self._desk() as desk:
-            count = take_sheet(desk, Path(path), self.who)
-            desk.rewrite_files()
+        with self._session() as session:
+            count = take_sheet(session, Path(path), self.who)
+            session.rewrite_files()
             return count
 
     def reopen(self, *ids: str, note: str | None = None) -> None:
         """Takes back verdicts and answers."""
-        with self._desk() as desk:
-            desk.reopen(ids, self.who, note)
-            desk.rewrite_files()
+        with self._session() as session:
+            session.reopen(ids, self.who, note)
+            session.rewrite_files()
 
     def apply(self) -> "Applied":
         """Writes the approved changes, after finishing any interrupted run."""
-        from ingest.apply.applying import apply_approved
+        from ingest.review.apply.applying import apply_approved
 
         self.enforce_suppressions()
         return apply_approved(self.folders, self.who, self.progress)
 
     def requests(self) -> Iterator[str]:
         """The SPARQL updates that `apply` would send."""
-        from ingest.apply.applying import dry_run
+        from ingest.review.apply.applying import dry_run
 
         self.enforce_suppressions()
         return dry_run(self.folders)
@@ -166,13 +177,13 @@ class Workspace:
 
         Returns their name, if known.
         """
-        from ingest.review.desk import open_desk
+        from ingest.review.session import open_session
         from ingest.review.suppressions import suppress, whom
 
         sources, name = self.folders.site().config.sources, None
         if self.folders.nights.current():
-            with open_desk(self.folders, counts_only=True) as desk:
-                name = whom(desk, person, sources)
+            with open_session(self.folders, counts_only=True) as session:
+                name = whom(session, person, sources)
         suppress(self.folders.database, person, sources, self.who, note)
         self.enforce_suppressions(wait=True)
         return name
@@ -199,23 +210,23 @@ class Workspace:
         from ingest.review.corrections import find_duplicates
         from ingest.review.mirrored import attach_production
 
-        with self._desk() as desk:
-            attach_production(desk)
-            return find_duplicates(desk, kind)
+        with self._session() as session:
+            attach_production(session)
+            return find_duplicates(session, kind)
 
     def merge(self, keep: str, lose: str, *, note: str | None = None) -> None:
         """The next night proposes merging the second entity into the first."""
         from ingest.review.corrections import ask_to_merge
 
-        with self._desk() as desk:
-            ask_to_merge(desk, self._iri(keep), self._iri(lose), self.who, note)
+        with self._session() as session:
+            ask_to_merge(session, self._iri(keep), self._iri(lose), self.who, note)
 
     def split(self, iri: str, record: str, *, note: str | None = None) -> None:
         """The next night proposes parting an entity from a record (SOURCE:KEY), or a person from a work (its IRI)."""
         from ingest.review.corrections import ask_to_split
 
-        with self._desk() as desk:
-            ask_to_split(desk, self._iri(iri), self._iri(record), self.who, note)
+        with self._session() as session:
+            ask_to_split(session, self._iri(iri), self._iri(record), self.who, note)
 
     def train(self, kind: str, *, accept: bool = False) -> Row:
         """Refits a kind's weights to the site's verdicts, and returns the figures before and after."""
@@ -228,10 +239,10 @@ class Workspace:
 
         What people have hidden in VIVO is left out, unless `with_hidden`.
         """
-        from ingest.export.exporting import export
+        from ingest.staging.export.exporting import export
 
-        with self._desk() as desk:
-            export(desk, format, Path(out), production, with_hidden)
+        with self._session() as session:
+            export(session, format, Path(out), production, with_hidden)
 
     def take_over(self, source: str, *, confirm: bool = False, note: str | None = None) -> list[Row]:
         """Counts by kind and field the values that a source agrees with but we did not write.
@@ -240,39 +251,39 @@ class Workspace:
         """
         from ingest.review.take_over import take_over
 
-        with self._desk() as desk:
-            return take_over(desk, source, self.who if confirm else None, note)
+        with self._session() as session:
+            return take_over(session, source, self.who if confirm else None, note)
 
     def quality(self) -> Row:
         """The metrics over the nights, and the last night's audit, findings by cause, units and feedback sheets."""
-        from ingest.stewarding.overview import overview
+        from ingest.night.quality_overview import overview
 
         self.enforce_suppressions()
         return overview(self.folders)
 
     def validate(self, source: str, record: Mapping[str, object]) -> Row:
         """Cleans and checks one record, given by the source's columns, changing nothing."""
-        from ingest.stewarding.corrections import validate
+        from ingest.quality.corrections import validate
 
         return validate(self.folders, source, record)
 
     def override(self, source: str, key: str, field: str, value: str, *, note: str | None = None) -> Row:
         """From the next night on, corrects one field for as long as the source sends what it sent last night."""
-        from ingest.stewarding.corrections import override
+        from ingest.quality.corrections import override
 
         return override(self.folders, source, key, field, value, self.who, note)
 
     def accumulators(self) -> list[Row]:
         from ingest.staging.accumulators import Accumulators
 
-        with self._desk() as desk:
-            return Accumulators(desk).listing()
+        with self._session() as session:
+            return Accumulators(session).listing()
 
     def export_accumulator(self, name: str, path: str | Path, format: str = "csv") -> None:
         from ingest.staging.accumulators import Accumulators
 
-        with self._desk() as desk:
-            Accumulators(desk).export(name, format, Path(path))
+        with self._session() as session:
+            Accumulators(session).export(name, format, Path(path))
 
     def query(self, query: str, values: Mapping[str, str] | None = None) -> "Result":
         """Runs SPARQL, given as text or by name, on production with the pending changes made."""
@@ -280,19 +291,38 @@ class Workspace:
         from ingest.staging.views import current_store
 
         text = named_queries(self.folders.root / "sparql").get(query, query)
-        with self._desk() as desk:
-            store = current_store(desk, with_adds=may_see_adds(text))
+        with self._session() as session:
+            store = current_store(session, with_adds=may_see_adds(text))
         return run_query(store, text, values or {})
+
+    def browse(self) -> "SharedSession":
+        """Opens a session for searching and paging, which threads can share and which follows each new night.
+
+        It keeps the night's tables in memory until it is closed.
+        """
+        from ingest.review.browsing.shared import SharedSession
+
+        return SharedSession(self.folders, self.enforce_suppressions)
+
+    def construct(self, query: str, values: Mapping[str, str] | None = None) -> "Graph":
+        """The result of a CONSTRUCT or DESCRIBE query."""
+        from pyoxigraph import QueryTriples, RdfFormat
+
+        from ingest.rdf.for_rdflib import as_graph
+
+        if not isinstance(found := self.query(query, values), QueryTriples):
+            raise UsageError("Only a CONSTRUCT or DESCRIBE query gives a graph.")
+        return as_graph(found.serialize(format=RdfFormat.N_TRIPLES) or b"")
 
     def _iri(self, name: str) -> str:
         """A local name, such as n1736, will do for an IRI."""
         return name.strip("<>") if ":" in name else self.folders.site().config.namespace + name
 
-    def _desk(self) -> AbstractContextManager["Desk"]:
-        from ingest.review.desk import open_desk
+    def _session(self) -> AbstractContextManager["ReviewSession"]:
+        from ingest.review.session import open_session
 
         self.enforce_suppressions()
-        return open_desk(self.folders)
+        return open_session(self.folders)
 
     def _revision(self) -> list[object]:
         """Changes whenever the status may have."""

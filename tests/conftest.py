@@ -5,6 +5,10 @@ import duckdb
 import pytest
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
+from ingest.pipeline.runner import Runner
+from ingest.pipeline.supervising import supervised
+
+Runner.supervisor = supervised  # every night in the tests checks that its steps keep to their declarations
 SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
 
 
@@ -26,7 +30,7 @@ def one_thread(request, monkeypatch):
 
 @pytest.fixture
 def db():
-    from ingest.tables import Tables
+    from ingest.pipeline.tables import Tables
 
     with Tables() as tables:
         yield tables
@@ -40,12 +44,14 @@ def new_site(tmp_path):
 
 @pytest.fixture(scope="session")
 def settled_site(tmp_path_factory):
-    return Site(tmp_path_factory.mktemp("settled"), units=UNITS, staff=STAFF, jobs=JOBS, works=WORKS).settle()
+    site = Site(tmp_path_factory.mktemp("settled"), units=UNITS, staff=STAFF, jobs=JOBS, works=WORKS).settle()
+    site.night()  # it takes in the run, which each test would else have to
+    return site
 
 
 @pytest.fixture
 def site(settled_site, tmp_path):
-    """Two units, two people with a position each, and one work, all applied."""
+    """Two units, two people with a position each, and one work, all applied, and seen so by a second night."""
     return settled_site.copy(tmp_path / "site")
 
 

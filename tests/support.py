@@ -13,9 +13,9 @@ import pyoxigraph
 
 from ingest import Workspace
 from ingest.cli import run
-from ingest.sql import parquet
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Tables
 from ingest.staging.names import PREFIXES
-from ingest.tables import Tables
 from ingest.terms import EDITABLE_GRAPH
 
 NAMESPACE = "https://vivo.example.edu/individual/"
@@ -27,6 +27,7 @@ KINDS = {
     "directory": "people",
     "jobs": "positions",
     "works": "publications",
+    "deposits": "publications",
 }
 
 UNITS = "id,name\nBOT,Botany\nCHE,Chemistry\n"
@@ -102,7 +103,9 @@ class Site:
         return result.out + result.err
 
     def json(self, *arguments, expect=0):
-        return json.loads(self.run(*arguments, "--json", expect=expect))
+        """None for a command that failed as expected."""
+        text = self.run(*arguments, "--json", expect=expect)
+        return json.loads(text) if text.startswith(("{", "[")) else None
 
     def night(self, *options, expect=0):
         """Returns what is pending, in words."""
@@ -111,10 +114,11 @@ class Site:
         if twin:
             shutil.rmtree(twin.folder / "cache", ignore_errors=True)
             twin.json("nightly", *options, expect=expect)
-            ours, theirs = self.outcome(), twin.outcome()
+            if self.status and self.status["night"] > 1:  # a first night makes up the key behind new IRIs
+                ours, theirs = self.outcome(), twin.outcome()
+                for name, rows in ours.items():
+                    assert (name, set(rows) ^ set(theirs[name])) == (name, set()) and rows == theirs[name]
             shutil.rmtree(twin.folder)
-            for name in ours if self.status["night"] > 1 else ():  # a first night makes up the key behind new IRIs
-                assert (name, set(ours[name]) ^ set(theirs[name])) == (name, set()) and ours[name] == theirs[name]
         return self.said
 
     def outcome(self):
@@ -127,7 +131,9 @@ class Site:
             mirror = self.folder / "cache" / f"production-{night.number}"
             for name in ("quads", "entities", "nodes", "facts", "rows_people", "rows_authorships"):
                 rows[f"mirrored {name}"] = db.rows(f"from {parquet(mirror, name)}")
-        return files | {name: sorted(str(row | {"at": None}) for row in found) for name, found in rows.items()}
+        return files | {
+            name: sorted(str(row | {"at": None, "age": None}) for row in found) for name, found in rows.items()
+        }
 
     def apply(self):
         self.run("approve", "--all")

@@ -14,10 +14,10 @@ import pytest
 import typer
 from support import NAMESPACE, command
 
-from ingest import starting
 from ingest.cli import app
-from ingest.shapes.compile import load_shapes
+from ingest.model.shapes.compile import load_shapes
 from ingest.site.loading import parse_config
+from ingest.sources import starting
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

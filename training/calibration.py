@@ -8,7 +8,7 @@ import sys
 from person_sets import SETS, load_rows, miscalibration, tool
 
 from ingest.matching import match
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 SCORER = tool("score-matching")
 REPORTED = [

@@ -13,8 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ingest.tables import Tables
-from ingest.values.names import parse_name
+from ingest.model.values.names import parse_name
+from ingest.pipeline.tables import Tables
 
 SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
 SETS = SHARED / "data" / "matching"

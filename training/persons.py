@@ -27,7 +27,7 @@ from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Model
 from ingest.matching.scoring import fields_in
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 Loader = Callable[[Tables], None]
 AUTHOR_SETS = ["arnetminer", "dblp-han-kim", "acl-orcid"]

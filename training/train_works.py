@@ -19,7 +19,7 @@ from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
 from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
 KEPT_APART = (

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from ingest.progress import shown_progress
+from ingest.pipeline.progress import shown_progress
 from ingest.workspace import Workspace
 
 HELD_BACK = 3

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from ingest import history as records
 from ingest.cli.app import HELD_BACK, By, Folder, Json, Note, app, busy_workspace, print_json, print_table, workspace
 from ingest.cli.printing import print_next_step, print_status
 from ingest.errors import UsageError
 from ingest.review.status import held_back
+from ingest.state import history as records
 from ingest.words import counted
 
 
@@ -21,7 +21,7 @@ def demo(context: Context, folder: Annotated[Path | None, Argument(help="Default
 
     Example: vivo-ingest demo /tmp/university
     """
-    from ingest.demo import run_demo
+    from ingest.cli.demo import run_demo
 
     for line in run_demo(folder or context.obj or Path("vivo-demo")):
         print(line, flush=True)
@@ -39,7 +39,7 @@ def init(
 
     Example: vivo-ingest init /srv/vivo-ingest --from hr.xlsx --kind positions
     """
-    from ingest.starting import add_source, start_workspace
+    from ingest.sources.starting import add_source, start_workspace
 
     folder = folder or context.obj or Path()
     if table:
@@ -65,7 +65,7 @@ def check(context: Context, folder: Folder = None, as_json: Json = False) -> Non
         print_json(results)
     for result in [] if as_json else results:
         print(f"{'ok    ' if result['ok'] else 'FAILED'} {result['name']}: {result['message']}")
-    if len(results) == 1 and not as_json:
+    if all(result["name"] in ("production", "ontology") for result in results) and not as_json:
         print("ingest.toml has no sources yet. To add a table, run: vivo-ingest init --from FILE")
     raise typer.Exit(0 if all(result["ok"] for result in results) else 1)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ingest.cli.app import cell, print_table
+from ingest.merge.rules import REASONS
 from ingest.review.status import headline, warnings
 from ingest.words import counted
 
@@ -41,6 +42,12 @@ def print_next_step(status: Row) -> None:
         print("\nNext: read pending/summary.md, or review in a browser with: vivo-ingest serve")
 
 
+def print_reasons(rows: list[Row]) -> None:
+    print()
+    for rule in dict.fromkeys(row["rule"] for row in rows if row["rule"] in REASONS):
+        print(f"{rule}: {REASONS[rule]}")
+
+
 def print_change(change: Row, with_triples: bool) -> None:
     print(
         f"{change['change']}  {change['type']} {change['noun']}: {cell(change['name'])}  "
@@ -50,7 +57,8 @@ def print_change(change: Row, with_triples: bool) -> None:
         line | {"status": line["status"] + (f" by {line['decided_by']}" if line["decided_by"] else "")}
         for line in change["lines"]
     ]
-    print_table(rows, ["id", "field", "before", "after", "source", "status"])
+    print_table(rows, ["id", "field", "before", "after", "source", "rule", "status"])
+    print_reasons(change["lines"])
     for needed in change["needs"]:
         print(f"Needs {needed['id']} ({cell(needed['name'])}), which is {needed['status']}.")
     if not with_triples:
@@ -102,4 +110,5 @@ def print_why(story: Row) -> None:
         print(f"  {record['source']} {what}{where}: {reasons[record['how']]}")
         print_evidence(record["evidence"])
     print()
-    print_table(story["values"], ["field", "source", "origin", "value"])
+    print_table(story["values"], ["field", "source", "origin", "rule", "value"])
+    print_reasons(story["values"])

@@ -30,7 +30,7 @@ def profile(
 
     Example: vivo-ingest profile staff.csv --kind people
     """
-    from ingest.stewarding.profiling import profile_file, profile_source
+    from ingest.quality.profiling import profile_file, profile_source
 
     root = folder or context.obj or Path()
     if Path(name).is_file() or not (root / "ingest.toml").is_file() or (root / name).is_file():
@@ -58,7 +58,7 @@ def quality(
     """
     site = workspace(context, folder)
     if digest:
-        from ingest.stewarding.alerts import send_digest
+        from ingest.night.alerts import send_digest
 
         return print("\n".join(map(cell, send_digest(site.folders, site.status()))))
     found = site.quality()
@@ -123,7 +123,7 @@ def _short(text: str | None) -> str:
 
 
 def _print_quality(found: Row, source: str | None) -> None:
-    from ingest.stewarding.figures import METRICS, trends
+    from ingest.quality.figures import METRICS, trends
 
     def latest(name: str) -> list[Row]:
         return [row for row in found[name] if row["night"] == found["night"]]

@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from ingest.config.credentials import is_exposed
 from ingest.config.section import Section, Texts
-from ingest.credentials import is_exposed
 
 VARIABLE = r"^[A-Z_][A-Z0-9_]*$"
 PAGING_KEYS = ("paging", "items", "total", "total_header", "next", "page_parameter", "size_parameter", "first")

@@ -9,9 +9,9 @@ from ingest.config.mapping import Dotted, Mapping
 from ingest.config.quality import Alerts, Choice, Normalizer, Rule, StagingCheck, Thresholds
 from ingest.config.section import Section, Texts
 from ingest.config.staging import Staging
-from ingest.tables import MEMORY, MEMORY_FORM
+from ingest.model.values.dates import DateOrder
+from ingest.pipeline.tables import MEMORY, MEMORY_FORM
 from ingest.terms import EDITABLE_GRAPH
-from ingest.values.dates import DateOrder
 
 LANGUAGE = "en-US"
 IRI = r'^https?://[^\s<>"{}|\\^`]+$'

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from ingest.config.credentials import is_loopback
 from ingest.config.harvest import VARIABLE
 from ingest.config.section import Section, Texts
-from ingest.credentials import is_loopback
 
 Check = Literal[
     "required", "type", "pattern", "range", "allowed", "unique", "reference", "sql", "columns",

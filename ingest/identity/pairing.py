@@ -1,6 +1,6 @@
 """Pairs two sets off, one to one."""
 
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 
 def pair_off(db: Tables, candidates: str, into: str) -> None:

@@ -1,37 +1,37 @@
-"""Subjects and production's entities in the columns that the matcher takes."""
+"""Records and production's entities in the columns that the matcher takes."""
 
-from ingest.shapes.model import Kind
-from ingest.shipped import accumulator_queries
-from ingest.tables import Tables, named, quoted
+from ingest.model.shapes.model import Kind
+from ingest.model.shipped import accumulator_queries
+from ingest.pipeline.tables import Tables, named, quoted
 
 SHIPPED_IDENTIFIERS = ("orcid", "scopus_id", "researcher_id", "era_commons_id")
 PERSON_IDENTIFIERS = """
     [ 'Scopus id:' || v for v in scopus_id ] || [ 'ResearcherID:' || v for v in researcher_id ]
     || [ 'eRA Commons id:' || v for v in [era_commons_id] if v is not null ] as identifiers"""
 
-# For each kind: the matcher's columns from a subject's row, and from the kind's accumulator.
-SUBJECTS = {
+# For each kind: the matcher's columns from a record's row, and from the kind's accumulator.
+RECORDS = {
     "people": f"""
-        select * exclude (scopus_id, researcher_id, era_commons_id), {PERSON_IDENTIFIERS} from subject_rows left join (
+        select * exclude (scopus_id, researcher_id, era_commons_id), {PERSON_IDENTIFIERS} from record_rows left join (
             select p.target as record, list(distinct entity order by entity) as units
-            from pointers p join pointers o using (record) join links l on l.record = o.target
+            from pointers p join pointers o using (record) join linked l on l.record = o.target
             where p.field = 'person' and o.field = 'organization' and record in (select record from records
                 where kind = 'positions')
             group by p.target) using (record)""",
     "organizations": """
         select s.* exclude (parent), [abbreviation] as acronyms, 'true' as whole, c.value as parent,
             s.parent as parent_id
-        from subject_rows s left join pointers p on p.record = s.record and p.field = 'parent'
-        left join subject_cells c on c.record = p.target and c.field = 'name'""",
-    "journals": "select record, title, issn || eissn as issn, [abbreviation] as abbreviations from subject_rows",
+        from record_rows s left join pointers p on p.record = s.record and p.field = 'parent'
+        left join cells_to_resolve c on c.record = p.target and c.field = 'name'""",
+    "journals": "select record, title, issn || eissn as issn, [abbreviation] as abbreviations from record_rows",
     "publications": """
         select record, source, title, regexp_extract(type, '[^#/]*$') as type, authors, venue_title as venue,
             left(date, 4) as year, volume, issue, nullif(concat_ws('-', first_page, last_page), '') as pages, doi, pmid
-        from subject_rows join subjects using (record) left join (
+        from record_rows join records_to_resolve using (record) left join (
             select record, list(name order by n) as authors from (
                 select record, n, concat_ws(', ', any_value(value) filter (detail = 'family_name'),
                     any_value(value) filter (detail = 'given_name'), any_value(value) filter (detail = 'group')) as name
-                from cells semi join subject_rows using (record)
+                from cells semi join record_rows using (record)
                 where field = 'authors' and detail in ('family_name', 'given_name', 'group') group by all)
             group by record) using (record)
         left join (select record, value as venue_title from cells where field = 'venue' and detail = 'title')
@@ -40,12 +40,12 @@ SUBJECTS = {
         select record, title, funder as funder_id, funder_name as funder, award_number, local_number as local_id,
             start, "end",
             investigators
-        from subject_rows left join (
-            select p.record, min(value) as funder_name from pointers p join subject_cells c on c.record = target
+        from record_rows left join (
+            select p.record, min(value) as funder_name from pointers p join cells_to_resolve c on c.record = target
             where p.field = 'funder' and c.field = 'name' group by all) using (record)
         left join (
             select p.record, list(entity order by entity) as investigators from pointers p
-            join links l on l.record = target
+            join linked l on l.record = target
             where p.kind = 'people' group by all) using (record)""",
 }
 PRODUCTION = {
@@ -54,7 +54,7 @@ PRODUCTION = {
             unnest([email] || other_emails) as email
         from known_people
         union all by name
-        select entity as id, * exclude (entity) from names""",
+        select entity as id, * exclude (entity) from earlier_names""",
     "organizations": (
         "select iri as id, name, [abbreviation] as acronyms, ror, parent, parent_id from known_organizations"
     ),
@@ -82,8 +82,8 @@ def works_in_full(ids: str) -> str:
         from known k left join ({author_lists(ids)}) l on iri = id where id in ({ids})"""
 
 
-def make_subject_rows(db: Tables, kind: Kind, records: str) -> None:
-    """Makes `subject_rows`: a row for each of the records, a column for each field. References hold entities."""
+def make_record_rows(db: Tables, kind: Kind, records: str) -> None:
+    """Makes `record_rows`: a row for each of the records, a column for each field. References hold entities."""
     fields = {name: field.many for name, field in kind.fields.items()}
     if kind.name == "people":
         fields |= dict.fromkeys(db.column("select distinct field from cells where starts_with(field, 'extra_')"), False)
@@ -94,18 +94,18 @@ def make_subject_rows(db: Tables, kind: Kind, records: str) -> None:
         for name, many in fields.items()
     ]
     db.make(
-        "subject_rows",
+        "record_rows",
         f"""
         select record, {", ".join(columns)} from (select record from {records}) left join (
-            select record, field, value from subject_cells where detail = '' and value is not null
+            select record, field, value from cells_to_resolve where detail = '' and value is not null
             union all
-            select record, field, entity from referred) using (record)
+            select record, field, entity from referred_so_far) using (record)
         group by record""",
     )
 
 
-def subject_profiles(kind: Kind) -> str:
-    return _with_own_identifiers(kind, SUBJECTS.get(kind.name, "from subject_rows"), "subject_rows", "record", "record")
+def record_profiles(kind: Kind) -> str:
+    return _with_own_identifiers(kind, RECORDS.get(kind.name, "from record_rows"), "record_rows", "record", "record")
 
 
 def production_profiles(kind: Kind) -> str:

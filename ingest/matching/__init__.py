@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ingest.matching.decisions import answer_rest_as_new, start_answers
 from ingest.matching.job import InFull, Job, matcher_of, scratch
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 
 def match(

@@ -13,7 +13,7 @@ from ingest.matching.decisions import MOST_CANDIDATES
 from ingest.matching.evidence import evidence_sql
 from ingest.matching.job import Job
 from ingest.matching.model import Model
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 TIE = 2.0  # known entities whose weights are closer than this are a curator's choice
 DECISIVE = 15.0  # a link this strong, as from an identifier, is not outvoted by the other pairs

@@ -7,7 +7,7 @@ order. Other kinds add their own rows with `insert into {job.into} by name`.
 from ingest.matching.evidence import IDENTIFIER_WEIGHT, evidence_sql, finding_sql, scored_fields_sql
 from ingest.matching.job import Job
 from ingest.matching.model import Model
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 MOST_CANDIDATES = 3
 

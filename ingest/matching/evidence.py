@@ -3,7 +3,7 @@
 import json
 
 from ingest.matching.model import Field, Level, Model
-from ingest.tables import quoted
+from ingest.pipeline.tables import quoted
 
 IDENTIFIER_WEIGHT = 20.0
 

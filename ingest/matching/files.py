@@ -7,9 +7,9 @@ from typing import TextIO
 from ingest.errors import InputError, UsageError
 from ingest.matching import match
 from ingest.matching.job import matcher_of
+from ingest.pipeline.spreadsheets import guarded
+from ingest.pipeline.tables import Tables, named
 from ingest.sources.formats.table import header_key, read_table
-from ingest.spreadsheets import guarded
-from ingest.tables import Tables, named
 
 NAME = "name given_name middle_name family_name"
 COLUMNS = {

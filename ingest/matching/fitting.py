@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from ingest.matching.model import Chances, Model
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 Key = tuple[str, str]
 PRIOR: Key = ("", "prior")

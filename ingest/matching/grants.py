@@ -6,7 +6,7 @@ from ingest.matching.markup import strip_markup
 from ingest.matching.model import Field, Level, load_model
 from ingest.matching.organizations.wording import stems
 from ingest.matching.scoring import score
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 TEXTS = ("title", "funder", "funder_id", "award_number", "local_id", "start", "end")
 MOST_SHARING = 50  # a title or number that more known grants have picks none of them out

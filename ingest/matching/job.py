@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ingest.errors import UsageError
-from ingest.tables import Tables, named
+from ingest.pipeline.tables import Tables, named
 
 KINDS = ("authors", "grants", "journals", "organizations", "people", "publications")
 

@@ -2,7 +2,7 @@
 
 import html
 
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 MARKUP = r"&#?\w+;|</?[a-zA-Z][^<>]*>"
 TAG = r"</?(?i:i|b|u|em|strong|su[bp]|inf|scp?|span|italic|bold|p|br|mml:\w+)( [^<>]*)?/?>"

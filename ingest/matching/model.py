@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingest.errors import InputError
-from ingest.tables import named
+from ingest.pipeline.tables import named
 
 SHIPPED = Path(__file__).parent / "models"
 

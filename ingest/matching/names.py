@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from ingest.tables import Tables
-from ingest.values.names import parse_name
+from ingest.model.values.names import parse_name
+from ingest.pipeline.tables import Tables
 
 PARTICLES = frozenset("al bin da das de del della den der di do dos du el ibn la le st ten ter van von y zu".split())  # noqa: SIM905
 SUFFIX = re.compile(r"[ ,]+(jr|sr|ii|iii|iv)\.?$", re.IGNORECASE)

@@ -6,7 +6,7 @@ from ingest.matching.job import Job, input_sql
 from ingest.matching.model import Field, Level, load_model
 from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL, WRITTEN_SQL, read_names
 from ingest.matching.scoring import score
-from ingest.tables import Tables, named
+from ingest.pipeline.tables import Tables, named
 
 TEXTS = ("name", "given_name", "middle_name", "family_name", "email", "orcid", "title")
 LISTS = ("units", "identifiers")

@@ -11,7 +11,7 @@ from ingest.matching.fitting import Examples, fit, level_counts, read_examples
 from ingest.matching.job import Job, matcher_of, scratch
 from ingest.matching.model import Model, load_model
 from ingest.matching.scoring import fields_in
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 ONE_MATCH_EACH = ("authors", "grants", "journals", "people")
 PULL = 1.0

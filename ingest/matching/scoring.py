@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ingest.matching.model import Field, Model
-from ingest.tables import Tables, named
+from ingest.pipeline.tables import Tables, named
 
 
 def score(db: Tables, model: Model, pairs: str, into: str = "m_scored") -> None:

@@ -1,44 +1,46 @@
-"""One night, from the snapshot to the pending files."""
+"""One night, from the snapshot to the pending files. It gives the runner its inputs, and asks for what it publishes."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from ingest.catchup import decisions
 from ingest.errors import UsageError, suggestion
-from ingest.fingerprints import fingerprint
-from ingest.folders import Folders
-from ingest.identity.suppressed import withhold_findings
-from ingest.merge.ledger import forget_moved_fields
-from ingest.merge.undo import undo_lines
-from ingest.merge.watches import find_watches
-from ingest.night import catching_up, stopping, withholding
-from ingest.night.carried import load_last_night, save_night
-from ingest.night.catching_up import Snapshot
-from ingest.night.feeds import Feeds, count_records, with_source_renamed
-from ingest.night.planning import plan
-from ingest.night.resting import FOR_TOMORROW, Resting
-from ingest.production.base import LastSeen, Taken
+from ingest.night import stopping, withholding
+from ingest.night.inputs import IN_CACHE, IN_STATE, start_night
+from ingest.night.planning import count_records, plan
+from ingest.night.snapshotting import take_snapshot
+from ingest.night.spark import chosen_engine
+from ingest.pipeline.fingerprints import fingerprint
+from ingest.pipeline.memory import Memory, recall, save
+from ingest.pipeline.progress import Progress
+from ingest.pipeline.runner import EMPTY, NO_NEWS, version_of
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Tables
 from ingest.production.mirror import drop_old_mirrors
 from ingest.production.mirroring import Mirroring
-from ingest.progress import Progress
+from ingest.production.played import Snapshot
 from ingest.quality import history
-from ingest.review import answers, standing
+from ingest.quality.accumulators import save_accumulators
+from ingest.quality.feeds import Feeds
 from ingest.review.files import PendingFiles
-from ingest.review.questions import gather_questions
-from ingest.review.tally import tally
-from ingest.review.verdicts import approve_by_rule, store_verdicts
-from ingest.review.wording import describe_lines
-from ingest.shapes.catalog import load_catalog
+from ingest.review.tally import TALLIED, tally
+from ingest.review.verdicts import store_verdicts
 from ingest.site import Site
+from ingest.site.folders import Folders, fresh_folder
 from ingest.sources.raw_copies import RawCopies
-from ingest.spark import chosen_engine
 from ingest.staging.cache import Cache
+from ingest.staging.graphs import STAGED
 from ingest.state.database import now
 from ingest.state.report import SourceReport, source_reports
-from ingest.tables import Tables
+from ingest.state.runs import JOURNAL
 
 PRODUCTION = "production"  # what `accept` calls the snapshot
-STEPS = 9
+STAGES = 10
+# The small tables whose rows go into the night's report and into SQLite.
+REPORTED = ("lost_records", "runs_being_undone", "unconfirmed", "auto_verdicts", "journal_updates", "dirty_count")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def run_night(folders: Folders, options: Options, progress: Progress) -> dict[st
     for name in options.accept:
         if name not in choices:
             raise UsageError(f'--accept: there is no source "{name}". {suggestion(name, choices)}')
-    progress.expect(STEPS)
+    progress.expect(STAGES)
     with folders.tables() as db, chosen_engine(db, site.config, folders):
         return Tonight(folders, site, db, options, progress).run()
 
@@ -65,187 +67,167 @@ def run_night(folders: Folders, options: Options, progress: Progress) -> dict[st
 class Tonight:
     def __init__(self, folders: Folders, site: Site, db: Tables, options: Options, progress: Progress) -> None:
         self.folders, self.site, self.db, self.options, self.progress = folders, site, db, options, progress
-        self.began = now()
-        self.last = folders.nights.current()
+        self.last, self.runs = folders.nights.current(), folders.runs.all()
         self.last_report = self.last.report if self.last else {}
-        self.runs = folders.runs.all()
-        self.copies = RawCopies(folders.state / "raw")
         self.number = self.last.number + 1 if self.last else 1
-        self.mirroring = Mirroring(db, folders, site, self.number)
-        # An undo is proposed until none of its lines is left.
-        self.undo = [
-            run
-            for run in self.runs
-            if run.undo_asked
-            and (run.undo_asked > self.last_report.get("began", "") or run.number in self.last_report["undoing"])
-        ]
+        self.report: dict[str, Any] = {"began": now(), "language": site.config.language, "encodes_text": True}
+        token = fingerprint(self.last_report.get("began"))
+        remembered = Memory.read(self._memory_folder(self.number - 1), token)
+        self.remembers, self.memory = remembered is not None, remembered or Memory(token)
+        self.is_repeat = False
+        self.runner = start_night(db, site, self.memory)
+        self.mirroring = Mirroring(db.in_schema("mirroring"), folders, site, self.number)
+        self.copies = RawCopies(folders.state / "raw")
+        self.feeds = Feeds(site, folders.root, self.copies, source_reports(self.last_report), options.replay)
 
     def run(self) -> dict[str, Any]:
-        db, step, options = self.db, self.progress.step, self.options
-        with step("taking the snapshot"):
+        runner, options, stage = self.runner, self.options, self.progress.step
+        with stage("taking the snapshot"):
             last_verdict = self._recall()
-            snapshot = self._take_snapshot()
-        last_sources = source_reports(self.last_report)
-        feeds = Feeds(db.for_another_thread(), self.site, self.folders.root, self.copies, last_sources)
-        resting, sources = self._read_both(feeds)
-        plan(
-            db,
-            self.site,
-            sources,
-            self.progress,
-            resting=resting,
-            rematch=options.rematch,
-            accept=options.accept,
-            undo=self.undo,
-            dump=snapshot.written or None,
-        )
-        with step("putting it into words"):
-            self.mirroring.mirror.add(db, FOR_TOMORROW)
-            feeds.report_dropped_ids(db)
-            standing.carry_verdicts(db)
-            describe_lines(db)
-            gather_questions(db)
-            withholding.strike_from_reasons(withhold_findings(db), sources)
-            count_records(db, sources)
-            find_watches(db)
-            db.load("applied", "line bigint")
-            standing.find_standing(db)
+            trusted = options.restored or PRODUCTION in options.accept
+            snapshot = take_snapshot(
+                runner,
+                self.mirroring,
+                self.last,
+                self.runs,
+                restored=options.restored,
+                trusted=trusted,
+                offline=options.offline,
+            )
+            # A dump's date is news only while something waits for a later dump to confirm it.
+            waits = self.last_report.get("unconfirmed")
+            runner.give_value("dump", snapshot.written, version_of(snapshot.written), None if waits else NO_NEWS)
+        with stage("fetching the sources"):
+            self.feeds.deliver(runner)
+        self.is_repeat = self.memory.repeat_if_unchanged(runner)
+        sources = self._read_both()
+        self._check_language()
+        plan(runner, sources, self.progress)
+        if runner.version("guard_holds") != EMPTY:  # the versions that it remembers are those of its second plan
+            self.memory.outside = ""
+        with stage("putting it into words"):
+            withholding.strike_from_reasons([value for (value,) in runner.rows("withheld_values")], sources)
+            count_records(runner, sources)
+            runner.version("review_status")
         counts = self._publish(sources, snapshot, last_verdict)
-        history.keep(db, self.folders, self.site, counts["night"], sources)
+        history.keep(runner, self.folders, self.site, self.number, sources)
         if not options.replay:
-            feeds.mark_consumed(sources)
-        withholding.strike_from_exports(db, self.folders)
+            self.feeds.mark_consumed(sources)
+        withholding.strike_from_exports(runner, self.folders)
+        self.memory.token = fingerprint(self.report["began"])
+        self.memory.write(self._memory_folder(self.number))
         self._tidy_up()
         return counts
 
+    def _memory_folder(self, night: int) -> Path:
+        return self.folders.cache / f"steps-{night}"
+
     def _recall(self) -> int:
-        """Loads the shapes and all that `state/` holds. Returns the id of the last verdict that tonight knows."""
-        load_catalog(self.db, self.site.shapes)
-        load_last_night(self.db, self.last)
-        history.recall(self.db, self.folders.database, self.site.config)
-        self.folders.runs.load_journal(self.db)
-        answers.load_answers(
-            self.db, self.folders.database, self.last_report.get("last_answer", 0), self.last_report.get("began", "")
+        """Gives the runner all that `state/` holds. Returns the id of the last verdict that tonight knows."""
+        runner, database, last, options = self.runner, self.folders.database, self.last_report, self.options
+        recall(runner, IN_STATE, self.last.folder if self.last else None, self.memory)
+        recall(runner, IN_CACHE, self._memory_folder(self.number - 1) if self.remembers else None, self.memory)
+        runner.targets = {kept.table for kept in (IN_STATE | IN_CACHE).values()}
+        runner.targets |= {*REPORTED, *TALLIED, *STAGED, *history.MEASURED, "read_records", "read_cells", "excesses"}
+        self.feeds.follow_renames(runner)
+        history.recall(runner, database)
+        runner.give_rows("journal", JOURNAL, self.folders.runs.journal())
+        # An undo is proposed until none of its proposals is left.
+        asked = [run for run in self.runs if run.undo_asked]
+        undo = [run for run in asked if (run.undo_asked or "") > last.get("began", "") or run.number in last["undoing"]]
+        runner.give_rows("runs_to_undo", "run integer", [(run.number,) for run in undo])
+        runner.give_rows("accepted_sources", "source varchar", [(name,) for name in options.accept])
+        accepted_run = self.runs[-1].number if self.runs and PRODUCTION in options.accept else None
+        self.report |= {
+            "trusted_run": accepted_run or last.get("trusted_run", 0),
+            "last_answer": decisions.give_answers(runner, database, last.get("last_answer", 0), last.get("began", "")),
+            "suppressions": decisions.give_suppressions(runner, database),
+        }
+        runner.give_values(
+            trusted_run=self.report["trusted_run"],
+            restored_backup=options.restored,
+            rematch=options.rematch,
         )
-        return standing.load_verdicts(self.db, self.folders.database, self.last.last_verdict if self.last else 0)
+        runner.give_value("runs", self.runs, version_of([(run.number, run.at, run.undo_asked) for run in self.runs]))
+        runner.give_value("began", self.report["began"], NO_NEWS)
+        return decisions.give_verdicts(runner, database, self.last.last_verdict if self.last else 0)
 
-    def _take_snapshot(self) -> Snapshot:
-        db, settings = self.db, self.site.config.production
-        last = Snapshot(**self.last_report["snapshot"]) if self.last else None
-        last_seen = LastSeen(Taken(last.written or last.taken, last.fingerprint)) if last else None
-        taken = self.mirroring.compare(last_seen if self.options.offline else None)
-        earliest, at = catching_up.date_snapshot(taken, last, from_file=settings.path is not None)
-        catching_up.bring_forward(db, self.runs, at if self.options.restored else earliest, at)
-        written = taken.at if settings.path else ""
-        cut_off = stopping.count_missing_tail(db, self.last, self.runs) if written else 0
-        snapshot = Snapshot(earliest, at, taken.mark, self.mirroring.save_statements(), written=written)
-        if not self.options.restored and PRODUCTION not in self.options.accept:
-            stopping.check_size(snapshot.triples, last)
-            stopping.check_dump_is_whole(db, self.mirroring.emptied)
-            stopping.check_tail(cut_off)
-            if self.runs or db.has("from last_ledger"):
-                stopping.check_language_kept(self.last_report.get("language", ""), self.site.config.language)
-        return snapshot
-
-    def _read_both(self, feeds: Feeds) -> tuple[Resting, dict[str, SourceReport]]:
+    def _read_both(self) -> dict[str, SourceReport]:
         """Production is read in a second thread, since most sources need not wait for it."""
-        renames = feeds.follow_renames()
+        read = self.mirroring.prepare_reading(self.runner, self.runner.rows("untyped"))
 
-        def read_production() -> Resting:
+        def read_production() -> None:
             with self.progress.step("reading production"):
-                resting = self._read_production()
-                for old, new in renames.items():
-                    self.db.make("ledger", with_source_renamed("ledger", old, new))
-                answers.act_on_answers(self.db)
-            return resting
+                read()
 
-        with self.db.in_background(read_production) as production:
-            if feeds.need_production():
-                production.result()
+        with self.mirroring.db.in_background(read_production) as production:
+            self.mirroring.give_entities(self.runner, wait=production.result)
             with self.progress.step("reading the sources"):
-                sources = feeds.read_all(self.options.replay)
-            return production.result(), sources
+                sources = self.feeds.read(self.runner)
+            production.result()
+        return sources
 
-    def _read_production(self) -> Resting:
-        db = self.db
-        restored = f"select entity from ({answers.answered_deletions('restore')}) union from last_restored"
-        db.make("untyped", f"select distinct kind, entity from last_links where entity in ({restored})")
-        self.mirroring.read("from untyped")
-        if self.last_report.get("language") != self.site.config.language and PRODUCTION not in self.options.accept:
-            stopping.check_language(db, self.site.config.language, self.site.config.namespace)
-        resting = Resting(db, self.mirroring.earlier if self._may_rest() else None)
-        resting.wake_the_disturbed()
-        catching_up.confirm_exports(db, self.runs)
-        if PRODUCTION in self.options.accept:
-            self.last_report["trusted_run"] = self.runs[-1].number if self.runs else 0
-        suspects = [
-            run for run in self.runs if run.number > self.last_report.get("trusted_run", 0) or self.options.restored
-        ]
-        catching_up.find_lost_runs(db, suspects, self.options.restored)
-        catching_up.advance_ledger(db, self.runs, by_hand=self.site.config.production.kind == "dump")
-        forget_moved_fields(db)
-        standing.spend_verdicts(db)
-        return resting
-
-    def _may_rest(self) -> bool:
-        """Last night's word on who may rest holds only for the same configuration, and a mirror made from its own."""
-        unusual = self.options.rematch or self.options.restored or self.undo
-        return not unusual and self.last_report.get("resting") == self._resting_basis("parent")
-
-    def _resting_basis(self, edition: str) -> str:
-        return fingerprint(self.db.value(f"select {edition} from mirror_edition"), self.site.config)
+    def _check_language(self) -> None:
+        before, language = self.last_report.get("language", ""), self.site.config.language
+        if before == language or PRODUCTION in self.options.accept:
+            return
+        self.runner.need("last_ledger", "all_facts", "shape_fields")
+        if not self.options.restored and (self.runs or self.db.has("from last_ledger")):
+            stopping.check_language_kept(before, language)
+        if self.runner.version("all_facts") != EMPTY:
+            stopping.check_language(self.db, language, self.site.config.namespace)
 
     def _publish(self, sources: dict[str, SourceReport], snapshot: Snapshot, last_verdict: int) -> dict[str, Any]:
         """Everything is written beside the last night's files first, and one row in SQLite then switches over."""
-        db, folders, step = self.db, self.folders, self.progress.step
-        number, folder = folders.nights.prepare()
+        db, runner, folders, report, stage = self.db, self.runner, self.folders, self.report, self.progress.step
         files, cache = PendingFiles(folders, "night"), Cache(folders)
-        with step("saving the night"):
-            automatic = approve_by_rule(db, self.site.config.auto_approve)
-            save_night(db, folder, self.last)
-        with step("writing the pending files"):
-            report: dict[str, Any] = {
-                "began": self.began,
-                "language": self.site.config.language,
+        with stage("saving the night"):
+            rows = {table: runner.rows(table) for table in (*REPORTED, *history.MEASURED)}
+            report |= withholding.marks(runner)
+            self._save()
+        with stage("writing the pending files"):
+            report |= {
                 "sources": {name: asdict(source) for name, source in sources.items()},
-                "trusted_run": self.last_report.get("trusted_run", 0),
-                "last_answer": db.value("select coalesce(max(id), 0) from all_answers"),
-                "resting": self._resting_basis("edition"),
-                "looked_at": db.value("select count(*) from awake"),
-                "undoing": [run.number for run in self.undo if db.has(undo_lines(run))],
+                "looked_at": 0 if self.is_repeat else rows["dirty_count"][0][0],
+                "undoing": [number for (number,) in rows["runs_being_undone"]],
                 "unfinished": [run.number for run in folders.runs.unfinished()],
-                "encodes_text": True,
-                "unconfirmed": db.value("select count(*) from unconfirmed"),
-                "suppressions": db.column("select id from suppressions order by id"),
-                **withholding.marks(db),
+                "unconfirmed": len(rows["unconfirmed"]),
             }
-            counts = tally(db, number, report)
+            counts = tally(runner, self.number, report)
             files.prepare(db, counts)
-            expected = snapshot.triples - counts["triples"]["retract"]
-            report["snapshot"] = asdict(replace(snapshot, expected=expected))
-        with step("updating staging"), folders.locked("staging", wait=True):
-            cache.forget_night(number)
-            cache.update_staging(db, number)
+            report["snapshot"] = asdict(replace(snapshot, expected=snapshot.triples - counts["triples"]["retract"]))
+        with stage("updating staging"), folders.locked("staging", wait=True):
+            cache.forget_night(self.number)
+            cache.stage_night(runner, self.number)
         report["seconds"] = self.progress.seconds
-        reviewed = db.tuples("select status, run, change from (from journal except from journal_before)")
+        report["step_seconds"] = {name: round(seconds, 3) for name, seconds in runner.seconds.items()}
         with folders.locked("pending", wait=True):
             with folders.database.transaction() as connection:
-                connection.executemany("update journal set status = ? where run = ? and change = ?", reviewed)
-                store_verdicts(connection, automatic, "approved", "auto_approve", None)
-                folders.nights.publish(connection, number, last_verdict, report)
+                updates = [(status, run, change) for run, change, status, _ in rows["journal_updates"]]
+                connection.executemany("update journal set status = ? where run = ? and change = ?", updates)
+                store_verdicts(connection, map(tuple, rows["auto_verdicts"]), "approved", "auto_approve", None)
+                folders.nights.publish(connection, self.number, last_verdict, report)
             files.switch()
         return counts
 
+    def _save(self) -> None:
+        _, folder = self.folders.nights.prepare()
+        earlier = self._memory_folder(self.number - 1) if self.remembers else None
+        save_accumulators(self.runner, self.site, self.mirroring.mirror)
+        self.db.run("set preserve_insertion_order = false")  # lets all threads write
+        save(self.runner, IN_CACHE, fresh_folder(self._memory_folder(self.number)), earlier, self.memory)
+        save(self.runner, IN_STATE, folder, self.last.folder if self.last else None, self.memory)
+        self.db.run("reset preserve_insertion_order")
+        proposals = f"select * exclude (offered) from {parquet(folder, 'proposals')}"
+        self.runner.saved["proposals"] = self.runner.view_of("proposals", proposals, self.runner.version("proposals"))
+
     def _tidy_up(self) -> None:
-        self.folders.nights.drop_old()
-        Cache(self.folders).drop_old()
-        drop_old_mirrors(self.folders.cache, self.number)
-        recent = [source_reports(night.report) for night in self.folders.nights.latest(self.site.config.keep_nights)]
-        self.copies.drop_all_but(
-            [
-                copy
-                for sources in recent
-                for source in sources.values()
-                for _, copy in [*source.files, *source.lookup_files.values()]
-            ]
-        )
+        folders = self.folders
+        folders.nights.drop_old()
+        Cache(folders).drop_old()
+        drop_old_mirrors(folders.cache, self.number)
+        for folder in set(folders.cache.glob("steps-*")) - {self._memory_folder(self.number)}:
+            shutil.rmtree(folder, ignore_errors=True)
+        recent = [source_reports(night.report) for night in folders.nights.latest(self.site.config.keep_nights)]
+        used = [[*source.files, *source.lookup_files.values()] for sources in recent for source in sources.values()]
+        self.copies.drop_all_but([copy for files in used for _, copy in files])

@@ -1,70 +1,52 @@
-"""From records to pending lines: identity, the merge and the guards."""
+"""Plans again whenever a guard puts a source back to its last good state."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
-from ingest.identity import identify
-from ingest.identity.authors import credit_bylines
-from ingest.merge import merge
-from ingest.merge.guards import Excess, bar_held_sources, find_excesses
-from ingest.night.resting import Resting
-from ingest.progress import Progress
-from ingest.quality.intake import hold_source
-from ingest.site import Site
+from ingest.pipeline.progress import Progress
+from ingest.pipeline.runner import Runner
 from ingest.state.report import SourceReport
-from ingest.state.runs import Run
-from ingest.tables import Tables
 
 
-def plan(
-    db: Tables,
-    site: Site,
-    reports: dict[str, SourceReport],
-    progress: Progress,
-    *,
-    resting: Resting | None = None,
-    rematch: bool = False,
-    accept: Sequence[str] = (),
-    undo: Sequence[Run] = (),
-    dump: str | None = None,
-) -> None:
-    """Plans again whenever a guard puts a source back to its last good state."""
-    db.make("reading_findings", "from findings")
+@dataclass(frozen=True)
+class Excess:
+    """A row of merge/guards/excesses.sql."""
+
+    source: str
+    rewritten: int
+    before: int
+    tonight: int
+    changed: bool
+
+    def __str__(self) -> str:
+        return (
+            f"it would remove or rewrite {self.rewritten:,} of its {self.before:,} records "
+            f"(tonight it has {self.tonight:,}). If that is meant, run: vivo-ingest nightly --accept {self.source}"
+        )
+
+
+def plan(runner: Runner, reports: dict[str, SourceReport], progress: Progress) -> None:
+    """Notes in the reports which sources the guards hold, and why."""
+    held: list[str] = []
     while True:
         with progress.step("matching"):
-            identify(db, site, rematch, _held(reports))
-            if resting:
-                resting.wake_the_changed()
-            credit_bylines(db, site, rematch)
+            runner.version("links")
+            runner.version("bylines_in_question")
         with progress.step("comparing"):
-            merge(db, site, undo, dump)
-            excesses = find_excesses(db, site.config, list(accept))
-        changed = [excess for excess in excesses if _has_changed(db, excess.source)]
+            runner.version("unworded_proposals")
+            excesses = [Excess(*row) for row in runner.rows("excesses")]
+        changed = [excess for excess in excesses if excess.changed and excess.source not in held]
+        for excess in changed or excesses:
+            report = reports.setdefault(excess.source, SourceReport(origin=excess.source))
+            report.held, report.read = report.held or str(excess), 0
         if not changed:
-            break
-        db.make("findings", "from reading_findings")
-        for excess in changed:
-            hold_source(db, excess.source)
-            _hold(reports, excess)
-        db.make("reading_findings", "from findings")
-    # Something other than the source's own records is the cause, so there is no better state to go back to.
-    for excess in excesses:
-        db.run(
-            "insert into barred select line from risky anti join accepted using (line) where source = $name",
-            name=excess.source,
-        )
-        _hold(reports, excess)
-    bar_held_sources(db, _held(reports))
+            return
+        held += [excess.source for excess in changed]
+        runner.give_rows("guard_holds", "source varchar", [(source,) for source in held])
 
 
-def _held(reports: dict[str, SourceReport]) -> list[str]:
-    return [name for name, report in reports.items() if report.held]
-
-
-def _hold(reports: dict[str, SourceReport], excess: Excess) -> None:
-    report = reports.setdefault(excess.source, SourceReport(origin=excess.source))
-    report.held, report.read = report.held or str(excess), 0
-
-
-def _has_changed(db: Tables, source: str) -> bool:
-    now, before = (f"select record, print from {table} where source = $source" for table in ("records", "last_records"))
-    return db.has(f"({now} except {before}) union all ({before} except {now})", source=source)
+def count_records(runner: Runner, reports: dict[str, SourceReport]) -> None:
+    """Completes the counts, now that matching has had its say."""
+    totals = {(source, level): records for source, level, records in runner.rows("lost_records")}
+    for name, report in reports.items():
+        report.skipped, report.rejected = (totals.get((name, level), 0) for level in ("skipped", "rejected"))
+        report.converted = report.read - report.skipped - report.rejected

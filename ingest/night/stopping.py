@@ -1,11 +1,12 @@
 """Stops a night whose snapshot would make it propose far too much."""
 
+from ingest.catchup.runs.offers import OFFERED_NIGHTS
 from ingest.errors import IngestError, UsageError
-from ingest.night.catching_up import OFFERED_NIGHTS, Snapshot
+from ingest.pipeline.tables import Tables
 from ingest.production.comparing import TAIL_LINES
+from ingest.production.played import Snapshot
 from ingest.state.nights import Night
 from ingest.state.runs import Run
-from ingest.tables import Tables
 from ingest.terms import LABEL
 from ingest.words import counted
 
@@ -27,7 +28,7 @@ def check_language(db: Tables, language: str, namespace: str) -> None:
     tags = db.column(
         f"""
         select tag from (
-            select if(bool_and(abroad), min(literal_suffix(term))[2:], '') as tag
+            select if(bool_and(other_language), min(literal_suffix(term))[2:], '') as tag
             from all_facts join shape_fields using (kind, field)
             where predicate = '{LABEL}' and starts_with(entity, $namespace) group by entity)
         group by tag order by count(*) desc, tag limit 1""",
@@ -76,7 +77,9 @@ def count_missing_tail(db: Tables, last: Night | None, runs: list[Run]) -> int:
     if not last or not db.has("from last_tail semi join went using (id)"):
         return 0
     recent = [run.table("triples") for run in runs if run.night > last.number - OFFERED_NIGHTS]
-    ours = " union all ".join(f"select s, p, o from {t} where not adds" for t in [last.table("line_triples"), *recent])
+    ours = " union all ".join(
+        f"select s, p, o from {t} where not adds" for t in [last.table("proposal_triples"), *recent]
+    )
     lost, went = db.tuples(f"""
         with ending as (
             select from_end, id in (select id from went) and (s, p) not in (select (s, p) from came)

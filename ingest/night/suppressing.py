@@ -1,11 +1,11 @@
 """Makes a change to the suppression list take effect at once, by replaying the last night."""
 
 from ingest.errors import IngestError
-from ingest.folders import Folders
 from ingest.night.nightly import Options, run_night
+from ingest.pipeline.progress import Progress
 from ingest.production.mirror import Mirror
-from ingest.progress import Progress
 from ingest.review.files import withdraw_files
+from ingest.site.folders import Folders
 
 
 def replay_for_suppressions(folders: Folders, progress: Progress, wait: bool) -> None:

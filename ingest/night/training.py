@@ -2,29 +2,28 @@
 
 from typing import Any
 
+from ingest.catchup.decisions import give_answers, give_suppressions
 from ingest.errors import UsageError, suggestion
-from ingest.folders import Folders
-from ingest.identity import identify
-from ingest.identity.author_profiles import describe_bylines, describe_people, people_in_full
-from ingest.identity.authors import credit_bylines
-from ingest.identity.profiles import make_subject_rows, production_profiles, subject_profiles
+from ingest.identity.bylines.profiles import describe_bylines, describe_people, people_in_full
+from ingest.identity.profiles import make_record_rows, production_profiles, record_profiles
 from ingest.matching.job import KINDS
 from ingest.matching.refit import refit
-from ingest.night.awake import start_asleep, wake_all
-from ingest.night.carried import load_last_night
+from ingest.night.inputs import IN_STATE, start_night
+from ingest.pipeline.memory import Memory, recall
+from ingest.pipeline.runner import Runner
+from ingest.pipeline.tables import Tables
 from ingest.production.mirror import Mirror
 from ingest.production.mirroring import mirror_of
-from ingest.quality.intake import start_reading
-from ingest.review.answers import load_answers
-from ingest.shapes.catalog import load_catalog
 from ingest.site import Site
+from ingest.site.folders import Folders
 from ingest.state.nights import Night
 from ingest.state.report import source_reports
-from ingest.tables import Tables
+from ingest.state.tables import FINDINGS
 
-VERDICTS = """
-    select subject as id, target as match, answer = 'same' as same from answers
+ANSWERED = """
+    select subject as id, target as match, answer = 'same' as same from record_answers
     where answer in ('same', 'different', 'new')"""
+PROFILED = ("record_answers", "records", "cells", "cells_to_resolve", "links", "referred", "names", "accumulators")
 
 
 def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
@@ -35,8 +34,8 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     night = folders.night()
     mirror = mirror_of(folders, site, night.number)
     with folders.locked(), folders.tables() as db:
-        _identify_again(db, folders, site, night, mirror)
-        (_label_bylines if kind == "authors" else _label_records)(db, site, kind)
+        runner = _last_night_again(db, folders, site, night, mirror)
+        (_label_bylines if kind == "authors" else _label_records)(runner, site, kind)
         fitted = refit(db, kind, "incoming", "known", "labelled", models=site.models)
         labelled = db.value("select count(distinct id) from labelled where id in (select id from incoming)")
         if accept and site.models:
@@ -48,51 +47,54 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     return {"kind": kind, "labelled": labelled, **figures, "defaults": fitted.defaults, "accepted": accept}
 
 
-def _identify_again(db: Tables, folders: Folders, site: Site, night: Night, mirror: Mirror) -> None:
-    load_catalog(db, site.shapes)
-    load_last_night(db, night)
-    load_answers(db, folders.database, night.report["last_answer"], night.report["began"])
-    mirror.load_classes(db)
-    mirror.attach(db, site.shapes)
-    start_asleep(db)
-    wake_all(db)
-    start_reading(db, site.shapes, {name: source.origin for name, source in source_reports(night.report).items()})
-    for table in ("records", "cells", "decided"):
-        db.make(table, f"from last_{table}")
-    identify(db, site)
-    credit_bylines(db, site, rematch=False)
+def _last_night_again(db: Tables, folders: Folders, site: Site, night: Night, mirror: Mirror) -> Runner:
+    """Its records and production, with the answers given since."""
+    runner = start_night(db, site)
+    recall(runner, IN_STATE, night.folder, Memory("last night"))
+    mirror.give(runner, site.shapes)
+    give_answers(runner, folders.database, night.report["last_answer"], night.report["began"])
+    give_suppressions(runner, folders.database)
+    runner.give_values(origins={name: source.origin for name, source in source_reports(night.report).items()})
+    for name, saved in (("read_records", "records"), ("read_cells", "cells"), ("all_ledger", "ledger")):
+        runner.give_query(name, f"from {night.table(saved)}")
+    runner.give_rows("read_findings", FINDINGS)
+    runner.give_rows("unread_sources", "source varchar")
+    return runner
 
 
-def _label_bylines(db: Tables, _site: Site, _kind: str) -> None:
-    """Links that we wrote teach nothing new.
-
-    Half of the works with found links are hidden from the profiles, to be asked.
-    """
+def _label_bylines(runner: Runner, _site: Site, _kind: str) -> None:
+    """Links that we wrote teach nothing. Half of the other linked works are hidden from the profiles, to be asked."""
+    db = runner.db
+    runner.need(
+        "credits", "aligned_bylines", "byline_answers", "not_them", "ledger", "staff", "local_people", "gone", *PROFILED
+    )
     db.make(
         "labelled",
-        f"""
-        {VERDICTS}
+        """
+        select byline::varchar as id, target as match, answer = 'same' as same from byline_answers
         union select byline::varchar, person, false from not_them
         union select byline::varchar, agent, true from credits join ledger on entity = part and value = agent
-            where not written and family is not null and digest(credits.owner) % 2 = 0""",
+            where not written and family is not null and digest(credits.root) % 2 = 0""",
     )
-    db.make("unmatched", "from credits where byline::varchar in (select id from labelled)")
+    db.make("asked", "from credits where byline::varchar in (select id from labelled)")
     db.materialize("rows_authorships")
-    db.run("delete from rows_authorships where work in (select owner from unmatched)")
-    describe_bylines(db)
+    db.run("delete from rows_authorships where work in (select root from asked)")
+    describe_bylines(db, "asked")
     describe_people(db)
     db.make("known", people_in_full("select id from known"))
     db.make("incoming", "from described")
 
 
-def _label_records(db: Tables, site: Site, name: str) -> None:
-    kind = site.shapes.kinds[name]
-    db.make("labelled", VERDICTS)
+def _label_records(runner: Runner, site: Site, name: str) -> None:
+    db, kind = runner.db, site.shapes.kinds[name]
+    runner.need("records_to_resolve", "pointers", "earlier_names", *PROFILED)
+    db.run("create or replace view linked as from links; create or replace view referred_so_far as from referred")
+    db.make("labelled", ANSWERED)
     db.make(
         "profiled",
-        "select record from subjects where kind = $kind and record::varchar in (select id from labelled)",
+        "select record from records_to_resolve where kind = $kind and record::varchar in (select id from labelled)",
         kind=name,
     )
-    make_subject_rows(db, kind, "profiled")
-    db.make("incoming", f"select record::varchar as id, * exclude (record) from ({subject_profiles(kind)})")
+    make_record_rows(db, kind, "profiled")
+    db.make("incoming", f"select record::varchar as id, * exclude (record) from ({record_profiles(kind)})")
     db.make("known", production_profiles(kind))

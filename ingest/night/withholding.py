@@ -1,9 +1,9 @@
 """Keeps suppressed people out of what lies beside a night's tables."""
 
-from ingest.folders import Folders
+from ingest.pipeline.runner import EMPTY, Runner
 from ingest.review.files import write_triples
+from ingest.site.folders import Folders
 from ingest.state.report import SourceReport
-from ingest.tables import Tables
 
 
 def strike_from_reasons(values: list[str], reports: dict[str, SourceReport]) -> None:
@@ -13,24 +13,21 @@ def strike_from_reasons(values: list[str], reports: dict[str, SourceReport]) -> 
             report.held = (report.held or "").replace(f": {value[:100]}: ", ": ")
 
 
-def marks(db: Tables) -> dict[str, list[str]]:
+def marks(runner: Runner) -> dict[str, list[str]]:
     """For the night's report: what the history and the list of overrides know them by."""
-    if not db.has("from suppressions"):
-        return {}
     return {
-        "suppressed_keys": db.column("select source || ':' || key from silenced_keys order by all"),
-        "suppressed_names": db.column("""
-            select distinct concat_ws(', ', family_name, given_name) from names semi join suppressed using (entity)
-            order by all"""),
+        "suppressed_keys": sorted({f"{source}:{key}" for source, _, key, *_ in runner.rows("silenced_keys")}),
+        "suppressed_names": [name for (name,) in runner.rows("suppressed_names")],
     }
 
 
-def strike_from_exports(db: Tables, folders: Folders) -> None:
+def strike_from_exports(runner: Runner, folders: Folders) -> None:
     """The files of a run that no dump shows yet may still be waiting to be loaded."""
-    if not db.has("from suppressed_triples"):
+    if runner.version("suppressed_triples") == EMPTY:
         return
-    for number in db.column("select distinct run from journal where status = 'exported'"):
+    for (number,) in folders.database.tuples("select distinct run from journal where status = 'exported'"):
         if (folder := folders.root / "approved" / str(number)).is_dir():
+            runner.need("suppressed_triples")
             triples = folders.runs.get(number).table("triples")
             theirs = "(s, p, o) in (select (s, p, o) from suppressed_triples)"
-            write_triples(db, f"(from {triples} where not (adds and {theirs}))", folder)
+            write_triples(runner.db, f"(from {triples} where not (adds and {theirs}))", folder)

@@ -1,12 +1,12 @@
 """What the night and `apply` ask of production."""
 
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ingest.errors import IngestError
-from ingest.tables import Tables
+from ingest.pipeline.retrying import retried
+from ingest.pipeline.tables import Tables
 
 T = TypeVar("T")
 ATTEMPTS = 7
@@ -72,20 +72,21 @@ class Store(Production):
         """Returning proves nothing: only reading back shows what was done."""
 
 
-def pauses() -> Iterator[None]:
-    """Yields once for each attempt, and waits twice as long before each further one."""
-    for attempt in range(ATTEMPTS):
-        time.sleep(attempt and FIRST_PAUSE * 2 ** (attempt - 1))
-        yield
+def may_pass(problem: BaseException | None) -> bool:
+    """Whether asking again may help."""
+    return isinstance(problem, Unreachable) or (isinstance(problem, Declined) and not problem.final)
 
 
 def patiently(ask: Callable[[], T]) -> T:
     """Repeats a question to production until it gets a proper answer."""
-    for _ in pauses():
-        try:
-            return ask()
-        except (Unreachable, Declined) as error:
-            if isinstance(error, Declined) and error.final:
-                raise
-            problem = error
-    raise Unreachable(f"{problem} (tried {ATTEMPTS} times)")
+    try:
+        return retried(ask, ATTEMPTS, FIRST_PAUSE, if_error=may_pass)
+    except IngestError as problem:
+        if not may_pass(problem):
+            raise
+        raise Unreachable(f"{problem} (tried {ATTEMPTS} times)") from None
+
+
+def repeated(attempt: Callable[[], T], as_long_as: Callable[[T], bool]) -> T:
+    """Repeats work on production while its result falls short, and returns the last result. An error ends it."""
+    return retried(attempt, ATTEMPTS, FIRST_PAUSE, if_result=as_long_as)

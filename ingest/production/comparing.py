@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ingest.pipeline.tables import Tables
 from ingest.rdf.ntriples import faults_traced, lines_of, parse_lines
-from ingest.tables import Tables
 
 ID = "(quick_hash({}) >> 1)::bigint"
 TAIL_LINES = 1_000

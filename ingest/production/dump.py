@@ -4,10 +4,10 @@ import datetime
 from pathlib import Path
 
 from ingest.errors import IngestError
+from ingest.pipeline.tables import Tables
 from ingest.production.base import Production, Taken
 from ingest.production.comparing import compare_lines
 from ingest.rdf.dumps import statement_lines
-from ingest.tables import Tables
 from ingest.terms import MOST_SPECIFIC_TYPE
 
 

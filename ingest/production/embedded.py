@@ -10,13 +10,13 @@ import pyoxigraph
 from pyoxigraph import RdfFormat
 
 from ingest.errors import IngestError, InputError
+from ingest.pipeline.tables import Tables, quoted
 from ingest.production.base import Declined, Store, Taken
 from ingest.production.comparing import compare_lines
 from ingest.production.write_log import WriteLog
 from ingest.rdf.dumps import conventional_tags, read_rdf
 from ingest.rdf.ntriples import STATEMENT
 from ingest.state.database import now
-from ingest.tables import Tables, quoted
 
 SMALL_FILE, MOST_SMALL_FILES = 4 << 20, 200
 

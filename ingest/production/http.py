@@ -8,9 +8,9 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 import requests
 
+from ingest.config.credentials import host_of, is_exposed, is_loopback, without_secrets
 from ingest.config.model import Production
 from ingest.config.staging import Staging
-from ingest.credentials import host_of, is_exposed, is_loopback, without_secrets
 from ingest.errors import UsageError
 from ingest.production.base import Declined, Unreachable
 

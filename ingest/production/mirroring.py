@@ -1,22 +1,27 @@
 """Makes tonight's mirror from last night's, reading again only the subjects and entities that have changed."""
 
 import uuid
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ingest.fingerprints import fingerprint
-from ingest.folders import Folders, fresh_folder
-from ingest.layers import save_changes, save_unchanged
+from ingest.model.shapes.catalog import CATALOG, CLASSES
+from ingest.pipeline.fingerprints import fingerprint
+from ingest.pipeline.patches import save_changes, save_unchanged
+from ingest.pipeline.runner import Runner, version_of
+from ingest.pipeline.sql import parquet, quoted
+from ingest.pipeline.steps import steps_in
+from ingest.pipeline.tables import Tables
 from ingest.production import open_production
 from ingest.production.asserted import mark_asserted
 from ingest.production.base import Production, Taken
 from ingest.production.mirror import CLASS_TABLES, Mirror, Notes
 from ingest.rdf.neighbourhood import fetch, fetch_all, fetch_none
 from ingest.rdf.reader import as_rows, read_entities
-from ingest.shapes.catalog import learn_local_classes, load_catalog
 from ingest.site import Site
-from ingest.sql import parquet, quoted
-from ingest.tables import Tables
+from ingest.site.folders import Folders, fresh_folder
 from ingest.terms import TYPE
 
 # A statement has no `id` if it was `played`: written by us, and not in the snapshot yet. `subject` is a hash of `s`,
@@ -28,11 +33,15 @@ TAIL = "id bigint, from_end bigint"  # the last lines of a dump
 EMPTIED = f"""
     select distinct g, s as node from superseded
     where asserted and id is not null and p = '{TYPE}' and s not in (select s from renewed where asserted)"""
+ANY_CHANGE = """
+    select 1 from came union all select 1 from went
+    union all select 1 from (from played except from last_played)
+    union all select 1 from (from last_played except from played)"""
 MOST_TO_FOLLOW, SHARE_TO_FOLLOW = 100_000, 0.3  # past both, reading all is quicker than finding what has changed
 
 
 class Mirroring:
-    """Call `compare`, fill `played`, and call `save_statements` and `read`."""
+    """Call `compare`, fill `played`, and call `save_statements` and `prepare_reading`. `db` has a schema of its own."""
 
     def __init__(self, db: Tables, folders: Folders, site: Site, night: int) -> None:
         self.db, self.root, self.site = db, folders.root, site
@@ -40,16 +49,17 @@ class Mirroring:
         self.basis = fingerprint(site.shapes, site.config.production, site.config.language)
         self.last = earlier.notes if earlier.notes and earlier.notes.basis == self.basis else None
         self.earlier = earlier.folder if self.last else None
-        self.mark, self.triples, self.follows = "", 0, False
+        self.mark, self.statements, self.triples, self.follows = "", uuid.uuid4().hex, 0, False
         self.emptied = 0  # the rows in the table of that name, which only a dump that has lost something makes
 
     def compare(self, stand_in: Production | None = None) -> Taken:
         db = self.db
         db.load("played", PLAYED)
-        for table, schema in (("quads", QUADS), ("played", PLAYED), ("tail", TAIL)):
-            db.load(f"no_{table}", schema)
-            saved = parquet(self.earlier, table) if self.earlier else f"no_{table}"
-            db.run(f"create or replace view last_{table} as from {saved}")
+        for table, columns in (("quads", QUADS), ("played", PLAYED), ("tail", TAIL)):
+            if self.earlier:
+                db.create_views({f"last_{table}": f"from {parquet(self.earlier, table)}"})
+            else:
+                db.load(f"last_{table}", columns)
         db.make("tail", "from last_tail")
         with closing(stand_in or open_production(self.site.config.production, self.root)) as production:
             taken = production.snapshot(db, self.last.mark if self.last else "")
@@ -57,8 +67,14 @@ class Mirroring:
         return taken
 
     def save_statements(self) -> int:
-        """Makes `all_triples`, the asserted ones, and returns their number."""
+        """Returns the number of asserted ones."""
         db, folder = self.db, fresh_folder(self.mirror.folder)
+        db.save("from tail", folder / "tail.parquet")
+        if self.last and self.earlier and not db.has(ANY_CHANGE):
+            self.statements, self.triples = self.last.statements, self.last.triples
+            for table in ("quads", "played"):
+                save_unchanged(table, folder, self.earlier)
+            return self.triples
         self._renew_subjects()
         added, removed = (db.value(f"select count(*) from {t} where asserted") for t in ("renewed", "superseded"))
         self.triples = (self.last.triples if self.last else 0) + int(added - removed)
@@ -66,17 +82,21 @@ class Mirroring:
         now, before = (f"select g, s, p, o from {table} where asserted" for table in ("renewed", "superseded"))
         shifted = f"select distinct s, p, o from (({now} except {before}) union all ({before} except {now}))"
         db.save(f"{shifted} where {self.follows}", folder / "shifted.parquet")
-        for table in ("played", "tail"):
-            db.save(f"from {table}", folder / f"{table}.parquet")
+        db.save("from played", folder / "played.parquet")
         earlier = self.earlier if db.has("from last_quads") else None
         save_changes(db, "quads", folder, earlier, "from changed_subjects", "from renewed")
         if self.site.config.production.path and removed:
-            self.emptied = db.value(f"create table emptied as {EMPTIED}")
+            self.emptied = db.make("emptied", EMPTIED)
         db.run("drop view changed_subjects")
         db.drop("went", "renewed", "superseded")
         self.mirror.attach_triples(db)
-        learn_local_classes(db, self.site.shapes, "all_quads")
         return self.triples
+
+    def give_statements(self, runner: Runner) -> None:
+        self.mirror.give_statements(runner, self.statements, self.triples)
+
+    def give_entities(self, runner: Runner, wait: Callable[[], object]) -> None:
+        self.mirror.give_entities(runner, self.site.shapes, wait)
 
     def _renew_subjects(self) -> None:
         """Makes `renewed`, all statements of the `changed_subjects`, and `superseded`, those that they had."""
@@ -96,7 +116,7 @@ class Mirroring:
         db.run("""
             insert into renewed by name
             select * replace (true as asserted) from superseded anti join went using (id) where id is not null""")
-        mark_asserted(db, "renewed")
+        mark_asserted(db, "renewed", self.site.shapes)
         if db.has("from played"):
             db.run(
                 """
@@ -108,34 +128,50 @@ class Mirroring:
                 graph=self.site.config.production.graph,
             )
 
-    def read(self, untyped: str = "select '' as kind, '' as entity where false") -> Mirror:
-        """Completes and attaches the mirror. `untyped` is as in `read_entities`.
+    def prepare_reading(self, runner: Runner, untyped: Sequence[Sequence[str]] = ()) -> Callable[[], None]:
+        """Returns the work that completes the mirror, which may run in another thread.
 
-        If it `follows` the last one, `disturbed` lists the entities that were read again, and their owners.
+        `untyped` has the kind and IRI of the entities whose remains are to be read although their type has gone.
         """
-        db, folder = self.db, self.mirror.folder
-        classes = fingerprint(db.tuples("from ancestry order by all"), db.tuples(f"from ({untyped}) order by all"))
+        classes = version_of(runner.version("local_classes"), [tuple(row) for row in untyped])
+        if self.last and (self.last.statements, self.last.classes) == (self.statements, classes):
+            return self._keep_entities
         self.follows &= bool(self.last and self.last.classes == classes)
+        runner.need(*CATALOG.split(), *CLASSES.split())
+        self.db.load("untyped", "kind varchar, entity varchar", untyped)
+        return partial(self._read_entities, classes)
+
+    def _keep_entities(self) -> None:
+        assert self.last and self.earlier
+        rows = [f"rows_{kind}" for kind in self.site.shapes.kinds]
+        for table in ("shifted", "entities", "nodes", "facts", *CLASS_TABLES, *rows):
+            save_unchanged(table, self.mirror.folder, self.earlier)
+        self.mirror.complete(replace(self.last, mark=self.mark))
+
+    def _read_entities(self, classes: str) -> None:
+        db, folder = self.db, self.mirror.folder
         earlier = self.earlier if self.follows else None
+        self.mirror.attach_triples(db)
         fetch_none(db)
         if earlier:
-            self._reread(earlier, untyped)
+            self._reread(earlier, "from untyped")
         else:
             fetch_all(db)
-            read_entities(db, self.site.config.language, "select node from typed", "entities", untyped)
-            fetch_none(db)
+            read_entities(db, self.site.config.language, "select node from typed", "entities", "from untyped")
+        db.drop("triples")
         self._save_entities(earlier)
+        if not (folder / "shifted.parquet").exists():  # the same statements were read in another way
+            db.save("select s, p, o from all_triples limit 0", folder / "shifted.parquet")
         for table in CLASS_TABLES:
             db.save(f"from {table}", folder / f"{table}.parquet")
         parent = self.last.edition if self.last and earlier else None
-        self.mirror.complete(Notes(uuid.uuid4().hex, parent, self.basis, classes, self.mark, self.triples))
-        self.mirror.attach(db, self.site.shapes)
-        return self.mirror
+        edition = uuid.uuid4().hex
+        self.mirror.complete(Notes(self.statements, edition, parent, self.basis, classes, self.mark, self.triples))
 
     def _reread(self, earlier: Path, untyped: str) -> None:
         """An entity is read again if a statement on one of its nodes has changed, or the type of a neighbour."""
         db, nodes, entities = self.db, parquet(earlier, "nodes"), parquet(earlier, "entities")
-        self.mirror.view(db, "shifted", "shifted")
+        db.create_views({"shifted": f"from {parquet(self.mirror.folder, 'shifted')}"})
         db.make("retyped", f"select distinct s as node from shifted where p = '{TYPE}'")
         db.make("reread", "select node as entity from retyped")
         db.load("touched", "node varchar")
@@ -160,19 +196,17 @@ class Mirroring:
             select kind, entity as iri from {nodes} semi join reread using (entity) where depth = 0
             union select kind, entity from facts""",
         )
-        db.make("disturbed", f"from reread union select owner from {entities} semi join reread using (entity)")
 
     def _save_entities(self, earlier: Path | None) -> None:
         db, folder = self.db, self.mirror.folder
         db.make(
             "entities",
             """
-            select kind, entity, coalesce(owner, entity) as owner from entities left join (
-                select kind, entity, min(value) as owner from facts join shape_kinds using (kind)
-                where field = part_of group by all) using (kind, entity)""",
+            select kind, entity, coalesce(min(value) filter (field = part_of), entity) as root,
+                bit_xor(hash(quick_hash(concat(field, '|', node, '|', term, '|', value)), is_hidden,
+                    is_confirmed)) as fingerprint
+            from facts semi join entities using (kind, entity) join shape_kinds using (kind) group by kind, entity""",
         )
-        if earlier:
-            db.run("insert into disturbed select owner from entities")
         for table in ("entities", "nodes", "facts"):
             save_changes(db, table, folder, earlier, "from reread", f"from {table}")
         changed = db.column("select distinct kind from recast") if earlier else []
@@ -190,8 +224,11 @@ def mirror_of(folders: Folders, site: Site, night: int) -> Mirror:
     if (mirror := Mirror(folders.cache, night)).notes:
         return mirror
     with folders.locked(), folders.tables() as db:
-        load_catalog(db, site.shapes)
-        mirroring = Mirroring(db, folders, site, night)
+        runner = Runner(db, steps_in("model", "production"))
+        runner.give_value("shapes", site.shapes, "")
+        mirroring = Mirroring(db.in_schema("mirroring"), folders, site, night)
         mirroring.compare()
         mirroring.save_statements()
-        return mirroring.read()
+        mirroring.give_statements(runner)
+        mirroring.prepare_reading(runner)()
+        return mirroring.mirror

@@ -12,11 +12,11 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.production.base import ATTEMPTS, Declined, Unreachable, patiently, pauses
+from ingest.pipeline.tables import Tables
+from ingest.production.base import ATTEMPTS, Declined, Unreachable, patiently, repeated
 from ingest.production.sparql import CUT_OFF, UNSPELLABLE, SparqlEndpoint, packed
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.graphs import VITRO_GRAPHS, is_content
-from ingest.tables import Tables
 from ingest.terms import SUBCLASS_OF
 
 ONTOLOGY = VITRO_GRAPHS + "asserted-tbox"  # the one name under which the classes of all ontology graphs are kept
@@ -71,13 +71,18 @@ class Download:
         """After the first round, only what has moved is fetched again."""
         pieces: list[Piece] = []
         census = self._census()
-        for _ in pauses():
+
+        def fetch_missing() -> Census:
+            """Returns what is missing still."""
+            nonlocal pieces, census
             pieces += [self._fetch(cells, census) for cells in self._packed(_uncovered(census, pieces))]
             census = self._census()
             pieces = [piece for piece in pieces if piece.triples == sum(census.get(cell, 0) for cell in piece.cells)]
-            if not _uncovered(census, pieces):
-                return pieces
-        raise Unreachable(f"production changed during each of {ATTEMPTS} rounds. Run the night at a quieter time")
+            return _uncovered(census, pieces)
+
+        if repeated(fetch_missing, as_long_as=bool):
+            raise Unreachable(f"production changed during each of {ATTEMPTS} rounds. Run the night at a quieter time")
+        return pieces
 
     def _census(self) -> Census:
         graphs = [graph for graph in patiently(lambda: graph_names(self.endpoint)) if is_content(graph)]

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from ingest.config.model import Production as Settings
 from ingest.errors import IngestError
+from ingest.pipeline.tables import Tables
 from ingest.production.base import Declined, Store, Taken, Unreachable
 from ingest.production.comparing import compare_quads
 from ingest.production.dump import Dump
@@ -14,7 +15,6 @@ from ingest.production.pieces import Download, graph_names
 from ingest.production.sparql import SparqlEndpoint
 from ingest.production.vivo import VivoEndpoint
 from ingest.state.database import now
-from ingest.tables import Tables
 
 
 class Remote(Store):

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ingest.config.quality import Rule
+from ingest.model.shapes.inputs import COMPOSITES, KEY, inputs_of
+from ingest.model.shapes.model import Kind
+from ingest.model.values.cleaning import clean_distinct
+from ingest.pipeline.sql import listed, named, quoted
+from ingest.pipeline.tables import Tables
 from ingest.quality.patterns import for_any_script
-from ingest.shapes.inputs import COMPOSITES, KEY, inputs_of
-from ingest.shapes.model import Kind
 from ingest.sources.feed import Feed
-from ingest.sql import listed, named, quoted
-from ingest.tables import Tables
-from ingest.values.cleaning import clean_distinct
 
 # Other stages report these already: a rule only says what follows.
 REPORTED = ("type", "conflict")
@@ -131,7 +131,7 @@ def unique(scope: Scope) -> str:
 
 def reference(scope: Scope) -> str:
     source, _, field = (scope.rule.source or "").partition(".")
-    age = "new_" if source == scope.feed.name else ""
+    age = "new_" if source == scope.feed.name else "read_"
     known = f"select key from {age}records where source = {quoted(source)}"
     if field:
         known = f"""

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from ingest.config.model import Config
-from ingest.spreadsheets import write_sheet
-from ingest.tables import Tables, quoted
+from ingest.pipeline.runner import Runner
+from ingest.pipeline.spreadsheets import write_sheet
+from ingest.pipeline.tables import quoted
+from ingest.quality.tables import load_macros
 
 FIXES = {
     "required": "Enter a value.",
@@ -35,15 +37,17 @@ FIXES = {
 }
 
 
-def described_findings(config: Config) -> str:
-    """A query for `findings` in which each has its rule, steward and fix."""
+def described_findings(config: Config, findings: str = "findings") -> str:
+    """A query for a table of findings, each with its rule, steward and fix."""
     fixes = " ".join(f"when {quoted(check)} then {quoted(fix)}" for check, fix in FIXES.items())
     stewards = " ".join(
         f"when {quoted(name)} then {quoted(source.steward)}"
         for name, source in config.sources.items()
         if source.steward
     )
-    refused = "(source, key, field) in (select (source, key, field) from findings where rule in ('type', 'conflict'))"
+    refused = (
+        f"(source, key, field) in (select (source, key, field) from {findings} where rule in ('type', 'conflict'))"
+    )
     return f"""
         select * exclude (rule_name) replace (
             coalesce(rule_name, rule) as rule,
@@ -51,7 +55,7 @@ def described_findings(config: Config) -> str:
             coalesce(
                 fix, if(rule = 'required' and {refused}, 'Mend the value that was refused.', null),
                 case rule {fixes} end) as fix)
-        from (select * replace (check_of(rule, level, field, value, problem) as rule) from findings)
+        from (select * replace (check_of(rule, level, field, value, problem) as rule) from {findings})
         where level not in ('skipped', 'unreachable')"""
 
 
@@ -59,8 +63,11 @@ def sheet_path(pending: Path, source: str) -> Path:
     return pending / f"feedback-{source}.csv"
 
 
-def write_feedback(db: Tables, config: Config, pending: Path) -> None:
+def write_feedback(runner: Runner, config: Config, pending: Path) -> None:
     """A source with nothing to mend has no sheet. A problem is new if the last night did not have it."""
+    db = runner.db
+    load_macros(db)
+    runner.need("findings", "last_findings")
     mendable = "(is_fault(level) and problem not like 'it waits %' or problem = 'its encoding was broken')"
     sources = [s for s in db.column(f"select distinct source from findings where {mendable}") if s in config.sources]
     identity = "quick_hash(concat_ws('|', source, key, field, value, problem))"

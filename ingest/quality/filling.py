@@ -1,14 +1,13 @@
 """Fills missing values, where a source asks for it."""
 
 from ingest.errors import InputError
-from ingest.findings import report
+from ingest.pipeline.tables import Tables
 from ingest.quality.tables import FILLED
 from ingest.quality.trial import cells_of
 from ingest.sources.feed import Feed
-from ingest.tables import Tables, named
+from ingest.sources.findings import report
 
 NUMBER = "split_part(value, ' ', 1)::decimal(38, 6)"
-ACCUMULATED_AS = {"date": "year", "first_page": "pages", "last_page": "pages"}
 
 
 def fill_missing(db: Tables, feed: Feed) -> None:
@@ -22,23 +21,6 @@ def fill_missing(db: Tables, feed: Feed) -> None:
             raise InputError(f"fill_with: {error}") from error
         for *_, value in cells:
             _fill(db, feed, field, value, "a constant")
-
-
-def hide_filled_values(db: Tables, feed: Feed) -> None:
-    """Once in production, a filled value is in the accumulators too. There it must not count as evidence either."""
-    columns = db.column("select column_name from duckdb_columns() where table_name = $name", name=f"known_{feed.kind}")
-    for field in [*feed.source.fill, *feed.source.fill_with]:
-        if (column := ACCUMULATED_AS.get(field, field)) in columns:
-            db.materialize(f"known_{feed.kind}")
-            db.run(
-                f"""
-                update known_{feed.kind} set {named(column)} = null where iri in (
-                    select entity from last_cells c join last_links l using (record)
-                    join all_facts f using (entity, value)
-                    where c.field = '{FILLED}' || $field and f.field = $field and l.source = $source)""",
-                field=field,
-                source=feed.name,
-            )
 
 
 def _typical(db: Tables, feed: Feed, field: str, way: str) -> str | None:

@@ -3,23 +3,21 @@
 import datetime
 from dataclasses import replace
 
-from ingest.findings import report
+from ingest.pipeline.tables import Tables
 from ingest.quality import rules
-from ingest.quality.choosing import note_changes
-from ingest.quality.filling import fill_missing, hide_filled_values
+from ingest.quality.filling import fill_missing
 from ingest.quality.metrics import measure_extraction
 from ingest.quality.overrides import apply_overrides
+from ingest.quality.recency import note_changes
 from ingest.quality.tables import HEADERS
 from ingest.sources.feed import Feed
+from ingest.sources.findings import report
 from ingest.sources.parsing import Reading, parse_source
 from ingest.sources.table_rows import header_changes
-from ingest.tables import Tables
 
 
 def admit(db: Tables, feed: Feed, day: datetime.date) -> Reading:
     """Makes `new_records` and `new_cells` of what passes. Raises InputError if a rule stops the source."""
-    if feed.source.fill or feed.source.fill_with:
-        hide_filled_values(db, feed)
     in_force = rules.rules_in_force(feed, day)
     columns = next((rule for rule in in_force if rule.check == "columns"), None)
     reading = parse_source(db, replace(feed, headers=columns.values) if columns and columns.action == "stop" else feed)

@@ -6,28 +6,28 @@ import math
 from hashlib import sha256
 from typing import Any
 
-from ingest.config.model import Config, Source
-from ingest.findings import SUPPRESSION
-from ingest.folders import Folders
-from ingest.quality.choosing import load_choices
+from ingest.config.model import Source
+from ingest.model.shapes.inputs import inputs_of
+from ingest.pipeline.runner import Runner
+from ingest.pipeline.tables import Row
 from ingest.quality.feedback import write_feedback
-from ingest.quality.metrics import DEFAULT_DECLINE, measure_load
-from ingest.quality.overrides import load_overrides
-from ingest.quality.tables import HEADERS
-from ingest.shapes.inputs import inputs_of
+from ingest.quality.metrics import DEFAULT_DECLINE
+from ingest.quality.overrides import stored_overrides
+from ingest.quality.tables import HEADERS, OVERRIDES
 from ingest.site import Site
+from ingest.site.folders import Folders
 from ingest.sources.feed import kind_of
 from ingest.state.database import Database, now
 from ingest.state.report import SourceReport
-from ingest.tables import Row, Tables
 
 Ages = list[tuple[int, int]]  # days, and how many records are that old
+MEASURED = ("extraction_measures", "load_measures", "days_seen", "record_fates", "headers", "spent_overrides")
 
 
-def recall(db: Tables, database: Database, config: Config) -> None:
-    load_overrides(db, database)
-    load_choices(db, config)
-    db.load("last_headers", HEADERS, [(name, last["headers"]) for name, last in _last_deliveries(database).items()])
+def recall(runner: Runner, database: Database) -> None:
+    runner.give_rows("overrides", OVERRIDES, stored_overrides(database))
+    headers = [(name, last["headers"]) for name, last in sorted(_last_deliveries(database).items())]
+    runner.give_rows("last_headers", HEADERS, headers)
 
 
 def _last_deliveries(database: Database) -> dict[str, Row]:
@@ -35,28 +35,27 @@ def _last_deliveries(database: Database) -> dict[str, Row]:
     return {source: json.loads(delivery) for source, delivery in rows}
 
 
-def keep(db: Tables, folders: Folders, site: Site, night: int, reports: dict[str, SourceReport]) -> None:
-    """Measures the load, stores the night's figures, retires overrides and writes the feedback sheets."""
-    measure_load(db)
+def keep(runner: Runner, folders: Folders, site: Site, night: int, reports: dict[str, SourceReport]) -> None:
+    """Stores the night's figures, retires overrides and writes the feedback sheets."""
     today = datetime.datetime.now(datetime.UTC).date()
-    deliveries = _deliveries(db, _last_deliveries(folders.database), reports, today)
-    audits = [(night, name, *counts, json.dumps(deliveries[name])) for name, counts in _audit(db, reports).items()]
-    measures = _with_timeliness(db, site, deliveries, today)
-    spent = [(now(), number) for number, name in db.tuples("from spent_overrides") if not reports[name].held]
+    deliveries = _deliveries(runner, _last_deliveries(folders.database), reports, today)
+    audits = [(night, name, *counts, json.dumps(deliveries[name])) for name, counts in _audit(runner, reports).items()]
+    measures = _with_timeliness(runner, site, deliveries, today)
+    spent = [(now(), number) for number, name in runner.rows("spent_overrides") if not reports[name].held]
     with folders.database.transaction() as connection:
         connection.executemany("insert into audits values (?, ?, ?, ?, ?, ?, ?, ?, ?)", audits)
         connection.executemany(
             "insert into measures values (?, ?, ?, ?, ?, ?, ?, ?, ?)", [(night, *row) for row in measures]
         )
         connection.executemany("update overrides set retired = ? where id = ?", spent)
-    write_feedback(db, site.config, folders.pending)
+    write_feedback(runner, site.config, folders.pending)
 
 
 def _deliveries(
-    db: Tables, last: dict[str, Row], reports: dict[str, SourceReport], today: datetime.date
+    runner: Runner, last: dict[str, Row], reports: dict[str, SourceReport], today: datetime.date
 ) -> dict[str, Row]:
     """Each source's last good `headers` and `files`, and the day on which those files `changed`."""
-    headers = dict(db.tuples("from headers"))
+    headers = dict(runner.rows("headers"))
     deliveries = {}
     for name, report in reports.items():
         before = last.get(name, {"headers": [], "files": "", "changed": today.isoformat()})
@@ -68,22 +67,9 @@ def _deliveries(
     return deliveries
 
 
-def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int, ...]]:
+def _audit(runner: Runner, reports: dict[str, SourceReport]) -> dict[str, tuple[int, ...]]:
     """Read, loaded, merged, skipped, discarded and waiting. Each is counted by itself, so their sum is a check."""
-    counted = db.tuples(f"""
-        with fresh as (
-            select source, inputs, if(record in (select record from loaded), entity, null) as entity
-            from records left join (select record, entity from links) using (record)
-            anti join (
-                from findings
-                where records > 0 and (level = 'rejected' and field is not null or problem = '{SUPPRESSION}')
-            ) using (source, kind, key)
-            where inputs > 0)
-        select source, count(distinct entity),
-            coalesce(sum(inputs) filter (entity is not null), 0) - count(distinct entity),
-            coalesce(sum(inputs) filter (entity is null), 0)
-        from fresh group by source""")
-    fates = {source: rest for source, *rest in counted}
+    fates = {source: rest for source, *rest in runner.rows("record_fates")}
     audit: dict[str, tuple[int, ...]] = {}
     for name, report in reports.items():
         loaded, merged, waiting = fates.get(name, (0, 0, 0))
@@ -91,14 +77,16 @@ def _audit(db: Tables, reports: dict[str, SourceReport]) -> dict[str, tuple[int,
     return audit
 
 
-def _with_timeliness(db: Tables, site: Site, deliveries: dict[str, Row], today: datetime.date) -> list[tuple[Any, ...]]:
+def _with_timeliness(
+    runner: Runner, site: Site, deliveries: dict[str, Row], today: datetime.date
+) -> list[tuple[Any, ...]]:
     """A value dates from the last change in its source's files, or from its record's last sighting if earlier."""
     seen: dict[str, list[tuple[str, int]]] = {}
-    for name, day, count in db.tuples("select source, seen, count(*) from loaded group by all order by all"):
+    for name, day, count in runner.rows("days_seen"):
         seen.setdefault(name, []).append((day, count))
     declines = {name: _declines(site, source) for name, source in site.config.sources.items()}
     rows = []
-    for stage, name, field, *counts in db.tuples("from measures order by all"):
+    for stage, name, field, *counts in [*runner.rows("extraction_measures"), *runner.rows("load_measures")]:
         changed = deliveries[name]["changed"]
         days = (
             [(min(day or changed, changed), count) for day, count in seen[name]] if stage == "load" else [(changed, 1)]

@@ -3,12 +3,11 @@
 import json
 
 from ingest.errors import UsageError
-from ingest.findings import report
-from ingest.quality.tables import OVERRIDES
+from ingest.pipeline.tables import Row, Tables
 from ingest.sources.feed import Feed
+from ingest.sources.findings import report
 from ingest.state.database import Database, now
 from ingest.state.suppressions import noted_by_last_night
-from ingest.tables import Row, Tables
 
 # The cells and findings that a row of `overrides` stands for.
 ITS_CELL = "c.record = o.record and c.field = o.field and coalesce(o.detail = c.detail, true)"
@@ -16,15 +15,12 @@ ITS_FINDING = """f.source = o.source and f.kind = o.kind and f.key = o.key and f
     and if(o.detail is null, split_part(f.field, '.', 1) = o.field, f.field = o.field || '.' || o.detail)"""
 
 
-def load_overrides(db: Tables, database: Database) -> None:
+def stored_overrides(database: Database) -> list[tuple[object, ...]]:
+    """The rows of `overrides`."""
     rows = database.tuples(
-        "select id, record, fields, detail, wrong, value, cells from overrides where retired is null"
+        "select id, record, fields, detail, wrong, value, cells from overrides where retired is null order by id"
     )
-    db.load(
-        "overrides",
-        OVERRIDES,
-        [(number, record, field, *rest) for number, record, fields, *rest in rows for field in json.loads(fields)],
-    )
+    return [(number, record, field, *rest) for number, record, fields, *rest in rows for field in json.loads(fields)]
 
 
 def find_sent(db: Tables) -> None:
@@ -36,7 +32,7 @@ def find_sent(db: Tables) -> None:
         texts as (
             select id, c.n, c.field, c.detail, c.value from own o join new_cells c on {ITS_CELL}
             union all
-            select id, 0, f.field, '', f.value from own o join findings f on {ITS_FINDING}),
+            select id, 0, f.field, '', f.value from own o join read_findings f on {ITS_FINDING}),
         joined as (select id, string_agg(value, ' | ' order by n, field, detail, value) as sent from texts group by id)
         select own.*, coalesce(sent, '') as sent from own left join joined using (id)""",
     )
@@ -51,7 +47,7 @@ def apply_overrides(db: Tables, feed: Feed) -> None:
     db.run(f"""
         delete from overriding where sent <> wrong;
         delete from new_cells c where exists (from overriding o where {ITS_CELL});
-        delete from findings f where exists (from overriding o where {ITS_FINDING});
+        delete from read_findings f where exists (from overriding o where {ITS_FINDING});
         insert into new_cells
         select record, cell ->> 0, cell ->> 1, (cell ->> 2)::integer, cell ->> 3
         from (select record, unnest(cells::json[]) as cell from (select distinct id, record, cells from overriding));

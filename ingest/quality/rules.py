@@ -4,13 +4,14 @@ import datetime
 
 import duckdb
 
+from ingest.config.model import Source
 from ingest.config.quality import Rule
 from ingest.errors import InputError
-from ingest.findings import report
+from ingest.model.shapes.inputs import KEY
+from ingest.pipeline.tables import Tables, quoted
 from ingest.quality.checks import CHECKS, DEFAULTS, REPORTED, Scope
-from ingest.shapes.inputs import KEY
 from ingest.sources.feed import Feed
-from ingest.tables import Tables, quoted
+from ingest.sources.findings import report
 from ingest.words import counted
 
 LEVELS = {"flag": "flagged", "discard": "rejected", "stop": "stopped"}
@@ -20,8 +21,13 @@ def rules_in_force(feed: Feed, day: datetime.date) -> list[Rule]:
     return [rule for rule in feed.source.rules if rule.is_in_force(day)]
 
 
+def effect_of_day(source: Source, day: datetime.date) -> object:
+    """All of the day that the checks go by."""
+    return day.year, [rule.is_in_force(day) for rule in source.rules]
+
+
 def check_records(db: Tables, feed: Feed, day: datetime.date) -> None:
-    """Adds what breaks a rule to `findings`. No record is removed yet."""
+    """Adds what breaks a rule to `read_findings`. No record is removed yet."""
     own = rules_in_force(feed, day)
     defaults = []
     for check in DEFAULTS:
@@ -49,7 +55,7 @@ def _is_never_meant(check: str, feed: Feed) -> bool:
 def _withhold_refused_values(db: Tables, feed: Feed) -> None:
     """Like any refused value, they leave their field unknown."""
     refused = f"""(
-        from findings
+        from read_findings
         where source = {quoted(feed.name)} and level = 'refused' and rule in ('placeholder', 'future', 'unique'))"""
     if db.has(f"from {refused}"):
         db.run(f"""
@@ -90,10 +96,10 @@ def _claim_reported(scope: Scope) -> None:
     fields = ", ".join(quoted(scope.field(name)) for name in ([rule.field] if rule.field else scope.spared)) or "''"
     own += f" and split_part(field, '.', 1) {'in' if rule.field else 'not in'} ({fields})"
     if rule.action == "ignore":
-        return scope.db.run(f"delete from findings where {own}")
+        return scope.db.run(f"delete from read_findings where {own}")
     level = "refused" if rule.action == "flag" else LEVELS[rule.action]
     return scope.db.run(
-        f"update findings set level = '{level}', rule_name = $name, steward = $steward where {own}",
+        f"update read_findings set level = '{level}', rule_name = $name, steward = $steward where {own}",
         name=rule.name,
         steward=rule.steward,
     )
@@ -104,7 +110,7 @@ def stop_if_asked(db: Tables, feed: Feed) -> None:
         """
         select coalesce(rule_name, rule) as name, count(*) over () as total,
             concat_ws(': ', place, field, left(value, 100), problem) as example
-        from findings where source = $name and level = 'stopped' order by length(place), place, example limit 1""",
+        from read_findings where source = $name and level = 'stopped' order by length(place), place, example limit 1""",
         name=feed.name,
     )
     for stop in stops:
@@ -120,10 +126,11 @@ def discard(db: Tables, feed: Feed) -> bool:
         f"""
         select record, key, inputs, arg_min(f.rowid, (rule, field, value, problem, f.place)) as finding,
             bool_or(field = '{KEY}' and rule <> 'repeated') as bad_key
-        from (select rowid, * from findings where {discarding}) f join new_records using (kind, key) group by all""",
+        from (select rowid, * from read_findings where {discarding}) f join new_records using (kind, key)
+        group by all""",
     )
     db.run("""
-        update findings set records = inputs from discarded where findings.rowid = finding;
+        update read_findings set records = inputs from discarded where read_findings.rowid = finding;
         delete from new_cells where record in (select record from discarded);
         delete from new_records where record in (select record from discarded)""")
     return not db.has("from discarded where bad_key")

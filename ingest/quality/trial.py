@@ -11,12 +11,12 @@ from pyarrow import parquet
 
 from ingest.config.model import Source
 from ingest.errors import InputError
-from ingest.findings import FINDINGS
-from ingest.shapes.catalog import load_catalog
+from ingest.model.shapes.catalog import load_catalog
+from ingest.pipeline.tables import Tables
 from ingest.sources.cells import load_inputs
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.parsing import parse_source
-from ingest.tables import Tables
+from ingest.state.tables import FINDINGS
 
 Cell = tuple[str, str, int, str]  # field, detail, n, value
 
@@ -40,9 +40,9 @@ def cells_of(feed: Feed, field: str, text: str) -> list[Cell]:
     with Tables() as db, one_row(replace(feed, source=plain), {"id": "1", field: text}) as single:
         load_catalog(db, feed.shapes)
         load_inputs(db, feed.shapes)
-        db.load("findings", FINDINGS)
+        db.load("read_findings", FINDINGS)
         db.run("create macro record_id(source, kind, key) as 0::bigint")
         parse_source(db, single)
-        if problem := db.value("select min(problem) from findings where level = 'refused'"):
+        if problem := db.value("select min(problem) from read_findings where level = 'refused'"):
             raise InputError(f'{field} cannot be "{text}": {problem}.')
         return db.tuples("select field, detail, n, value from new_cells order by all")

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from ingest.errors import IngestError
+from ingest.pipeline.tables import Tables
 from ingest.rdf import blank_nodes
 from ingest.rdf.dumps import statement_lines
 from ingest.rdf.ntriples import faults_traced, lines_of, parse_lines
-from ingest.tables import Tables
 
 MACROS = r"""
 -- Subjects share a million buckets, which keeps the sums small whatever the size of the files.

@@ -10,9 +10,9 @@ from pyoxigraph import RdfFormat
 
 from ingest.blocks import blocks, is_gzipped
 from ingest.errors import InputError
+from ingest.pipeline.tables import Tables
 from ingest.rdf.ntriples import lines_of, parse_lines
 from ingest.rdf.syntaxes import as_nquads, write_blocks
-from ingest.tables import Tables
 
 SYNTAXES = {
     ".nt": RdfFormat.N_QUADS,

@@ -9,17 +9,20 @@ create or replace macro plain_number(t) as regexp_replace(regexp_replace(regexp_
 -- A time with no zone equals no time that has one.
 create or replace macro plain_time(t) as
     try_cast(regexp_replace(t, '\.\d+', '') as timestamptz)::varchar
-    || rtrim(regexp_extract(t, '\.\d+'), '.0') || case when regexp_matches(t, '(Z|[+-]\d\d:\d\d)$') then 'Z' else '' end;
+    || rtrim(regexp_extract(t, '\.\d+'), '.0') || case when regexp_matches(t, '(Z|[+-]\d\d:\d\d)$') then 'Z'
+        else '' end;
 
 create or replace macro typed_meaning(t, type) as case
-    when regexp_full_match(type, 'int|long|short|byte|unsigned(Int|Long|Short|Byte)|integer|(non)?([pP]ositive|[nN]egative)Integer')
+    when regexp_full_match(type,
+        'int|long|short|byte|unsigned(Int|Long|Short|Byte)|integer|(non)?([pP]ositive|[nN]egative)Integer')
         and regexp_full_match(t, '[+-]?\d+') or type = 'decimal' and regexp_full_match(t, '[+-]?(\d+\.?\d*|\.\d+)')
         then 'number ' || plain_number(t)
     when type in ('double', 'float') and regexp_full_match(t, '[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?')
         then type || ' ' || try_cast(t as double)
     when type = 'boolean' and t in ('true', '1', 'false', '0') then 'boolean ' || (t in ('true', '1'))
     when type in ('dateTime', 'dateTimeStamp')
-        and regexp_full_match(t, '\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?') then 'time ' || plain_time(t)
+        and regexp_full_match(t, '\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?')
+            then 'time ' || plain_time(t)
     end;
 
 create or replace macro meaning(term) as case

@@ -1,6 +1,6 @@
 """Keeps in `triples` only the part of `all_triples` that touches the nodes at hand."""
 
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 
 def fetch_none(db: Tables) -> None:

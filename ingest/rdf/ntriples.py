@@ -9,8 +9,8 @@ import duckdb
 
 from ingest.blocks import MAX_LINE_BYTES, line_blocks
 from ingest.errors import InputError
-from ingest.sql import exact_file
-from ingest.tables import Tables, quoted
+from ingest.pipeline.sql import exact_file
+from ingest.pipeline.tables import Tables, quoted
 
 XSD_STRING = "^^<http://www.w3.org/2001/XMLSchema#string>"
 
@@ -142,11 +142,11 @@ def _escaped_terms(db: Tables) -> Iterator[list[str]]:
 def resolved(term: str) -> str:
     """The term with no escapes but those that tables keep."""
     if literal := re.fullmatch(r'"((?:[^"\\]|\\.)*+)"(.*)', term):
-        return f'"{_unescaped(literal[1]).translate(_KEPT_ESCAPES)}"{_unescaped(literal[2])}'
-    return _unescaped(term)
+        return f'"{unescaped(literal[1]).translate(_KEPT_ESCAPES)}"{unescaped(literal[2])}'
+    return unescaped(term)
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     def character(escape: re.Match[str]) -> str:
         letter, digits = escape[0][1], escape[0][2:]
         return chr(int(digits, 16)) if digits else _LETTERS.get(letter, letter)

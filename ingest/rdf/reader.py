@@ -1,14 +1,18 @@
 """Triples to rows: finds each shape's entities, nodes and values in the table `triples`."""
 
+from ingest.model.shapes.catalog import EXISTS
+from ingest.model.shapes.model import Field, Kind
+from ingest.model.values import VALUE_TYPES
+from ingest.model.values.cleaning import CLEANERS, clean_distinct, map_distinct
+from ingest.model.values.markup import MAY_NEED_DECODING, decode
+from ingest.pipeline.tables import Tables, named, quoted
 from ingest.rdf.neighbourhood import fetch
-from ingest.shapes.catalog import EXISTS
-from ingest.shapes.model import Field, Kind
-from ingest.tables import Tables, named, quoted
-from ingest.terms import PRECISION, TYPE, VIVO
-from ingest.values import VALUE_TYPES
-from ingest.values.cleaning import CLEANERS, clean_distinct, map_distinct
-from ingest.values.markup import MAY_NEED_DECODING, decode
+from ingest.terms import CONFIRMED, PRECISION, TYPE, VIVO
 
+FACTS = (
+    "kind varchar, entity varchar, field varchar, value varchar, node varchar, term varchar, other_language boolean, "
+    "is_hidden boolean, is_confirmed boolean"
+)
 # A date's precision has settled its spelling, and decoding cleans formatted text.
 READ_CLEANERS = {name: clean for name, clean in CLEANERS.items() if name not in ("date", "formatted")}
 
@@ -23,10 +27,9 @@ def read_shapes(db: Tables, language: str) -> None:
 def read_entities(db: Tables, language: str, iris: str, referents: str, untyped: str | None = None) -> None:
     """Makes three tables for a query's IRIs, whose own statements are in `triples`, and may refer to `referents`.
 
-    `entities(kind, entity)`; `nodes(kind, entity, slot, depth, node, parent)`, with the entity itself in slot '';
-    `facts(kind, entity, field, value, node, term, abroad)`, where `term` is exactly as production has it, `value` is
-    its cleaned form (null if blank), and `abroad` marks text in another language. `untyped` is a query for further
-    (kind, entity) rows, whose remains are read although their type has gone.
+    They are `entities`; their `nodes`, among which the entity itself has the node_name ''; and their `facts`. A fact's
+    `term` is exactly as production has it, and its `value` is the cleaned form, or null if that is blank. `untyped` is
+    a query for further (kind, entity) rows, whose remains are read although their type has gone.
     """
     _find_types(db)
     db.make(
@@ -52,19 +55,20 @@ def _find_nodes(db: Tables, roots: str) -> None:
     db.make(
         "nodes",
         f"""
-        select kind, entity, '' as slot, 0 as depth, entity as node, null::varchar as parent from ({roots})""",
+        select kind, entity, '' as node_name, 0 as depth, entity as node, null::varchar as parent from ({roots})""",
     )
     for depth in db.column("select distinct depth from shape_nodes order by depth"):
         db.make(
             "reached",
             f"""
             with steps as materialized (
-                select n.kind, entity, x.slot, node as parent, predicate, inverse
-                from nodes n join shape_nodes x on x.kind = n.kind and x.parent_slot = n.slot and x.depth = {depth})
-            select kind, entity, slot, o as node, parent from steps join triples on s = parent and p = predicate
+                select n.kind, entity, x.node_name, node as parent, predicate, inverse
+                from nodes n join shape_nodes x on x.kind = n.kind and x.parent_node_name = n.node_name
+                    and x.depth = {depth})
+            select kind, entity, node_name, o as node, parent from steps join triples on s = parent and p = predicate
             where not is_literal(o)
             union
-            select kind, entity, slot, s, parent from steps join triples on o = parent and p = inverse""",
+            select kind, entity, node_name, s, parent from steps join triples on o = parent and p = inverse""",
         )
         if fetch(db, "select node from reached"):
             _find_types(db)
@@ -76,16 +80,16 @@ def _find_nodes(db: Tables, roots: str) -> None:
                 group by node),
             -- Without the class that would hide it, only our name for such a node tells it from its siblings.
             singled_out as (
-                select kind, entity, node, slot as own_slot
-                from reached join shape_nodes using (kind, slot) join classed using (node)
+                select kind, entity, node, node_name as own_node_name
+                from reached join shape_nodes using (kind, node_name) join classed using (node)
                 where hidden_by is not null
-                    and (list_contains(has, hidden_by) or starts_with(node, own_node(entity, slot))))
-            select kind, entity, slot, depth, node, parent
-            from reached join shape_nodes using (kind, slot) left join classed using (node)
+                    and (list_contains(has, hidden_by) or starts_with(node, own_node(entity, node_name))))
+            select kind, entity, node_name, depth, node, parent
+            from reached join shape_nodes using (kind, node_name) left join classed using (node)
             left join singled_out using (kind, entity, node)
             where not told_by_class or (
                 list_has_all(has, classes) and not coalesce(list_contains(has, excluded), false)
-                and coalesce(own_slot = slot, hidden_by is null))""")
+                and coalesce(own_node_name = node_name, hidden_by is null))""")
 
 
 def _find_values(db: Tables, referents: str) -> None:
@@ -96,11 +100,11 @@ def _find_values(db: Tables, referents: str) -> None:
         with forward as (
             select n.kind, entity, field, node, o as term, told_by_class
             from triples join nodes n on s = node
-            join shape_links f on f.kind = n.kind and f.slot = n.slot and predicate = p),
+            join shape_links f on f.kind = n.kind and f.node_name = n.node_name and predicate = p),
         backward as (
             select n.kind, entity, field, node, s as term, told_by_class
             from triples join nodes n on o = node
-            join shape_links f on f.kind = n.kind and f.slot = n.slot and inverse = p
+            join shape_links f on f.kind = n.kind and f.node_name = n.node_name and inverse = p
             where (node, predicate, s) not in (
                 select (s, p, o) from triples
                 where p in (select predicate from shape_links where inverse is not null)))
@@ -139,7 +143,7 @@ def _make_facts(db: Tables, language: str) -> None:
                 when type = 'exact' then tidied || remark_on(term, tidied)
                 else tidied end as text,
             form = 'tagged' and not ends_with(term, '"') and literal_suffix(term) like '@%'
-                and not in_language(lower(literal_suffix(term)), '@' || $language) as abroad
+                and not in_language(lower(literal_suffix(term)), '@' || $language) as other_language
         from (select *, if(is_literal(term), tidy(lexical(term)), null) as tidied from found)
         join shape_fields using (kind, field) left join precisions using (node)""",
         language=language.lower(),
@@ -149,10 +153,16 @@ def _make_facts(db: Tables, language: str) -> None:
     db.make(
         "facts",
         f"""
-        select kind, entity, field, coalesce(value, text) as value, node, term, abroad
+        with hidden as (
+            select kind, field, node from shape_fields join shape_nodes using (kind, node_name)
+            join typed on class = hidden_by),
+        confirmed as (select distinct s as term, o as entity from triples where p = '{CONFIRMED}')
+        select kind, entity, field, coalesce(value, text) as value, node, term, other_language,
+            hidden.node is not null as is_hidden, confirmed.term is not null as is_confirmed
         from found left join read_as using (type, text)
+        left join hidden using (kind, field, node) left join confirmed using (term, entity)
         union all
-        select kind, entity, '{EXISTS}', 'yes', entity, null, false from entities""",
+        select kind, entity, '{EXISTS}', 'yes', entity, null, false, false, false from entities""",
     )
 
 
@@ -180,5 +190,5 @@ def _column(field: Field) -> str:
     if field.many:
         return f"coalesce(list_sort(list_distinct(list({value}) filter ({own}))), [])"
     if VALUE_TYPES[field.value_type].form == "tagged":
-        return f"coalesce(min(value) filter ({own} and not abroad), min(value) filter ({own}))"
+        return f"coalesce(min(value) filter ({own} and not other_language), min(value) filter ({own}))"
     return f"min({value}) filter ({own})"

@@ -1,7 +1,7 @@
 """Puts entities' lists, such as a work's authors, back together from their parts in the tables `rows_KIND`."""
 
-from ingest.shapes.model import Kind, Listing, Shapes
-from ingest.tables import named, quoted
+from ingest.model.shapes.model import Kind, Listing, Shapes
+from ingest.pipeline.tables import named, quoted
 
 NAME_PARTS = ("family_name", "given_name", "middle_name", "suffix")
 
@@ -25,7 +25,7 @@ def whole_rows(shapes: Shapes, kind: Kind) -> str:
     columns = [f"r.{named(name)}" for name in ["iri", *source_fields(kind)]]
     columns += [f"coalesce(l{n}.items, []) as {named(name)}" for n, name in enumerate(kind.listings)]
     joins = [
-        f"left join ({_items(shapes, kind, listing)}) l{n} on l{n}.owner = r.iri"
+        f"left join ({_items(shapes, kind, listing)}) l{n} on l{n}.root = r.iri"
         for n, listing in enumerate(kind.listings.values())
     ]
     return f"select {', '.join(columns)} from rows_{kind.name} r {' '.join(joins)} order by r.iri"
@@ -43,10 +43,10 @@ def _items(shapes: Shapes, kind: Kind, listing: Listing) -> str:
     )
     rank = "try_cast(p.rank as integer), " if "rank" in part.fields else ""
     return f"""
-        select p.{named(part.part_of or "")} as owner, list(struct_pack({details}) order by {rank}p.iri) as items
+        select p.{named(part.part_of or "")} as root, list(struct_pack({details}) order by {rank}p.iri) as items
         from rows_{part.name} p
         left join rows_people who on who.iri = {agent} left join rows_organizations body on body.iri = {agent}
-        where {_belongs(kind, listing)} group by owner"""
+        where {_belongs(kind, listing)} group by root"""
 
 
 def _belongs(kind: Kind, listing: Listing) -> str:

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from ingest.findings import HABIT, SUPPRESSION
-from ingest.folders import Folders, fresh_folder
+from ingest.pipeline.spreadsheets import write_sheet
+from ingest.pipeline.tables import Tables, quoted
 from ingest.review.summary import write_summary
 from ingest.review.verdicts import ANSWERS
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
-from ingest.spreadsheets import write_sheet
+from ingest.site.folders import Folders, fresh_folder
+from ingest.sources.findings import HABIT, SUPPRESSION
 from ingest.state.suppressions import OVERTAKEN
-from ingest.tables import Tables, quoted
 
 WRITTEN = ("add.nt", "retract.nt", "changes.csv", "questions.csv", "problems.csv", "feedback*.csv", "take-over.csv")
 

@@ -1,21 +1,18 @@
 """Production for commands between nights. If `cache/` was deleted, it is made again from a new snapshot."""
 
+from ingest.model.shapes.catalog import load_catalog
+from ingest.pipeline.tables import Tables
 from ingest.production.mirroring import mirror_of
-from ingest.rdf.neighbourhood import fetch_none
-from ingest.review.desk import Desk
-from ingest.shapes.catalog import load_catalog
-from ingest.tables import Tables
+from ingest.review.session import ReviewSession
 
 
-def attach_production(desk: Desk) -> None:
-    """Gives the desk the shapes, and the night's mirror with all its `facts` but those of suppressed people."""
-    db, site = desk.db, desk.folders.site()
-    mirror = mirror_of(desk.folders, site, desk.night.number)
+def attach_production(session: ReviewSession) -> None:
+    """Gives the session the shapes, and the night's mirror with all its `facts` but those of suppressed people."""
+    db, site = session.db, session.folders.site()
+    mirror = mirror_of(session.folders, site, session.night.number)
     load_catalog(db, site.shapes)
-    mirror.load_classes(db)
     mirror.attach(db, site.shapes)
-    mirror.view(db, "facts", "facts")
-    fetch_none(db)
+    db.create_views({"facts": "from all_facts"})
     if db.has("from suppressed_nodes"):
         _leave_out_suppressed(db)
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ingest.errors import UsageError
-from ingest.review.desk import Answer, Desk
+from ingest.review.session import Answer, ReviewSession
 from ingest.sources.formats.table import read_table
 from ingest.sources.table_rows import Columns
 
@@ -13,9 +13,9 @@ DECISIONS = {
 }
 
 
-def take_sheet(desk: Desk, path: Path, who: str) -> int:
+def take_sheet(session: ReviewSession, path: Path, who: str) -> int:
     """Stores every filled-in row, or none if one is wrong. Returns how many."""
-    db = desk.db
+    db = session.db
     layout = read_table(db, path, "sheet_rows", expected=("id", "decision", "answer", "note"))
     if layout.broken:
         raise UsageError(f"{path} row {layout.broken[0][0]}: {layout.broken[0][1]}. Nothing was decided.")
@@ -30,14 +30,16 @@ def take_sheet(desk: Desk, path: Path, who: str) -> int:
     ]
     if entries == "answer":
         split = [(question, *entry.partition(" ")[::2], note) for question, entry, note in rows]
-        desk.answer([Answer(question, answer, target or None, note) for question, answer, target, note in split], who)
+        session.answer(
+            [Answer(question, answer, target or None, note) for question, answer, target, note in split], who
+        )
         return len(rows)
     decided: dict[tuple[str, str | None], list[str]] = {}
     for change, entry, note in rows:
         decided.setdefault((_decision(change, entry), note), []).append(change)
-    desk.check_ids([change for change, _, _ in rows])
+    session.check_ids([change for change, _, _ in rows])
     for (verdict, note), changes in sorted(decided.items(), key=lambda item: item[0][0]):
-        desk.judge(verdict, changes, None, who, note)
+        session.judge(verdict, changes, None, who, note)
     return len(rows)
 
 

@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ingest.findings import HABIT
-from ingest.review.standing import OPEN
+from ingest.pipeline.tables import Tables
 from ingest.review.status import headline, warnings
-from ingest.review.wording import LINE_IN_WORDS
-from ingest.tables import Tables
+from ingest.review.statuses import OPEN
+from ingest.review.wording import PROPOSAL_IN_WORDS
+from ingest.sources.findings import HABIT
 from ingest.words import counted
 
 CHANGES_SHOWN, LINES_SHOWN, QUESTIONS_SHOWN, WIDTH = 50, 12, 20, 300
@@ -118,14 +118,14 @@ def _changes(db: Tables) -> Iterator[str]:
         from shown
         join (
             select change,
-                list({LINE_IN_WORDS} order by turn, after, before) filter (
+                list({PROPOSAL_IN_WORDS} order by turn, after, before) filter (
                     coalesce(after, before) <> name
-                    or entity <> owner
+                    or entity <> root
                     or undoes
-                    or unit not in ('new', 'remove', 'suppress')) as said
-            from lines
+                    or scope not in ('new', 'remove', 'suppress')) as said
+            from proposals
             join (select change, name from shown) using (change)
-            join standing using (line)
+            join review_status using (proposal)
             where {OPEN}
             group by change) using (change)
         order by first, type, turn, name, iri""")
@@ -152,7 +152,7 @@ def _findings(db: Tables) -> Iterator[str]:
         from findings
         where level not in ('edited', 'skipped') and not {HABIT}
         group by all
-        order by source, found desc, problem
+        order by source, found desc, problem, 3, level
         limit 60""")
     if problems:
         yield from ("## Problems in the sources", "", "Each one is in `problems.csv`.", "")

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from ingest.errors import UsageError
-from ingest.review.desk import Desk
+from ingest.model.values.identifiers import orcid
+from ingest.model.values.refusal import Refused
+from ingest.review.session import ReviewSession
 from ingest.state.database import Database, now
-from ingest.values.identifiers import orcid
-from ingest.values.refusal import Refused
 
 
 def suppress(database: Database, person: str, sources: Collection[str], who: str, note: str | None) -> None:
@@ -22,18 +22,18 @@ def suppress(database: Database, person: str, sources: Collection[str], who: str
         )
 
 
-def whom(desk: Desk, person: str, sources: Collection[str]) -> str | None:
+def whom(session: ReviewSession, person: str, sources: Collection[str]) -> str | None:
     """The name of the person meant, as far as the last night knew."""
-    desk.night.attach(desk.db, ("links", "family_names"))
+    session.night.attach(session.db, ("links", "family_names"))
     _, mark = _mark(person, sources)
     other = """
         select min(kind)
         from (select kind, entity, source || ':' || key as key from links union all by name from entities)
         where $mark in (entity, key)
         having not bool_or(kind = 'people')"""
-    if kind := desk.db.value(other, mark=mark):
+    if kind := session.db.value(other, mark=mark):
         raise UsageError(f"{person} is one of the {kind}. Only people can be suppressed.")
-    name: str | None = desk.db.value(
+    name: str | None = session.db.value(
         """
         select min(concat_ws(', ', family_name, nullif(split_part(rest, '|', 1), '')))
         from family_names left join links using (entity)

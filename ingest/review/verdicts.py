@@ -2,15 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ingest.config.model import AutoApproval
 from ingest.errors import UsageError
+from ingest.pipeline.tables import Row, Tables, quoted
 from ingest.review.filter import Filter
-from ingest.review.standing import find_standing
 from ingest.state.database import now
-from ingest.tables import Row, Tables, quoted
 
 ANSWERS = {
     "conflict": {"source": "take the source's value", "vivo": "keep VIVO's value"},
@@ -20,33 +18,36 @@ ANSWERS = {
     "identifier": {"same": "it is that person", "different": "it is someone else, who does not get the iD"},
     "deleted": {"keep": "it stays deleted", "restore": "propose it again", "merged": "it was merged into another"},
 }
-Verdicts = list[tuple[Any, ...]]  # (change, about, JSON array of lines)
+# The rows for `store_verdicts`.
+PICKED_VERDICTS = """
+    select change, any_value(noun || ' ' || name) as about, to_json(list(distinct proposal))::varchar as proposals
+    from proposals semi join picked using (proposal) join changes using (change) group by change"""
 
 
-def pick_by_filter(db: Tables, chosen: Filter, *, weak: bool = True) -> None:
-    """Adds to `picked` the pending lines that fit. A source or a field picks just its own lines of a change."""
+def pick_by_filter(db: Tables, chosen: Filter, *, fill_only: bool = True, statuses: str = "review_status") -> None:
+    """Adds to `picked` the pending proposals that fit. A source or a field picks just its own proposals of a change."""
     tests = {
         "[source]": chosen.sources,
         "[c.kind]": chosen.kinds,
         "[type]": chosen.types,
-        "[unit, field]": chosen.fields,
+        "[scope, field]": chosen.fields,
     }
     fits = "".join(
         f" and list_has_any({have}, [{', '.join(map(quoted, want))}])" for have, want in tests.items() if want
     )
     db.run(f"""
         insert into picked
-        select line from lines l join standing using (line) join changes c using (change)
-        where status = 'pending' and ({weak} or not (c.weak and type = 'new')) {fits}""")
+        select proposal from proposals l join {statuses} using (proposal) join changes c using (change)
+        where status = 'pending' and ({fill_only} or not (c.fill_only and type = 'new')) {fits}""")
 
 
 def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
-    """Adds to `picked` the lines of changes (c1a2b3c4d5e) or single lines (c1a2b3c4d5e.2).
+    """Adds to `picked` the proposals of changes (c1a2b3c4d5e) or single proposals (c1a2b3c4d5e.2).
 
-    Approving a change leaves out the lines that were rejected one by one, unless there is nothing else to approve.
+    Approving a change leaves out the proposals that were rejected one by one, unless there is nothing else to approve.
     """
     db.load("asked_for", "id varchar", [(given.strip().lower(),) for given in ids])
-    db.make("numbered", f"{numbered_lines()} where change in (select split_part(id, '.', 1) from asked_for)")
+    db.make("numbered", f"{numbered_proposals()} where change in (select split_part(id, '.', 1) from asked_for)")
     if unknown := db.column(
         "select id from asked_for except select unnest([change, change || '.' || n]) from numbered order by 1"
     ):
@@ -57,9 +58,9 @@ def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
     db.run(
         """
         insert into picked
-        select line from numbered where status <> 'applied' and change || '.' || n in (from asked_for)
+        select proposal from numbered where status <> 'applied' and change || '.' || n in (from asked_for)
         union
-        select line from (from numbered where status <> 'applied' and change in (from asked_for))
+        select proposal from (from numbered where status <> 'applied' and change in (from asked_for))
         qualify $verdict <> 'approved'
             or status <> 'rejected'
             or not bool_or(status in ('pending', 'approved')) over (partition by change)""",
@@ -67,57 +68,33 @@ def pick_by_id(db: Tables, ids: Sequence[str], verdict: str) -> None:
     )
 
 
-def numbered_lines() -> str:
+def numbered_proposals() -> str:
     return """
-        select *, row_number() over (partition by change order by turn, after, before, line) as n
-        from lines join standing using (line)"""
+        select *, row_number() over (partition by change order by turn, after, before, proposal) as n
+        from proposals join review_status using (proposal)"""
 
 
-def pick_what_is_mentioned(db: Tables) -> None:
+def pick_what_is_mentioned(db: Tables, verdicts: str = "decided") -> None:
     """Approving a work approves the journal that is made only for it."""
-    while db.value("""
+    while db.value(f"""
             insert into picked
-            select line from lines
-            where line not in (from picked union all select line from decided where verdict <> 'pending')
+            select proposal from proposals
+            where proposal not in (from picked union all select proposal from {verdicts} where verdict <> 'pending')
                 and entity in (
-                    select entity from lines
-                    where weak and unit = 'new' and line in (select needed from needs where line in (from picked)))"""):
+                    select entity from proposals
+                    where fill_only and scope = 'new' and proposal in (select needed from needs
+                        where proposal in (from picked)))"""):
         pass
 
 
-def picked_verdicts(db: Tables) -> Verdicts:
-    return db.tuples("""
-        select change, any_value(noun || ' ' || name), to_json(list(distinct line))::varchar
-        from lines semi join picked using (line) join changes using (change) group by change""")
-
-
 def store_verdicts(
-    connection: sqlite3.Connection, verdicts: Verdicts, verdict: str, who: str, note: str | None
+    connection: sqlite3.Connection, verdicts: Iterable[tuple[Any, ...]], verdict: str, who: str, note: str | None
 ) -> None:
     rest = (verdict, who, now(), note)
     connection.executemany(
-        "insert into verdicts (change, about, lines, verdict, who, at, note) values (?, ?, ?, ?, ?, ?, ?)",
+        "insert into verdicts (change, about, proposals, verdict, who, at, note) values (?, ?, ?, ?, ?, ?, ?)",
         (row + rest for row in verdicts),
     )
-
-
-def approve_by_rule(db: Tables, rules: Sequence[AutoApproval]) -> Verdicts:
-    """Approves in tonight's tables what the site's rules allow, and returns the verdicts to store."""
-    if not rules:
-        return []
-    db.load("picked", "line bigint")
-    for rule in rules:
-        pick_by_filter(db, Filter(rule.sources, rule.kinds, rule.types or ("new", "update", "leave", "remove")))
-    db.run("delete from picked where line in (select line from decided)")
-    pick_what_is_mentioned(db)
-    db.run(
-        """
-        insert into decided select line, 'approved', 'auto_approve', $at, entity, owner, unit, removes
-        from lines semi join picked using (line)""",
-        at=now(),
-    )
-    find_standing(db)
-    return picked_verdicts(db)
 
 
 def answer_rows(

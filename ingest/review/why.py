@@ -4,27 +4,29 @@ import json
 from typing import Any
 
 from ingest.errors import UsageError
-from ingest.review.desk import Desk
-from ingest.tables import Row, Tables
+from ingest.pipeline.tables import Row, Tables
+from ingest.review.session import ReviewSession
 
 
-def explain(desk: Desk, iri: str) -> dict[str, Any]:
+def explain(session: ReviewSession, iri: str) -> dict[str, Any]:
     """Needs `facts`, `term_names` and `shape_fields`. Changes applied since the night count as written.
 
     A record, as SOURCE:KEY, will do for the IRI.
     """
-    db = desk.db
-    desk.night.attach(db, ("ledger", "links", "records", "cells"))
+    db = session.db
+    session.night.attach(db, ("ledger", "links", "records", "cells", "rulings"))
     named = iri
-    iri = db.value("select min(entity) from links where source || ':' || key = $iri and not weak", iri=iri) or iri
-    if named in desk.night.report.get("suppressed_keys", ()) or db.has(
+    iri = db.value("select min(entity) from links where source || ':' || key = $iri and not fill_only", iri=iri) or iri
+    if named in session.night.report.get("suppressed_keys", ()) or db.has(
         "from withheld_nodes where node = $iri", iri=iri
     ):
         raise UsageError(f"{named} is about a suppressed person, so nothing of it is shown.")
     _gather(db, iri)
     _tell_stories(db)
     values = _values(db, iri)
-    records = db.rows("select source, key, place, how, evidence, weak from own_records order by weak, source, key")
+    records = db.rows(
+        "select source, key, place, how, evidence, fill_only as weak from own_records order by fill_only, source, key"
+    )
     if not values and not records:
         raise UsageError(f"Neither production nor any source has {iri}.")
     records = [record | {"evidence": json.loads(record["evidence"] or "null")} for record in records]
@@ -32,11 +34,11 @@ def explain(desk: Desk, iri: str) -> dict[str, Any]:
 
 
 def _gather(db: Tables, iri: str) -> None:
-    """What the sources, the ledger, production and the lines say of the entity and its parts."""
+    """What the sources, the ledger, production and the proposals say of the entity and its parts."""
     db.make(
         "own_records",
         """
-        select record, links.kind, entity, links.source, links.key, place, how, evidence, weak
+        select record, links.kind, entity, links.source, links.key, place, how, evidence, fill_only
         from links left join records using (record) where entity = $iri""",
         iri=iri,
     )
@@ -44,12 +46,14 @@ def _gather(db: Tables, iri: str) -> None:
         "members",
         """
         select $iri as entity
-        union select entity from ledger where owner = $iri
-        union select entity from edits where owner = $iri
+        union select entity from ledger where root = $iri
+        union select entity from edits where root = $iri
         union select entity from facts join shape_kinds using (kind) where field = part_of and value = $iri""",
         iri=iri,
     )
-    db.make("own_edits", "from edits semi join members using (entity) join standing using (line) where not undoes")
+    db.make(
+        "own_edits", "from edits semi join members using (entity) join review_status using (proposal) where not undoes"
+    )
     db.make("own_bases", "from ledger semi join members using (entity) join shape_fields using (kind, field)")
     db.make(
         "own_facts",
@@ -60,7 +64,7 @@ def _gather(db: Tables, iri: str) -> None:
 
 
 def _tell_stories(db: Tables) -> None:
-    """Makes `stories(kind, entity, field, value, source, origin)`."""
+    """Makes `stories(kind, entity, field, value, source, origin, rule)`."""
     db.make(
         "stories",
         """
@@ -81,17 +85,22 @@ def _tell_stories(db: Tables) -> None:
                 when base is not null then 'found in VIVO, and agrees'
                 when (entity, field) in (select (entity, field) from own_bases where not many) then 'edited in VIVO'
                 else 'only in VIVO'
-            end as origin
+            end as origin,
+            coalesce(
+                (select min(rule) from rulings r
+                    where r.entity = paired.entity and r.field = paired.field
+                        and list_contains(value_list, paired.value)),
+                if(base is null, 'only in VIVO', 'agrees')) as rule
         from paired anti join replaced using (entity, field, value)
         union all
         select kind, entity, field, new, source,
-            case status when 'applied' then 'written' when 'asked' then 'in question' else status end
+            case status when 'applied' then 'written' when 'asked' then 'in question' else status end, rule
         from own_edits e anti join own_bases b on b.entity = e.entity and b.field = e.field and value = new
         where new is not null""",
     )
     db.run("""
         insert into stories
-        select kind, entity, field, value, source, 'given, but outranked or not yet used'
+        select kind, entity, field, value, source, 'given, but outranked or not yet used', null
         from cells c join own_records using (record) join shape_fields using (kind, field)
         where detail = '' and value is not null and not exists (
             from stories s where s.field = c.field and s.source is not null and agree(type, s.value, c.value))""")
@@ -111,7 +120,7 @@ def _values(db: Tables, iri: str) -> list[Row]:
             select entity, min(try_cast(value as integer)) as rank from stories where field = 'rank' group by entity)
         select if(entity = $iri, field, concat_ws(' ', noun, rank) || ': ' || field) as field,
             case when form = 'iri' then coalesce(label, value) when type = 'formatted' then unformatted(value)
-                else value end as value, source, origin
+                else value end as value, source, origin, rule
         from (select distinct * from stories) s
         join shape_fields f using (kind, field)
         join shape_kinds using (kind)

@@ -16,10 +16,10 @@ from ingest.config.quality import Alerts, Rule, StagingCheck, Thresholds
 from ingest.config.section import Section
 from ingest.config.staging import Staging, staging_mistakes
 from ingest.errors import UsageError, suggestion
+from ingest.model.shapes.inputs import Input, inputs_of
+from ingest.model.shapes.model import Kind, Shapes
+from ingest.model.shipped import accumulator_queries
 from ingest.rdf.graphs import is_content
-from ingest.shapes.inputs import Input, inputs_of
-from ingest.shapes.model import Kind, Shapes
-from ingest.shipped import accumulator_queries
 from ingest.site.quality_mistakes import choice_mistakes, source_mistakes
 from ingest.sources.feed import is_listing, kind_of
 from ingest.sources.formats import find_format

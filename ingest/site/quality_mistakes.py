@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ingest.config.model import Config, Source
 from ingest.config.quality import Rule
 from ingest.errors import suggestion
-from ingest.shapes.inputs import inputs_of
-from ingest.shapes.model import Kind, Shapes
+from ingest.model.shapes.inputs import inputs_of
+from ingest.model.shapes.model import Kind, Shapes
+from ingest.model.values import VALUE_TYPES
 from ingest.sources.feed import kind_of
-from ingest.values import VALUE_TYPES
 
 NUMBERS = ("integer", "amount")
 

@@ -10,11 +10,11 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ingest.fingerprints import fingerprint
+from ingest.pipeline.fingerprints import fingerprint
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.raw_copies import file_hash
-from ingest.sql import parquet
-from ingest.tables import Tables
 
 BY_FILE = ("rows", "findings")
 BY_CONTENT = ("contents", "cells", "notes", "dates")

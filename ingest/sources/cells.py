@@ -1,9 +1,9 @@
 """The table `cleaning`, which each step of cleaning works on in place, and what the steps share."""
 
-from ingest.shapes.inputs import COMPOSITES, inputs_of
-from ingest.shapes.model import Shapes
-from ingest.sql import listed, quoted
-from ingest.tables import Tables
+from ingest.model.shapes.inputs import COMPOSITES, inputs_of
+from ingest.model.shapes.model import Shapes
+from ingest.pipeline.sql import listed, quoted
+from ingest.pipeline.tables import Tables
 
 # What cleaning has to say of a cell. It becomes a finding for each row with that content.
 NOTES = "content bigint, level varchar, field varchar, value varchar, problem varchar, rule varchar, fix varchar"

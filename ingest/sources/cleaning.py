@@ -1,15 +1,15 @@
 """Cleans each row's cells by themselves, so that the result holds for as long as the row stays the same."""
 
+from ingest.model.values import dates
+from ingest.model.values.cleaning import CLEANERS, clean_distinct
+from ingest.pipeline.sql import listed
+from ingest.pipeline.tables import Tables
 from ingest.sources.cells import NOTES, cells_where, find_inputs, note, refusals
 from ingest.sources.composites import split_composites
 from ingest.sources.feed import Feed, is_listing
 from ingest.sources.lookups import add_constants, apply_lookups
 from ingest.sources.name_lists import split_name_lists
 from ingest.sources.respelling import keep_paragraphs, normalize, repair_encodings, tidy_values
-from ingest.sql import listed
-from ingest.tables import Tables
-from ingest.values import dates
-from ingest.values.cleaning import CLEANERS, clean_distinct
 
 ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"]
 

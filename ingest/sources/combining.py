@@ -1,9 +1,9 @@
 """Turns clean rows into records: one per key."""
 
-from ingest.findings import report
+from ingest.pipeline.tables import Tables, quoted
 from ingest.sources.feed import Feed, files_are, is_listing
+from ingest.sources.findings import report
 from ingest.sources.shared_keys import reject_mixed_records
-from ingest.tables import Tables, quoted
 
 
 def find_live_rows(db: Tables, feed: Feed) -> None:

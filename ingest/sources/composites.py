@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from ingest.shapes.inputs import COMPOSITES
+from ingest.model.shapes.inputs import COMPOSITES
+from ingest.model.values.cleaning import map_distinct
+from ingest.model.values.names import parse_name
+from ingest.pipeline.tables import Tables
 from ingest.sources.cells import cells_where, find_inputs
-from ingest.tables import Tables
-from ingest.values.cleaning import map_distinct
-from ingest.values.names import parse_name
 
 COLLECTIVE = re.compile(
     r"\b(group|consortium|collaboration|collaborative|committee|investigators|network|society|association|team|"

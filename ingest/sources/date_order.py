@@ -3,10 +3,10 @@
 from functools import partial
 
 from ingest.errors import InputError
+from ingest.model.values import dates
+from ingest.model.values.cleaning import Cleaner, clean_distinct
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import Feed
-from ingest.tables import Tables
-from ingest.values import dates
-from ingest.values.cleaning import Cleaner, clean_distinct
 
 
 def settle_dates(db: Tables, feed: Feed, open_dates: str) -> bool:

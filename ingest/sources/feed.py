@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ingest.config.model import Source
-from ingest.findings import NOTED
-from ingest.shapes.inputs import COMPOSITES, inputs_of
-from ingest.shapes.model import Shapes
+from ingest.model.shapes.inputs import COMPOSITES, inputs_of
+from ingest.model.shapes.model import Shapes
 from ingest.sources.formats import find_format
+from ingest.state.tables import NOTED
 
 # Every format is first brought into these three tables. Rows with the same cells have the same `content`, a hash.
 # `mapped` has a space between its fields.

@@ -5,9 +5,9 @@ from functools import cache
 from hashlib import blake2b
 from itertools import islice
 
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import RAW_CELLS, RAW_FINDINGS, RAW_ROWS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.record import Deleted, Item, Record, Rejected, Value
-from ingest.tables import Tables
 
 BATCH = 2_000
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import duckdb
 
 from ingest.errors import InputError
+from ingest.pipeline.tables import Tables, named
 from ingest.sources.formats.table import read_table
-from ingest.tables import Tables, named
 
 
 def run_query(inputs: dict[str, Path], query: str, target: Path) -> None:

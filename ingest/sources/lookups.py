@@ -2,11 +2,11 @@
 
 from ingest.config.model import Lookup
 from ingest.errors import InputError
-from ingest.shapes.inputs import inputs_of
+from ingest.model.shapes.inputs import inputs_of
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import Feed, InputFile
 from ingest.sources.formats.table import read_table
 from ingest.sources.table_rows import Columns
-from ingest.tables import Tables
 
 
 def add_constants(db: Tables, feed: Feed) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
+from ingest.model.values.cleaning import map_distinct
+from ingest.pipeline.tables import Tables
 from ingest.sources.cells import cells_where
 from ingest.sources.composites import COLLECTIVE
-from ingest.tables import Tables
-from ingest.values.cleaning import map_distinct
 
 WITH_INITIALS = re.compile(r".*[a-z].* (?:[A-Z]\.?[ -]?){1,3}|(?:[A-Z]\.[ -]?){1,3}.*[a-z].*")
 INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}")

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 
 from ingest.errors import InputError
-from ingest.findings import report
+from ingest.pipeline.tables import Tables
 from ingest.sources.caching import BY_CONTENT, Columns, SourceCache
 from ingest.sources.cells import refusals, usable
 from ingest.sources.cleaning import clean_cells
 from ingest.sources.combining import combine_rows, find_live_rows
 from ingest.sources.date_order import settle_dates
 from ingest.sources.feed import RAW_CELLS, RAW_FINDINGS, RAW_ROWS, ROWS_PER_FILE, Feed, InputFile
+from ingest.sources.findings import report
 from ingest.sources.formats import find_format
 from ingest.sources.item_rows import add_items
 from ingest.sources.table_rows import add_table
-from ingest.tables import Tables
 
 SCRATCH = ("raw_rows", "raw_cells", "source_rows", "cleaning", "fresh_contents", "fresh_notes", "fresh_dates")
 
@@ -28,7 +28,7 @@ class Reading:
 
 
 def parse_source(db: Tables, feed: Feed) -> Reading:
-    """Makes `new_records`, `new_cells` and `deleted_records`, and adds to `findings`."""
+    """Makes `new_records`, `new_cells` and `deleted_records`, and adds to `read_findings`."""
     cache = SourceCache(db, feed)
     try:
         columns = _gather_rows(db, feed, cache)

@@ -1,14 +1,14 @@
 """Respells the values in `cleaning`: broken encodings, untidy text, and what a source asks for."""
 
-from ingest.shapes.inputs import COMPOSITES, inputs_of
+from ingest.model.shapes.inputs import COMPOSITES, inputs_of
+from ingest.model.values import normalizers
+from ingest.model.values.cleaning import Cleaner, clean_distinct
+from ingest.model.values.markup import with_paragraphs
+from ingest.pipeline.spreadsheets import unguarded_sql
+from ingest.pipeline.sql import listed, quoted
+from ingest.pipeline.tables import Tables
 from ingest.sources.cells import note
 from ingest.sources.feed import Feed
-from ingest.spreadsheets import unguarded_sql
-from ingest.sql import listed, quoted
-from ingest.tables import Tables
-from ingest.values import normalizers
-from ingest.values.cleaning import Cleaner, clean_distinct
-from ingest.values.markup import with_paragraphs
 
 CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]"
 RESPELLED = "(select text, value as better from cleaned)"

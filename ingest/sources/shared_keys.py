@@ -1,8 +1,8 @@
 """Finds the keys under which a source lists two different things."""
 
-from ingest.findings import report
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import Feed
-from ingest.tables import Tables
+from ingest.sources.findings import report
 
 MIXED = "mixed"  # the rule of their findings
 

@@ -6,11 +6,11 @@ import re
 import duckdb
 
 from ingest.errors import InputError, suggestion
-from ingest.shapes.inputs import KEY, Input, inputs_of
+from ingest.model.shapes.inputs import KEY, Input, inputs_of
+from ingest.pipeline.sql import listed, named, quoted
+from ingest.pipeline.tables import Tables
 from ingest.sources.feed import RAW_FINDINGS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.formats.table import header_key, read_table
-from ingest.sql import listed, named, quoted
-from ingest.tables import Tables
 
 PRIVATE = "extra_"  # fields that only help matching
 

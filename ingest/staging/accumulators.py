@@ -6,24 +6,24 @@ from lxml import etree
 from pyoxigraph import QuerySolutions
 
 from ingest.errors import UsageError, suggestion
-from ingest.review.desk import Desk
+from ingest.model.shipped import accumulator_queries
+from ingest.pipeline.spreadsheets import write_sheet
+from ingest.pipeline.tables import Row, Tables, named
 from ingest.review.mirrored import attach_production
-from ingest.shipped import accumulator_queries
-from ingest.spreadsheets import write_sheet
+from ingest.review.session import ReviewSession
 from ingest.staging.queries import run_query
 from ingest.staging.views import production_store
-from ingest.tables import Row, Tables, named
 
 FORMATS = ("csv", "xml", "parquet")
 
 
 class Accumulators:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.db = desk, desk.db
-        folder = desk.folders.root / "accumulators"
+    def __init__(self, session: ReviewSession) -> None:
+        self.session, self.db = session, session.db
+        folder = session.folders.root / "accumulators"
         self.own = {path.stem: path.read_text(encoding="utf-8-sig") for path in sorted(folder.glob("*.rq"))}
         self.queries = accumulator_queries() | self.own
-        attach_production(desk)
+        attach_production(session)
 
     def listing(self) -> list[Row]:
         return [
@@ -40,7 +40,7 @@ class Accumulators:
             raise UsageError(f'There is no accumulator "{name}". {suggestion(name, self.queries)}')
         if name not in self.own:
             return f"known_{name}"
-        found = run_query(production_store(self.desk), self.own[name], {})
+        found = run_query(production_store(self.session), self.own[name], {})
         if not isinstance(found, QuerySolutions):
             raise UsageError(f"accumulators/{name}.rq must be a SELECT query.")
         schema = ", ".join(f"{variable.value} varchar" for variable in found.variables)

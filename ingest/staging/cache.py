@@ -2,19 +2,23 @@
 
 import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from ingest.folders import Folders, fresh_folder
+from ingest.pipeline.fingerprints import fingerprint
+from ingest.pipeline.runner import Runner, version_of
+from ingest.pipeline.tables import Tables
+from ingest.site.folders import Folders, fresh_folder
 from ingest.staging.editions import Edition, make_external_edition, make_local_edition
+from ingest.staging.graphs import OVERLAID, STAGED
 from ingest.staging.place import is_external
-from ingest.tables import Tables
 
 DAY = 24 * 3600
 PLACES = LOCAL, EXTERNAL, AS_IS = "staging", "external", "as_is"  # the last has no pending changes made
 
 
 class Cache:
-    """Each folder is named PLACE-SERIAL-NIGHT-LINES, where LINES stands for the lines that it shows."""
+    """Each folder is named PLACE-SERIAL-NIGHT-PROPOSALS, where PROPOSALS stands for the proposals that it shows."""
 
     def __init__(self, folders: Folders, place: str | None = None) -> None:
         self.folders = folders
@@ -25,10 +29,24 @@ class Cache:
             for stale in self._folders(place, night):  # it was never published
                 _discard(stale)
 
+    def stage_night(self, runner: Runner, night: int) -> None:
+        """If nothing that it shows has changed, the last edition is copied. Hold the staging lock."""
+        basis = version_of(fingerprint(), [runner.version(table) for table in (*OVERLAID, "all_triples")])
+        latest = self._folders(self.place, night - 1)[-1:]
+        last = Edition.read(latest[0]) if latest else None
+        if last and last.basis == basis:
+            partial = fresh_folder(self.folders.cache / "staging.partial")
+            last.copy_to(partial)
+            proposals = last.folder.name.rpartition("-")[2]
+            partial.rename(self.folders.cache / f"{self.place}-{_serial(last.folder) + 1}-{night}-{proposals}")
+        else:
+            runner.need(*STAGED)
+            replace(self.update_staging(runner.db, night), basis=basis).write()
+
     def find_staging(self, db: Tables, night: int, with_adds: bool = False) -> Edition | None:
-        """The night's latest edition, if it shows the lines as they stand now."""
+        """The night's latest edition, if it shows the proposals as they stand now."""
         latest = self._folders(self.place, night)[-1:]
-        edition = Edition.read(latest[0]) if latest and latest[0].name.endswith(f"-{_lines(db)}") else None
+        edition = Edition.read(latest[0]) if latest and latest[0].name.endswith(f"-{_proposals(db)}") else None
         return edition if edition and (edition.with_adds or not with_adds) else None
 
     def update_staging(self, db: Tables, night: int, with_adds: bool = False) -> Edition:
@@ -44,7 +62,7 @@ class Cache:
         else:
             make_local_edition(db, partial, earlier, pending=self.place == LOCAL, with_adds=with_adds)
         serial = _serial(own[-1]) + 1 if own else 1
-        edition = Edition.read(partial.rename(self.folders.cache / f"{self.place}-{serial}-{night}-{_lines(db)}"))
+        edition = Edition.read(partial.rename(self.folders.cache / f"{self.place}-{serial}-{night}-{_proposals(db)}"))
         assert edition
         return edition
 
@@ -86,8 +104,8 @@ def _is_abandoned(spill: Path) -> bool:
         return False
 
 
-def _lines(db: Tables) -> str:
-    lines = db.value("""
-        select coalesce(bit_xor(hash(if(status = 'applied', ~line, line))), 0) from standing
+def _proposals(db: Tables) -> str:
+    proposals = db.value("""
+        select coalesce(bit_xor(hash(if(status = 'applied', ~proposal, proposal))), 0) from review_status
         where status in ('pending', 'approved', 'applied')""")
-    return f"{lines:x}"
+    return f"{proposals:x}"

@@ -1,8 +1,7 @@
 """The quads that go and come between two editions of staging."""
 
-from ingest.rdf.neighbourhood import fetch
+from ingest.pipeline.tables import Tables
 from ingest.staging.graphs import HIDES, STORABLE, as_stored, laid_over
-from ingest.tables import Tables
 
 
 def find_moves(db: Tables, before: str, after: str) -> None:
@@ -31,8 +30,7 @@ def find_delta(db: Tables, before: str, after: str, shifted: str) -> None:
             union all select s, p, o, false from overlay_moves where {HIDES})
         group by all""",
     )
-    fetch(db, "select s from restaged")
-    db.make("near_restaged", "select distinct s, p, o from triples semi join restaged using (s, p)")
+    db.make("near_restaged", "select distinct s, p, o from all_triples semi join restaged using (s, p)")
     staged = f"({laid_over('near_restaged', after)})"
     # Where production has shifted and no overlay hid it, what the store has is unknown. Repeating does no harm.
     db.make(

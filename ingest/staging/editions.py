@@ -1,16 +1,17 @@
-"""Staging as it stands for one snapshot and one set of lines. Each edition is a folder, made from an earlier one."""
+"""Staging for one snapshot and one set of proposals. Each edition is a folder, made from an earlier one."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from uuid import uuid4
 
-from ingest.sql import parquet
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Tables
 from ingest.staging.delta import find_delta, find_moves
 from ingest.staging.graphs import as_stored, laid_over, overlay_quads
 from ingest.staging.store import build_store, change_store, copy_store
-from ingest.tables import Tables
 
 REBUILD_SHARE = 0.5  # of the quads; removing one costs about as much as loading two
 FEW_QUADS = 10_000  # a delta this small is never worth a rebuild
@@ -28,6 +29,7 @@ class Edition:
     updates: int = 0
     mark: str = field(default_factory=lambda: uuid4().hex)  # what an external store that holds it says
     follows: Sequence[str] = ()  # the marks of an external store that `unsent` brings up to date
+    basis: str = ""  # the versions of the tables that a night made it from
 
     @classmethod
     def read(cls, folder: Path) -> "Edition | None":
@@ -40,6 +42,13 @@ class Edition:
     def write(self) -> None:
         about = {key: value for key, value in asdict(self).items() if key != "folder"}
         (self.folder / "edition.json").write_text(json.dumps(about), encoding="utf-8")
+
+    def copy_to(self, folder: Path) -> None:
+        for path in self.folder.glob("*.parquet"):
+            os.link(path, folder / path.name)
+        if (self.folder / "store").exists():
+            copy_store(self.folder / "store", folder / "store")
+        replace(self, folder=folder).write()
 
     @property
     def overlay(self) -> str:

@@ -14,15 +14,15 @@ from pathlib import Path
 from pyoxigraph import RdfFormat, parse
 
 from ingest.errors import IngestError, UsageError
+from ingest.pipeline.sql import parquet
+from ingest.pipeline.tables import Row, Tables
 from ingest.production.base import patiently
 from ingest.production.http import shown
 from ingest.production.sparql import SparqlEndpoint, packed
 from ingest.site import Site
-from ingest.sql import parquet
 from ingest.staging.editions import Edition
 from ingest.staging.endpoint import StagingEndpoint
 from ingest.staging.names import EDITION, GRAPHS
-from ingest.tables import Row, Tables
 from ingest.terms import INGEST
 
 CLAIMED, LOADING = "claimed", "loading"

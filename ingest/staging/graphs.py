@@ -1,11 +1,17 @@
 """What staging holds: production, with an overlay that is small on most nights. docs/sparql.md describes it."""
 
-from ingest.review.standing import OPEN, net_triples
+from ingest.pipeline.tables import Tables
+from ingest.review.statuses import OPEN, net_triples
 from ingest.review.wording import OPEN_CHANGES_IN_WORDS
 from ingest.staging.names import ADDS, ONTOLOGY, PROVENANCE, RETRACTIONS
-from ingest.tables import Tables
 from ingest.terms import INGEST, LABEL, SUBCLASS_OF, TYPE
 
+# The tables that the overlay is made from, and those that an edition of staging needs besides.
+OVERLAID = (
+    *("net", "applied", "proposals", "proposal_triples", "edits", "review_status", "change_states", "entity_sources"),
+    *("entities", "suppressed", "suppressed_triples", "all_facts", "ancestry"),
+)
+STAGED = (*OVERLAID, "all_triples", "shifted", "mirror_edition")
 GONE = "gone"  # no graph: it marks the triples that the default graph is not to have
 HIDES = f"g in ('', '{GONE}')"  # such a row of the overlay takes the place of production's triple
 
@@ -21,18 +27,16 @@ STORABLE = rf"""
 def changed_triples(db: Tables, *, pending: bool) -> str:
     """A query for the rows of the overlay that make the default graph, given `net`.
 
-    They are those of the applied lines and, with `pending`, of the open ones. A suppression counts either way.
+    They are those of the applied proposals and, with `pending`, of the open ones. A suppression counts either way.
     """
-    db.make("done", "from net limit 0")
-    if db.has("from applied"):
-        db.run("alter table applied rename to applied_since; create table applied (line bigint)")
-        db.make("done", net_triples("from applied_since"))
-        db.run("drop table applied; alter table applied_since rename to applied")
-    cards = "select (s, p, o) from line_triples semi join (from lines where unit = 'suppress') using (line)"
+    done = net_triples("from applied", applied="from applied limit 0") if db.has("from applied") else "from net limit 0"
+    cards = (
+        "select (s, p, o) from proposal_triples semi join (from proposals where scope = 'suppress') using (proposal)"
+    )
     shown = "adds" if pending else f"not adds or (s, p, o) in ({cards})"
     return f"""
         from (
-            select if(adds, '', '{GONE}') as g, s, p, o from done anti join net using (s, p, o)
+            select if(adds, '', '{GONE}') as g, s, p, o from ({done}) anti join net using (s, p, o)
             union all select if({shown}, '', '{GONE}'), s, p, o from net
         ) anti join suppressed_triples using (s, p, o)
         union all select '{GONE}', s, p, o from suppressed_triples"""
@@ -64,8 +68,8 @@ PROVENANCE_TRIPLES = f"""
     with open_changes as (
         select '{INGEST}change:' || change as node, * from change_states
         where {OPEN} and type <> 'suppress')
-    select distinct entity as s, '{INGEST}source' as p, literal(source) as o from links
-    where not weak and entity in (select entity from entities union all select iri from open_changes)
+    select entity as s, '{INGEST}source' as p, literal(source) as o from entity_sources
+    where entity in (select entity from entities union all select iri from open_changes)
         and entity not in (select entity from suppressed)
     union all
     select node,
@@ -79,16 +83,17 @@ PROVENANCE_TRIPLES = f"""
     union all
     select distinct node, '{INGEST}concerns', person
     from (
-        select line, unnest(if(field = 'person', old || [new], [entity])) as person from edits
+        select proposal, unnest(if(field = 'person', old || [new], [entity])) as person from edits
         where field = 'person' or kind = 'people'
         union all
-        select line, value from lines join facts using (kind, entity) where facts.field = 'person')
-    join lines using (line)
+        select proposal, value from proposals join all_facts f using (kind, entity)
+        where f.field = 'person' and value not in (select entity from suppressed))
+    join proposals using (proposal)
     join open_changes using (change)
     where person is not null
     union all
     select distinct node, '{INGEST}retractsFor', literal(coalesce(base_source, source, 'suppression'))
     from net
-    join lines using (line)
+    join proposals using (proposal)
     join open_changes using (change)
     where not adds"""

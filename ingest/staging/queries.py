@@ -9,7 +9,7 @@ import pyoxigraph
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from ingest.errors import UsageError, suggestion
-from ingest.shipped import shipped
+from ingest.model.shipped import shipped
 from ingest.staging.names import PREFIXES
 from ingest.staging.place import Place
 

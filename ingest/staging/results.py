@@ -7,7 +7,7 @@ from typing import BinaryIO
 from pyoxigraph import Literal, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat
 
 from ingest.errors import UsageError
-from ingest.spreadsheets import guarded
+from ingest.pipeline.spreadsheets import guarded
 from ingest.staging.queries import Result
 from ingest.terms import XSD
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, Store, parse
 
+from ingest.pipeline.tables import Tables
 from ingest.staging.names import GRAPHS
-from ingest.tables import Tables
 
 # Left to itself, Oxigraph holds a million quads, about 1 GB, for each core. DuckDB gives at most a row group at once,
 # and joining those into larger pieces takes more memory and loads no faster.

@@ -1,53 +1,53 @@
 """Staging for commands between nights."""
 
 from ingest.errors import IngestError, UsageError
-from ingest.folders import Folders
-from ingest.review.desk import Desk, open_desk
 from ingest.review.mirrored import attach_production
+from ingest.review.session import ReviewSession, open_session
+from ingest.site.folders import Folders
 from ingest.staging.cache import AS_IS, EXTERNAL, Cache
 from ingest.staging.editions import Edition
 from ingest.staging.place import Place, is_external
 
 
-def current_store(desk: Desk, *, with_adds: bool = False) -> Place:
+def current_store(session: ReviewSession, *, with_adds: bool = False) -> Place:
     """Brings staging up to date with the desk. Give `with_adds` for a query that may see `ingest:adds`."""
-    cache = Cache(desk.folders)
+    cache = Cache(session.folders)
     if cache.place == EXTERNAL:
-        return _current_external_store(desk, cache)
-    edition = cache.find_staging(desk.db, desk.night.number, with_adds)
+        return _current_external_store(session, cache)
+    edition = cache.find_staging(session.db, session.night.number, with_adds)
     if not edition:
-        attach_production(desk)
-        with desk.folders.locked("staging", wait=True):
-            edition = _current_edition(desk, cache, with_adds)
+        attach_production(session)
+        with session.folders.locked("staging", wait=True):
+            edition = _current_edition(session, cache, with_adds)
     return Place(edition.folder / "store")
 
 
-def production_store(desk: Desk) -> Place:
+def production_store(session: ReviewSession) -> Place:
     """A local store whose default graph has none of the pending changes. Attach production first."""
-    with desk.folders.locked("staging", wait=True):
-        return Place(_current_edition(desk, Cache(desk.folders, AS_IS)).folder / "store")
+    with session.folders.locked("staging", wait=True):
+        return Place(_current_edition(session, Cache(session.folders, AS_IS)).folder / "store")
 
 
-def _current_external_store(desk: Desk, cache: Cache) -> Place:
+def _current_external_store(session: ReviewSession, cache: Cache) -> Place:
     from ingest.staging.external import ExternalStore
 
-    folders = desk.folders
+    folders = session.folders
     with ExternalStore(folders.site(), folders.root) as store:
-        edition = cache.find_staging(desk.db, desk.night.number)
+        edition = cache.find_staging(session.db, session.night.number)
         if not edition or not store.holds(edition):
-            attach_production(desk)
+            attach_production(session)
             with folders.locked("staging", wait=True):
-                if folders.night().number == desk.night.number:  # else the store belongs to a later night by now
-                    store.catch_up(desk.db, _current_edition(desk, cache))
+                if folders.night().number == session.night.number:  # else the store belongs to a later night by now
+                    store.catch_up(session.db, _current_edition(session, cache))
     return Place(folders.root, external=True)
 
 
-def _current_edition(desk: Desk, cache: Cache, with_adds: bool = False) -> Edition:
-    if edition := cache.find_staging(desk.db, desk.night.number, with_adds):
+def _current_edition(session: ReviewSession, cache: Cache, with_adds: bool = False) -> Edition:
+    if edition := cache.find_staging(session.db, session.night.number, with_adds):
         return edition
-    desk.night.attach(desk.db, ["links"])
-    desk.counts()
-    edition = cache.update_staging(desk.db, desk.night.number, with_adds)
+    session.runner.give_query("links", f"from {session.night.table('links')}")
+    session.runner.need("net", "entity_sources")
+    edition = cache.update_staging(session.db, session.night.number, with_adds)
     cache.drop_old()
     return edition
 
@@ -56,8 +56,8 @@ def send_night(folders: Folders) -> None:
     """Brings an external store up to date with a night that has been published."""
     if is_external(folders.config_file):
         try:
-            with open_desk(folders) as desk:
-                current_store(desk)
+            with open_session(folders) as session:
+                current_store(session)
         except IngestError as error:
             failure = UsageError if isinstance(error, UsageError) else IngestError
             raise failure(f"The night is done, but the staging store is behind: {error}") from error

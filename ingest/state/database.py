@@ -11,7 +11,7 @@ from typing import Any
 
 from ingest.errors import IngestError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def now() -> str:
@@ -39,6 +39,16 @@ class Database:
             )
         if version == 0:
             self._create()
+        elif version < FORMAT_VERSION:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        from ingest.state.migrations import to_format_2
+
+        with self.transaction() as connection:
+            if connection.execute("pragma user_version").fetchone()[0] == 1:  # unless another command was quicker
+                to_format_2(self.path.parent, connection)
+                connection.execute("pragma user_version = 2")
 
     def _create(self) -> None:
         self.value("pragma journal_mode = wal")

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ingest.sql import parquet
+from ingest.pipeline.sql import parquet
 from ingest.state.database import Database, now
 
 if TYPE_CHECKING:
-    from ingest.tables import Tables
+    from ingest.pipeline.tables import Tables
 
 KEPT_NIGHTS = 2  # the night before stays for readers that began before the switch
 
@@ -31,17 +31,6 @@ class Night:
 
     def attach(self, db: "Tables", names: Iterable[str], prefix: str = "") -> None:
         db.run("; ".join(f"create or replace view {prefix}{name} as from {self.table(name)}" for name in names))
-
-    def attach_or_empty(self, db: "Tables", name: str, schema: str, prefix: str = "") -> None:
-        """For a table that the nights of an earlier release lack."""
-        if (self.folder / f"{name}.parquet").exists():
-            self.attach(db, [name], prefix)
-        else:
-            attach_empty(db, name, schema, prefix)
-
-
-def attach_empty(db: "Tables", name: str, schema: str, prefix: str) -> None:
-    db.run(f"create or replace table no_{name} ({schema}); create or replace view {prefix}{name} as from no_{name}")
 
 
 class Nights:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ingest.errors import UsageError
-from ingest.sql import parquet
+from ingest.pipeline.sql import parquet
 from ingest.state.database import Database, now
 from ingest.state.nights import make_durable
 
 if TYPE_CHECKING:
-    from ingest.tables import Tables
+    from ingest.pipeline.tables import Tables
 
 JOURNAL = "run integer, change varchar, status varchar, stamp varchar"
 TAKEN = "status in ('sending', 'written', 'exported')"  # production has these, or will once the run is finished
@@ -71,6 +71,9 @@ class Runs:
                 ((run.number, change, status, at, reason) for change in changes),
             )
 
-    def load_journal(self, db: "Tables", since_night: int = 0) -> None:
-        query = "select run, change, status, journal.at from journal join runs using (run) where night >= ?"
-        db.load("journal", JOURNAL, self.database.tuples(query, since_night))
+    def journal(self, since_night: int = 0) -> list[tuple[str, ...]]:
+        """The rows of JOURNAL."""
+        return self.database.tuples(
+            "select run, change, status, journal.at from journal join runs using (run) where night >= ? order by 1, 2",
+            since_night,
+        )

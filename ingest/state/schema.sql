@@ -4,11 +4,11 @@ create table if not exists secrets (name text primary key, value text not null);
 create table if not exists nights (
     night integer primary key, at text not null, last_verdict integer not null, report text not null);
 
--- Approvals and rejections, never changed. `lines` is a JSON array of line ids, and the latest verdict on a line counts.
+-- Approvals and rejections, never changed. `proposals` is a JSON array of ids. The latest verdict on each counts.
 create table if not exists verdicts (
     id integer primary key, change text not null, about text not null,
     verdict text not null check (verdict in ('approved', 'rejected', 'pending')),
-    lines text not null, who text not null, at text not null, note text);
+    proposals text not null, who text not null, at text not null, note text);
 
 -- Answers to questions of identity, a row for each record or byline concerned. Taking one back sets `retired`.
 create table if not exists answers (

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from flask import Response, abort, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from ingest.credentials import host_of, is_loopback
-from ingest.web.office import office
+from ingest.config.credentials import host_of, is_loopback
+from ingest.web.server_state import server_state
 from ingest.web.settings import ROLES
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -47,7 +47,7 @@ def guard() -> ResponseReturnValue | None:
     if request.endpoint == "static" or (is_interface() and request.method == "OPTIONS"):
         return None
     if request.path == "/" and _is_key(request.args.get("key")):
-        session["key"] = office().key
+        session["key"] = server_state().key
         return redirect("/", 303)
     g.caller = _token_holder() or _person()
     if request.endpoint is None:
@@ -57,7 +57,7 @@ def guard() -> ResponseReturnValue | None:
     role = current_app.view_functions[request.endpoint].role  # type: ignore[union-attr]
     if role == ANYONE:
         return None
-    if not g.caller and not is_interface() and not office().settings.user_header:
+    if not g.caller and not is_interface() and not server_state().settings.user_header:
         return redirect(url_for("signing.sign_in", next=request.full_path if request.method == "GET" else None), 303)
     require(role)
     return None
@@ -75,19 +75,19 @@ def require(role: str) -> None:
 def _how_to_get_in() -> str:
     if not is_interface():
         return "You are not signed in."
-    key = " The key in the address that `vivo-ingest serve` printed will do." if office().opens_by_key else ""
+    key = " The key in the address that `vivo-ingest serve` printed will do." if server_state().opens_by_key else ""
     return "Send a token, as `Authorization: Bearer TOKEN`." + key
 
 
 def _check_host() -> None:
-    """Another site can point a name of its own at this address, and its pages could then read ours."""
-    host, url = host_of(f"//{request.host}"), office().settings.url
+    """Refuses unknown host names, against DNS rebinding: another site could point its own name at this address."""
+    host, url = host_of(f"//{request.host}"), server_state().settings.url
     if not is_loopback(host) and not (url and host == host_of(url)):
         abort(400, "The desk does not answer to this name. Start it with --url and the address that people use.")
 
 
 def _is_key(given: str | None) -> bool:
-    return hmac.compare_digest((given or "").encode(), office().key.encode())
+    return hmac.compare_digest((given or "").encode(), server_state().key.encode())
 
 
 def _token_holder() -> Caller | None:
@@ -95,25 +95,25 @@ def _token_holder() -> Caller | None:
     token = g.get("token") or (given and (given.token or given.password))
     if not token or not is_interface():
         return None
-    if _is_key(token) and office().opens_by_key:
+    if _is_key(token) and server_state().opens_by_key:
         _check_own_computer()
-        name = office().workspace.who
+        name = server_state().workspace.who
     else:
-        name = office().accounts.use_token(token) or abort(401, "This token is unknown or revoked.")
+        name = server_state().accounts.use_token(token) or abort(401, "This token is unknown or revoked.")
     g.has_token = True
     return Caller(name, "viewer")
 
 
 def _person() -> Caller | None:
-    settings, accounts = office().settings, office().accounts
+    settings, accounts = server_state().settings, server_state().accounts
     if settings.user_header:
         name = request.headers.get(settings.user_header) if request.remote_addr == settings.proxy else None
         account = accounts.find(name) if name else None
         if name and not account:
             abort(403, f"{name} has no account here. An administrator can add one.")
-    elif office().opens_by_key:
+    elif server_state().opens_by_key:
         _check_own_computer()
-        return Caller(office().workspace.who, "administrator") if _is_key(session.get("key")) else None
+        return Caller(server_state().workspace.who, "administrator") if _is_key(session.get("key")) else None
     else:
         account = accounts.find(session.get("name", ""))
         account = account if account and account["stamp"] == session.get("stamp") else None
@@ -126,8 +126,10 @@ def _check_own_computer() -> None:
 
 
 def caller_address() -> str:
-    """The proxy adds its caller to the end of X-Forwarded-For. What comes before that is the caller's own word."""
-    forwarded = request.headers.get("X-Forwarded-For", "") if request.remote_addr == office().settings.proxy else ""
+    """The proxy adds its caller to the end of X-Forwarded-For. Earlier entries come from the caller, unchecked."""
+    forwarded = (
+        request.headers.get("X-Forwarded-For", "") if request.remote_addr == server_state().settings.proxy else ""
+    )
     return forwarded.rpartition(",")[2].strip() or request.remote_addr or ""
 
 
@@ -136,19 +138,19 @@ def form_token() -> str:
 
 
 def _check_form() -> None:
-    """Another port of this host can set our cookies, so the token alone would not do."""
+    """Checks the Origin as well as the CSRF token, since a server on another port of this host can set our cookies."""
     own_page = request.headers.get("Origin", base_url()) in (base_url(), request.host_url.rstrip("/"))
     if not own_page or not hmac.compare_digest(request.form.get("csrf", "").encode(), form_token().encode()):
         abort(403, "This form has expired, or came from another site. Nothing was done. Reload the page and try again.")
 
 
 def base_url() -> str:
-    return (office().settings.url or request.host_url).rstrip("/")
+    return (server_state().settings.url or request.host_url).rstrip("/")
 
 
 def _may_read_reply() -> bool:
     """Whether the calling page, if there is one, is ours, is named by the operator, or is a tool like OpenRefine."""
-    origin, settings = request.headers.get("Origin"), office().settings
+    origin, settings = request.headers.get("Origin"), server_state().settings
     if origin is None or g.get("has_token") or origin in (url.rstrip("/") for url in (base_url(), *settings.origins)):
         return True
     return is_loopback(host_of(origin))
@@ -161,7 +163,8 @@ def add_headers(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"
-    if is_interface():  # `require` has turned away the pages that may not read, and * never covers cookies
+    if is_interface():
+        # `require` has refused the origins that may not read, and browsers do not honour * for calls with cookies.
         response.headers["Access-Control-Allow-Origin"] = "*"
         response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
     return response

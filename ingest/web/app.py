@@ -9,26 +9,27 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from ingest.errors import IngestError, InputError, UsageError
+from ingest.review.browsing.shared import NoNight
 from ingest.web import access, wording
 from ingest.web.accounts import TooOften
 from ingest.web.api import describing, reconcile, sparql, validate
-from ingest.web.office import NoNight, Office, office
 from ingest.web.pages import administering, changes, entities, history, overview, quality, query, questions, signing
+from ingest.web.server_state import ServerState, server_state
 
 LARGEST_REQUEST = 1_000_000
 TITLES = {400: "That cannot be done", 404: "There is no such page", 409: "That cannot be done now"}
 
 
-def create_app(held: Office) -> Flask:
+def create_app(state: ServerState) -> Flask:
     app = Flask(__name__)
-    app.extensions["office"] = held
-    key = held.accounts.session_key()
+    app.extensions["server_state"] = state
+    key = state.accounts.session_key()
     app.config.update(
         SECRET_KEY=key,
         # Browsers share cookies between the ports of a host, where other workspaces may be served.
         SESSION_COOKIE_NAME="desk-" + hashlib.sha256(key.encode()).hexdigest()[:8],
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=(held.settings.url or "").startswith("https:"),
+        SESSION_COOKIE_SECURE=(state.settings.url or "").startswith("https:"),
         PERMANENT_SESSION_LIFETIME=datetime.timedelta(hours=12),
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
     )
@@ -56,10 +57,10 @@ def _may(role: str) -> bool:
 def _frame() -> dict[str, Any]:
     """What every page shows around its own content. An error page must not depend on the night."""
     tallies = None
-    if _may("viewer") and not g.get("failed") and not access.is_interface() and office().folders.nights.current():
-        with office().desk() as desk:
-            tallies = desk.tallies()
-    return {"who": g.get("caller"), "tallies": tallies, "office": office()}
+    if _may("viewer") and not g.get("failed") and not access.is_interface() and server_state().folders.nights.current():
+        with server_state().session() as session:
+            tallies = session.overview.tallies()
+    return {"who": g.get("caller"), "tallies": tallies, "state": server_state()}
 
 
 def _explain(error: Exception) -> Response:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from ingest.errors import IngestError
-from ingest.folders import Folders
-from ingest.progress import Progress
-from ingest.review.desk import open_desk
+from ingest.pipeline.progress import Progress
+from ingest.review.browsing.shared import SharedSession
+from ingest.site.folders import Folders
 from ingest.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -36,10 +36,10 @@ class Job(Progress):
 
 
 class Jobs:
-    """One thread does them in turn, since all of them write `pending/`."""
+    """Runs jobs one after another in a single thread, since all of them write `pending/`."""
 
-    def __init__(self, folders: Folders) -> None:
-        self.folders = folders
+    def __init__(self, folders: Folders, shared: SharedSession) -> None:
+        self.folders, self._shared = folders, shared
         self.all: list[Job] = []
         self._worker = ThreadPoolExecutor(1)
         self._rewriting: Future[None] | None = None
@@ -66,14 +66,14 @@ class Jobs:
         job.finished = True
 
     def rewrite_files(self) -> None:
-        """A rewrite that has not begun will take in the latest decision too."""
+        """Queues a rewrite of `pending/`, unless one is still waiting: that one will see the latest decision too."""
         if not self._rewriting or self._rewriting.running() or self._rewriting.done():
             self._rewriting = self._worker.submit(self._rewrite_files)
 
     def _rewrite_files(self) -> None:
         try:
-            with open_desk(self.folders) as desk:
-                desk.rewrite_files()
+            with self._shared.separate() as session:
+                session.rewrite_files()
         except Exception:
             log.exception("pending/ could not be brought up to date")
 

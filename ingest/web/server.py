@@ -7,7 +7,7 @@ from waitress.server import create_server
 
 from ingest.errors import IngestError, UsageError
 from ingest.web.app import LARGEST_REQUEST, create_app
-from ingest.web.office import Office
+from ingest.web.server_state import ServerState
 from ingest.web.settings import Settings
 from ingest.workspace import Workspace
 
@@ -15,11 +15,11 @@ THREADS = 12
 
 
 class Server:
-    """It listens from the moment that it is made."""
+    """Binds its port when it is made, so that its address is known before `run`."""
 
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
-        self.office = Office(workspace, settings)
-        if not settings.is_local and not self.office.accounts.listed():
+        self.state = ServerState(workspace, settings)
+        if not settings.is_local and not self.state.accounts.listed():
             raise UsageError(
                 "Serving beyond this computer needs accounts. Add one: vivo-ingest account NAME --role administrator"
             )
@@ -34,18 +34,18 @@ class Server:
         self.url = settings.url or f"http://{host}:{listener.getsockname()[1]}"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress = create_server(
-            create_app(self.office),
+            create_app(self.state),
             sockets=[listener],
             threads=THREADS,
             ident="vivo-ingest",
             max_request_body_size=10 * LARGEST_REQUEST,
-            clear_untrusted_proxy_headers=False,  # the guard looks for them
+            clear_untrusted_proxy_headers=False,  # `access.guard` needs to see them
         )
 
     @property
     def entrance(self) -> str:
         """The address to open. Without accounts it holds the key."""
-        return f"{self.url.rstrip('/')}/?key={self.office.key}" if self.office.opens_by_key else self.url
+        return f"{self.url.rstrip('/')}/?key={self.state.key}" if self.state.opens_by_key else self.url
 
     def run(self) -> None:
         """Returns on Ctrl-C."""
@@ -53,4 +53,4 @@ class Server:
 
     def close(self) -> None:
         """Waits for any apply to finish, and for the pending files to be rewritten."""
-        self.office.close()
+        self.state.close()

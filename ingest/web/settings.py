@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ingest.credentials import host_of, is_exposed, is_loopback
+from ingest.config.credentials import host_of, is_exposed, is_loopback
 from ingest.errors import UsageError
 
 ROLES = ("viewer", "curator", "administrator")  # each may do all that those before it may

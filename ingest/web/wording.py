@@ -3,9 +3,9 @@
 import datetime
 import re
 
-from ingest.tables import Row
 from ingest.web.comparing import marked
 from ingest.words import counted
+from ingest.workspace import Row
 
 FIELD_NAMES = {
     "orcid": "ORCID iD",
@@ -52,7 +52,7 @@ def when(moment: str) -> str:
 
 
 def weighed(evidence: Row | None) -> list[Row]:
-    """Its findings, from the strongest for to the strongest against."""
+    """The matcher's findings by weight, from the strongest for a match to the strongest against."""
     findings = [item | {"weight": item.get("weight") or 0} for item in (evidence["fields"] if evidence else ())]
     return sorted(findings, key=lambda item: -item["weight"])
 

@@ -8,7 +8,7 @@ from lxml import etree
 from source_items import items_of
 from support import NAMESPACE, Site
 
-from ingest.export.cerif_values import as_uri, fits, period
+from ingest.staging.export.cerif_values import as_uri, fits, period
 
 LONG = "unit-" + "x" * 130
 DAYS = {"year": "2019-01-01", "yearMonth": "2019-06-01", "yearMonthDay": "2020-02-29"}

@@ -8,14 +8,14 @@ from source_items import counted, items_of, records, written
 from support import Site
 
 from ingest.errors import InputError
-from ingest.export.cerif import write_cerif
-from ingest.export.tables import write_tables
+from ingest.model.shapes.catalog import load_catalog
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.inputs import inputs_of
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.reader import as_rows, read_shapes
-from ingest.shapes.catalog import load_catalog
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.inputs import inputs_of
 from ingest.sources.formats.table import read_table
+from ingest.staging.export.cerif import write_cerif
+from ingest.staging.export.tables import write_tables
 
 SITE = Path(__file__).with_name("site.ttl")
 N = "https://vivo.example.edu/individual/"

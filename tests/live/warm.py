@@ -6,7 +6,7 @@ import filelock  # noqa: F401
 import pytest  # noqa: F401  a forked process imports its parent's main script
 import splink  # noqa: F401
 
-from ingest.shapes.compile import load_shapes
+from ingest.model.shapes.compile import load_shapes
 
 load_shapes()
 gc.freeze()

@@ -1,38 +1,24 @@
 """Production and the sources are read at once, in one database."""
 
-import re
 import threading
-from collections import defaultdict
 
-from support import STAFF
-
-from ingest.tables import Tables
-
-CHANGING = r"(?:(?:create|replace|drop|alter) (?:table|view)(?: if (?:not )?exists)?|into|update|delete from) (\w+)"
+from ingest.model.shapes.catalog import CATALOG, CLASSES
+from ingest.pipeline.supervising import tables_read
+from ingest.pipeline.tables import Tables
 
 
-def test_neither_thread_uses_a_table_that_the_other_changes(site, monkeypatch):
-    statements = defaultdict(list)
+def test_the_thread_that_reads_production_shares_only_the_shapes_tables(site, monkeypatch):
+    shared, execute = set(), Tables._execute
 
-    def noting(execute):
-        def noted(db, sql, **parameters):
-            if db.connection is not first.setdefault("connection", db.connection):
-                statements["sources"].append(sql)
-            elif threading.current_thread() is not threading.main_thread():
-                statements["production"].append(sql)
-            return execute(db, sql, **parameters)
+    def noted(db, sql, parameters):
+        if threading.current_thread() is not threading.main_thread():
+            schemas = db.connection.sql(
+                "select table_name, list(table_schema) from information_schema.tables group by 1"
+            )
+            shared.update(tables_read(sql) & {table for table, found in schemas.fetchall() if found == ["main"]})
+        return execute(db, sql, parameters)
 
-        return noted
-
-    first = {}
-    for method in ("run", "tuples"):
-        monkeypatch.setattr(Tables, method, noting(getattr(Tables, method)))
-    site.feed(staff=STAFF.replace("Quaye", "Lund"))
+    monkeypatch.setattr(Tables, "_execute", noted)
     site.checks_cache = False
     site.night()
-
-    texts = {thread: "\n".join(sqls) for thread, sqls in statements.items()}
-    for one, other in (("sources", "production"), ("production", "sources")):
-        changed = set(re.findall(CHANGING, texts[one]))
-        assert len(changed) > 10
-        assert not changed & {*re.findall(r"(?:from|join) (\w+)", texts[other]), *re.findall(CHANGING, texts[other])}
+    assert "shape_fields" in shared and shared <= {*CATALOG.split(), *CLASSES.split()}

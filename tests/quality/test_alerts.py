@@ -12,7 +12,7 @@ import pytest
 from live.front import certificate_from_own_authority
 
 from ingest.config.quality import Alerts
-from ingest.stewarding import sending
+from ingest.night import alert_sending as sending
 
 
 class Mail(socketserver.StreamRequestHandler):

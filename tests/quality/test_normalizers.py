@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.values import normalizers
+from ingest.model.values import normalizers
 
 
 @pytest.mark.parametrize(

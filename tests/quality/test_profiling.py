@@ -4,7 +4,7 @@ import tomllib
 import pytest
 from support import NAMESPACE, command
 
-from ingest.shapes.compile import load_shapes
+from ingest.model.shapes.compile import load_shapes
 from ingest.site.loading import parse_config
 
 COLUMNS = ["Code", "title", "amount", "direct_costs", "start", "award_number", "unit", "college"]

@@ -5,10 +5,9 @@ import datetime
 import pytest
 
 from ingest.errors import InputError, UsageError
-from ingest.night.carried import load_last_night
-from ingest.quality.intake import read_source, start_reading
-from ingest.shapes.catalog import load_catalog
-from ingest.shapes.compile import load_shapes
+from ingest.model.shapes.compile import load_shapes
+from ingest.quality.bench import prepare_bench
+from ingest.quality.intake import read_source
 from ingest.site.loading import parse_config
 from ingest.sources.feed import Feed, InputFile
 
@@ -31,15 +30,13 @@ def read(db, tmp_path):
         shapes = load_shapes()
         sources = {"units": {"kind": "organizations", "path": "u"}, "feed": {"kind": kind, "path": "f", **settings}}
         config = parse_config({"namespace": "https://example.edu/individual/", "sources": sources}, shapes, "test")
-        load_catalog(db, shapes)
-        load_last_night(db, None)
-        start_reading(db, shapes, {})
+        prepare_bench(db, shapes)
         assert old in CLEAN[kind]
         texts = {"units": CLEAN["organizations"]} if "reference" in str(settings) else {}
         for name, text in (texts | {"feed": CLEAN[kind].replace(old, new)}).items():
             (path := tmp_path / name).write_text(text, encoding="utf-8")
             read_source(db, Feed(name, config.sources[name], shapes, [InputFile("file", path)]), "2026-03-01")
-        return db.tuples("select coalesce(rule, level), field, place[10:]::int from findings order by all")
+        return db.tuples("select coalesce(rule, level), field, place[10:]::int from read_findings order by all")
 
     return read
 
@@ -132,8 +129,8 @@ def test_a_pattern_knows_the_letters_of_every_script(read, pattern, fits, fails)
 def test_a_record_that_two_rules_discard_is_counted_once(read, db):
     rules = [{"check": "type", "action": "discard"}, {"check": "required", "field": "title", "action": "discard"}]
     assert len(read("people", "Lecturer,mq@example.edu", ",mq", rules=rules)) == 2
-    assert db.column("select key from records") == ["2"]
-    assert db.value("select sum(records) from findings") == 1
+    assert db.column("select key from read_records") == ["2"]
+    assert db.value("select sum(records) from read_findings") == 1
 
 
 @pytest.mark.parametrize(
@@ -148,7 +145,7 @@ def test_a_record_that_two_rules_discard_is_counted_once(read, db):
 def test_what_stops_a_source_says_why(read, db, rule, message):
     with pytest.raises(InputError, match=message):
         read("people", rules=[rule])
-    assert not db.has("from records")
+    assert not db.has("from read_records")
 
 
 @pytest.mark.parametrize(
@@ -172,13 +169,13 @@ def test_mistakes_in_the_settings_are_named(read, settings, message):
 def test_cleansing_keeps_the_original(read, db):
     settings = {"normalize": {"name": "name", "phone": "phone"}, "country": "US", "null": ["NULL"]}
     read("people", "Mirela,Quaye,Lecturer,mq@example.edu,555-0101", "NoÃ©,MCQUAYE,NULL,,(352) 392 3261", **settings)
-    assert db.tuples("select value, fix from findings where level = 'cleaned' order by field") == [
+    assert db.tuples("select value, fix from read_findings where level = 'cleaned' order by field") == [
         ("MCQUAYE", "McQuaye"),
         ("NoÃ©", "Noé"),
         ("(352) 392 3261", "+1 352-392-3261"),
         ("NULL", None),
     ]
-    assert {"Noé", "McQuaye", "+1 352-392-3261", "555-0102"} <= set(db.column("select value from cells"))
+    assert {"Noé", "McQuaye", "+1 352-392-3261", "555-0102"} <= set(db.column("select value from read_cells"))
 
 
 @pytest.mark.parametrize(
@@ -192,5 +189,7 @@ def test_cleansing_keeps_the_original(read, db):
 )
 def test_a_filled_value_is_marked_and_kept_apart(read, db, settings, value):
     assert read("grants", "G2,", "G3,Peat,,,,,\nG4,Bog,,,100,,\nG2,", **settings) == [("filled", "amount", 3)]
-    cells = db.tuples("select field, value from cells join records using (record) where key = 'G3' order by field")
+    cells = db.tuples(
+        "select field, value from read_cells join read_records using (record) where key = 'G3' order by field"
+    )
     assert cells == [("filled:amount", value), ("title", "Peat")]

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.errors import InputError
+from ingest.pipeline.tables import Tables
 from ingest.rdf.dumps import conventional_tags, read_rdf
-from ingest.tables import Tables
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 RDF = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:e="e:"'

@@ -12,7 +12,7 @@ from support import NAMESPACE, STAFF, UNITS, DumpSite, Site, command
 
 from ingest import Workspace
 from ingest.web.app import create_app
-from ingest.web.office import Office
+from ingest.web.server_state import ServerState
 from ingest.web.settings import Settings
 
 NAMES = ["Mirela,Quaye", "Osric,Pell", "Pia,Halloway"]
@@ -86,9 +86,9 @@ class Staff:
         """Each page of the desk that a link leads to."""
         from bs4 import BeautifulSoup
 
-        with closing(Office(Workspace(self.site.folder), Settings())) as office:
-            client = create_app(office).test_client()
-            client.get(f"/?key={office.key}")
+        with closing(ServerState(Workspace(self.site.folder), Settings())) as state:
+            client = create_app(state).test_client()
+            client.get(f"/?key={state.key}")
             paths = ["/", *(f"/search?q={name.split(',')[1]}" for name in NAMES)]
             for path in paths:
                 page = client.get(path, follow_redirects=True)

@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Site, command
 
-from ingest.shapes.compile import load_shapes
-from ingest.values.markup import EDITOR_TAGS, decode, encode, formatted, shows_wrongly
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.values.markup import EDITOR_TAGS, decode, encode, formatted, shows_wrongly
 
 SCRAPS = [
     *("<", ">", "&", '"', "'", "=", ";", "/", "\\", "#", " ", " ", "é", "李", "a", "Tc", "5", "R&D", "&amp;", "&lt;", "&copy"),
@@ -82,7 +82,7 @@ def test_only_what_would_be_misread_is_escaped(value_type, text, literal):
 
 LOCAL_SHAPES = """
 @prefix ingest: <urn:vivo-ingest:> . @prefix sh: <http://www.w3.org/ns/shacl#> . @prefix local: <urn:local:> .
-ingest:people sh:property [ sh:name "office" ; sh:path local:office ; sh:maxCount 1 ] .
+ingest:people sh:property [ sh:name "server_state" ; sh:path local:state ; sh:maxCount 1 ] .
 ingest:gear a sh:NodeShape ; ingest:kind "gear" ; ingest:noun "instrument" ; sh:targetClass local:Gear ;
     ingest:base local:Gear ; sh:property ingest:name ,
         [ sh:name "manual" ; sh:path local:manual ; sh:datatype <http://www.w3.org/2001/XMLSchema#anyURI> ] .

@@ -6,8 +6,8 @@ import pytest
 import rdflib
 from support import ALL_PREFIXES, NAMESPACE, Site
 
-from ingest.shapes.compile import load_shapes
-from ingest.shipped import shipped
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shipped import shipped
 
 FEEDS = {
     "organizations": """id,name,type,parent_id,ror,abbreviation,email,urls

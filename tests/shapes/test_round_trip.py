@@ -5,11 +5,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ingest.config.model import Config
+from ingest.model.shapes.catalog import load_catalog
+from ingest.model.shapes.compile import load_shapes
+from ingest.night.inputs import start_night
+from ingest.pipeline.tables import Tables
 from ingest.rdf.reader import read_shapes
-from ingest.rdf.writer import write_shapes
-from ingest.shapes.catalog import load_catalog
-from ingest.shapes.compile import load_shapes
-from ingest.tables import Tables
+from ingest.site import Site
 
 SHAPES = load_shapes()
 WORD = st.text(st.sampled_from("aZ9é李ß😀\"\\'<>@^.#n"), min_size=1, max_size=6)
@@ -76,13 +78,16 @@ def test_one_entity_of_every_kind_comes_back_as_it_was_written(tables, data):
                 st.lists(values_of(db, kind, field), min_size=least, max_size=2 if field.many else 1)
             ):
                 written |= {(kind.name, iri(kind.name, n), field.name, value) for n in range(1 + least)}
-    db.load("nothing", "s varchar, p varchar, o varchar")
-    read(db, "nothing")
-    db.load("edits", "kind varchar, entity varchar, field varchar, new varchar", written)
-    db.make("edits", "select *, 1::bigint as line, []::varchar[] as old from edits")
-    write_shapes(db, "edits", "en-US")
-    text = "\n".join(db.column("select statement(s, p, o) from line_triples"))
+    with Tables() as writing:
+        runner = start_night(writing, Site(Config(namespace="https://example.edu/individual/"), SHAPES, "key"))
+        writing.load("written", "kind varchar, entity varchar, field varchar, new varchar", written)
+        edits = "select *, entity as root, 1::bigint as proposal, []::varchar[] as old from written"
+        runner.give_query("writable_edits", edits)
+        runner.give_rows("dirty_roots", "root varchar")
+        runner.need("added")
+        db.load("added", "s varchar, p varchar, o varchar", writing.tuples("select s, p, o from added"))
+    text = "\n".join(db.column("select statement(s, p, o) from added"))
     assert list(pyoxigraph.parse(text, pyoxigraph.RdfFormat.N_TRIPLES))
-    read(db, "line_triples")
+    read(db, "added")
     back = db.tuples("select kind, entity, field, value from facts where starts_with(entity, 'urn:test:' || kind)")
     assert {fact for fact in back if fact[1].endswith("-0")} == {fact for fact in written if fact[1].endswith("-0")}

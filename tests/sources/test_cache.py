@@ -8,10 +8,9 @@ from dataclasses import replace
 import pytest
 
 from ingest.errors import InputError
-from ingest.night.carried import load_last_night
-from ingest.quality.intake import read_source, start_reading
-from ingest.shapes.catalog import load_catalog
-from ingest.shapes.compile import load_shapes
+from ingest.model.shapes.compile import load_shapes
+from ingest.quality.bench import prepare_bench
+from ingest.quality.intake import read_source
 from ingest.site.loading import parse_config
 from ingest.sources.caching import MAX_AGE
 from ingest.sources.feed import Feed
@@ -37,16 +36,14 @@ class Source:
         sources = {"works": settings}
         config = parse_config({"namespace": "https://example.edu/individual/", "sources": sources}, self.shapes, "test")
         self.source, self.cache = config.sources["works"], folder / "cache"
-        load_catalog(db, self.shapes)
-        load_last_night(db, None)
-        start_reading(db, self.shapes, {})
+        prepare_bench(db, self.shapes)
 
     def feed(self):
         files = [RawCopies(self.folder / "raw").keep(file) for file in find_files(self.folder, self.source)]
         return Feed("works", self.source, self.shapes, files, cache=self.cache)
 
     def read(self, feed):
-        tables = ("records", "cells", "findings", "measures")
+        tables = ("read_records", "read_cells", "read_findings", "extraction_measures")
         self.db.run("; ".join(f"delete from {table}" for table in tables))
         try:
             reading = read_source(self.db, feed, "2026-03-01")
@@ -156,11 +153,15 @@ def test_only_a_new_file_is_parsed(db, tmp_path):
     expected = works.read(replace(feed, cache=None))
     feed.files[1].path.write_text("unreadable")
     assert works.read(feed) == expected
-    assert db.column("select value from cells where field = 'title' order by all") == ["Peat mosses", "Reeds", "Sedges"]
+    assert db.column("select value from read_cells where field = 'title' order by all") == [
+        "Peat mosses",
+        "Reeds",
+        "Sedges",
+    ]
 
 
 def test_a_print_follows_the_cells_and_not_their_order(db, tmp_path):
-    works, prints = Source(db, tmp_path, kind="publications", path="works.csv"), []
+    works, fingerprints = Source(db, tmp_path, kind="publications", path="works.csv"), []
     for text in (
         "id,title,authors\n1,Moss,Do A|Li B",
         "authors,id,title\nDo A|Li B,1,Moss",
@@ -168,5 +169,5 @@ def test_a_print_follows_the_cells_and_not_their_order(db, tmp_path):
     ):
         (tmp_path / "works.csv").write_text(text + "\n")
         works.read(works.feed())
-        prints.append(db.value("select print from records"))
-    assert prints[0] == prints[1] != prints[2]
+        fingerprints.append(db.value("select fingerprint from read_records"))
+    assert fingerprints[0] == fingerprints[1] != fingerprints[2]

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
-from ingest.engine import Engine
-from ingest.folders import Folders
-from ingest.spark import chosen_engine
+from ingest.night.spark import chosen_engine
+from ingest.pipeline.engine import Engine
+from ingest.site.folders import Folders
 
 KEY = 'iri_key = "pinned"'
 LATER_WORKS = (

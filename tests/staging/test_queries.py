@@ -110,6 +110,7 @@ def test_staging_kept_up_past_a_killed_night_equals_staging_built_anew(site, tmp
 def test_many_adds_get_their_own_graph_when_a_query_may_see_it(site, tmp_path, monkeypatch):
     monkeypatch.setattr(editions, "MANY_ADDS", 0)
     site = site.copy(tmp_path / "copy")
+    shutil.rmtree(site.folder / "cache")  # an edition with the graph would hand it on
     site.change("staff", "Reader", "Dean").night()
     made = set(site.folder.glob("cache/staging-*"))
     assert rows(site, "changes-for-person", "what", "--set", "name=quaye") == [("title: Lecturer → Dean",)]

@@ -1,4 +1,4 @@
-"""However production, lines and verdicts move, staging kept up by deltas equals staging built anew."""
+"""However production, proposals and verdicts move, staging kept up by deltas equals staging built anew."""
 
 import os
 import random
@@ -9,8 +9,7 @@ import pytest
 from support import NAMESPACE
 
 from ingest.config.model import Config
-from ingest.rdf.neighbourhood import fetch_none
-from ingest.review.standing import net_triples
+from ingest.review.statuses import net_triples
 from ingest.site import Site
 from ingest.staging import editions
 from ingest.staging import store as oxigraph
@@ -29,11 +28,11 @@ TRIPLE = "s varchar, p varchar, o varchar"
 WORDLESS = {
     "change_states": "change varchar, iri varchar, name varchar, type varchar, kind varchar, sources varchar[], "
     "status varchar",
-    "lines": "line bigint, change varchar, kind varchar, entity varchar, field varchar, before varchar, "
-    "after varchar, turn integer, unit varchar, source varchar, base_source varchar",
-    "standing": "line bigint, status varchar",
-    "edits": "line bigint, kind varchar, entity varchar, field varchar, old varchar[], new varchar",
-    "facts": "kind varchar, entity varchar, field varchar, value varchar",
+    "proposals": "proposal bigint, change varchar, kind varchar, entity varchar, field varchar, before varchar, "
+    "after varchar, turn integer, scope varchar, source varchar, base_source varchar",
+    "review_status": "proposal bigint, status varchar",
+    "edits": "proposal bigint, kind varchar, entity varchar, field varchar, old varchar[], new varchar",
+    "all_facts": "kind varchar, entity varchar, field varchar, value varchar",
     "suppressed": "entity varchar",
     "suppressed_triples": TRIPLE,
     "ancestry": "class varchar, above varchar",
@@ -46,7 +45,7 @@ class World:
 
     def __init__(self, db, folder, seed):
         self.db, self.folder, self.random, self.serial = db, folder, random.Random(seed), count()
-        self.production, self.lines, self.edition = set(self.random.sample(TRIPLES, 35)), [], None
+        self.production, self.proposals, self.edition = set(self.random.sample(TRIPLES, 35)), [], None
         for table, schema in WORDLESS.items():
             db.load(table, schema)
         db.load("entities", "entity varchar", [(node,) for node in NODES])
@@ -57,29 +56,32 @@ class World:
 
     def night(self):
         """Some of what was proposed has been loaded, some is proposed again, and people have edited production."""
-        db, proposed = self.db, {line[1:4] for line in self.lines}
+        db, proposed = self.db, {proposal[1:4] for proposal in self.proposals}
         shifted = {*self.some(sorted(proposed), 0.4), *self.some(TRIPLES, 0.06)}
         self.production ^= shifted
         rows = sorted(self.production)
         db.load("all_triples", TRIPLE, rows + self.some(rows, 0.2))
-        fetch_none(db)
         db.load("shifted", TRIPLE, [*sorted(shifted), *self.some(TRIPLES, 0.05)])
         parent, self.edition = self.edition, f"edition {next(self.serial)}"
         db.load("mirror_edition", "edition varchar, parent varchar", [(self.edition, parent)])
-        self.lines = [
+        self.proposals = [
             (self.random.randrange(8), *triple, triple not in self.production, triple in self.production)
             for triple in sorted({*self.some(sorted(proposed), 0.5), *self.some(TRIPLES, 0.2)})
         ]
-        self.lines += [(8, *line[1:4], not line[4], line[5]) for line in self.some(self.lines, 0.2)]
-        db.load("line_triples", f"line bigint, {TRIPLE}, adds boolean, present boolean", self.lines)
-        links = [(node, source, False) for node in NODES for source in ("staff", "works")]
-        db.load("links", "entity varchar, source varchar, weak boolean", self.some(links, 0.7))
+        self.proposals += [
+            (8, *proposal[1:4], not proposal[4], proposal[5]) for proposal in self.some(self.proposals, 0.2)
+        ]
+        db.load("proposal_triples", f"proposal bigint, {TRIPLE}, adds boolean, present boolean", self.proposals)
+        links = [(node, source) for node in NODES for source in ("staff", "works")]
+        db.load("entity_sources", "entity varchar, source varchar", self.some(links, 0.7))
         self.review(applied=0)
 
     def review(self, applied):
         done = self.some(range(9), applied)
-        self.db.load("applied", "line bigint", [(line,) for line in done])
-        self.db.load("chosen", "line bigint", [(line,) for line in self.some(range(9), 0.7) if line not in done])
+        self.db.load("applied", "proposal bigint", [(proposal,) for proposal in done])
+        self.db.load(
+            "chosen", "proposal bigint", [(proposal,) for proposal in self.some(range(9), 0.7) if proposal not in done]
+        )
         self.db.make("net", net_triples("from chosen"))
 
     def move(self):

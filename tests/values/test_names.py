@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.values.names import Name, parse_name
+from ingest.model.values.names import Name, parse_name
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from ingest.values import VALUE_TYPES
-from ingest.values.refusal import Refused
+from ingest.model.values import VALUE_TYPES
+from ingest.model.values.refusal import Refused
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from support import JOBS, STAFF, UNITS, WORKS, Site
 
 from ingest.web.app import create_app
-from ingest.web.office import Office
 from ingest.web.server import Server
+from ingest.web.server_state import ServerState
 from ingest.web.settings import Settings
 from ingest.workspace import Workspace
 
@@ -48,10 +48,10 @@ class Visitor:
     """A browser without the browser: it keeps cookies, and sends the form token."""
 
     def __init__(self, app, **environ):
-        self.app, self.office, self.client = app, app.extensions["office"], app.test_client()
+        self.app, self.state, self.client = app, app.extensions["server_state"], app.test_client()
         self.client.environ_base.update(environ)
         self.get = self.client.get
-        self.get(f"/?key={self.office.key}")
+        self.get(f"/?key={self.state.key}")
 
     def page(self, path, **query):
         reply = self.get(path, query_string=query or None, follow_redirects=True)
@@ -78,18 +78,18 @@ def visit():
     with ExitStack() as stack:
 
         def start(site, **settings):
-            office = stack.enter_context(closing(Office(Workspace(site.folder, who="ines"), Settings(**settings))))
-            return Visitor(create_app(office))
+            state = stack.enter_context(closing(ServerState(Workspace(site.folder, who="ines"), Settings(**settings))))
+            return Visitor(create_app(state))
 
         yield start
 
 
 @pytest.fixture(scope="session")
 def reader(morning_site, tmp_path_factory):
-    """One desk for all tests that decide nothing."""
+    """One server for all tests that decide nothing."""
     site = morning_site.copy(tmp_path_factory.mktemp("read") / "site")
-    with closing(Office(Workspace(site.folder), Settings())) as office:
-        yield Visitor(create_app(office))
+    with closing(ServerState(Workspace(site.folder), Settings())) as state:
+        yield Visitor(create_app(state))
 
 
 @pytest.fixture

@@ -39,20 +39,20 @@ def routes(app):
 
 @pytest.mark.parametrize("role", ROLES)
 def test_every_route_against_each_role(empty, visit, role, monkeypatch):
-    desk = visit(empty)
-    monkeypatch.setattr(desk.office.jobs, "start", lambda *_: 1)
-    desk.office.accounts.add("ines", role or "administrator", PASSWORD)
+    visitor = visit(empty)
+    monkeypatch.setattr(visitor.state.jobs, "start", lambda *_: 1)
+    visitor.state.accounts.add("ines", role or "administrator", PASSWORD)
     if role:
-        assert desk.post("/sign-in", name="Ines", password=PASSWORD).status_code == 303
-    for route in sorted(routes(desk.app), key=lambda route: route == "POST /sign-out"):
+        assert visitor.post("/sign-in", name="Ines", password=PASSWORD).status_code == 303
+    for route in sorted(routes(visitor.app), key=lambda route: route == "POST /sign-out"):
         method, path = route.split()
-        reply = desk.get(path) if method == "GET" else desk.post(path)
+        reply = visitor.get(path) if method == "GET" else visitor.post(path)
         refused = reply.status_code in (401, 403) or (reply.location or "").startswith("/sign-in")
         expected = ROLES.index(role) < ROLES.index(least_role(route)) or path.startswith("/token/")
         assert reply.status_code < 500
         assert refused == expected or route in ("POST /sign-in", "POST /sign-out"), route
-    assert desk.get("/").location.startswith("/sign-in")
-    assert desk.get("/reconcile?queries={}").status_code == 401
+    assert visitor.get("/").location.startswith("/sign-in")
+    assert visitor.get("/reconcile?queries={}").status_code == 401
 
 
 def test_other_sites_get_nothing_from_a_desk_on_loopback(reader):
@@ -72,7 +72,7 @@ def test_other_sites_get_nothing_from_a_desk_on_loopback(reader):
 
 def test_without_accounts_only_the_printed_address_lets_one_in(empty, visit):
     other = visit(empty)
-    key = other.office.key
+    key = other.state.key
     other.client.delete_cookie(other.app.config["SESSION_COOKIE_NAME"])
     assert "needs its key" in other.words("/", key="guess")[0]
     for route in set(routes(other.app)) - OPEN:
@@ -82,40 +82,40 @@ def test_without_accounts_only_the_printed_address_lets_one_in(empty, visit):
     assert "printed will do" in other.get("/reconcile?queries={}").json["error"]
     assert other.get(f"/?key={key}").location == "/"
     assert other.get("/access").status_code == 200
-    other.office.key = "after a restart"
+    other.state.key = "after a restart"
     assert other.get("/access").location.startswith("/sign-in")
 
 
 def test_the_key_is_a_token_on_this_computer_until_there_are_accounts(empty, visit):
-    desk = visit(empty)
-    path = f"/token/{desk.office.key}/reconcile/suggest/type"
-    program = desk.app.test_client()
+    visitor = visit(empty)
+    path = f"/token/{visitor.state.key}/reconcile/suggest/type"
+    program = visitor.app.test_client()
     assert program.get(path).status_code == 200
     assert program.get(path, headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
-    desk.office.accounts.add("ines", "viewer", None)
+    visitor.state.accounts.add("ines", "viewer", None)
     assert program.get(path).status_code == 401
 
 
 def test_signing_in_is_limited_and_stays_on_the_site(empty, visit):
-    desk = visit(empty)
-    desk.office.accounts.add("ines", "curator", PASSWORD)
-    assert desk.post("/sign-in?next=//other.example", name="ines", password=PASSWORD).location == "/"
-    guesser = desk.another()
+    visitor = visit(empty)
+    visitor.state.accounts.add("ines", "curator", PASSWORD)
+    assert visitor.post("/sign-in?next=//other.example", name="ines", password=PASSWORD).location == "/"
+    guesser = visitor.another()
     statuses = [guesser.post("/sign-in", name="ines", password=word).status_code for word in [*"abcde", PASSWORD]]
     assert statuses == [401] * 5 + [429]
-    assert PASSWORD.encode() not in desk.office.accounts.path.read_bytes()
-    desk.office.accounts.set_role("ines", "viewer")
-    assert desk.get("/").status_code == 303
+    assert PASSWORD.encode() not in visitor.state.accounts.path.read_bytes()
+    visitor.state.accounts.set_role("ines", "viewer")
+    assert visitor.get("/").status_code == 303
 
 
 def test_failures_behind_the_proxy_count_against_their_own_address(empty, visit, monkeypatch):
     monkeypatch.setattr(accounts, "ATTEMPTS_PER_ADDRESS", 1)
-    desk = visit(empty, proxy="192.0.2.7")
-    desk.office.accounts.add("ines", "viewer", PASSWORD)
+    visitor = visit(empty, proxy="192.0.2.7")
+    visitor.state.accounts.add("ines", "viewer", PASSWORD)
 
     def sign_in(through, forwarded, password):
-        visitor, headers = desk.another(REMOTE_ADDR=through), {"X-Forwarded-For": forwarded}
-        return visitor.post("/sign-in", headers, name="ines", password=password).status_code
+        caller, headers = visitor.another(REMOTE_ADDR=through), {"X-Forwarded-For": forwarded}
+        return caller.post("/sign-in", headers, name="ines", password=password).status_code
 
     assert [sign_in("192.0.2.7", f"{claimed}, 192.0.2.1", "wrong") for claimed in "ab"] == [401, 429]
     assert [sign_in("192.0.2.3", claimed, "wrong") for claimed in "ab"] == [401, 429]
@@ -123,27 +123,29 @@ def test_failures_behind_the_proxy_count_against_their_own_address(empty, visit,
 
 
 def test_only_the_proxy_is_believed(empty, visit):
-    desk = visit(empty, user_header="X-Remote-User", proxy="192.0.2.7")
-    desk.office.accounts.add("ines", "viewer", None)
-    proxy = desk.another(REMOTE_ADDR="192.0.2.7")
-    asked = [(proxy, "ines"), (proxy, "omar"), (proxy, ""), (desk, "ines")]
+    visitor = visit(empty, user_header="X-Remote-User", proxy="192.0.2.7")
+    visitor.state.accounts.add("ines", "viewer", None)
+    proxy = visitor.another(REMOTE_ADDR="192.0.2.7")
+    asked = [(proxy, "ines"), (proxy, "omar"), (proxy, ""), (visitor, "ines")]
     assert [who.get("/", headers={"X-Remote-User": name}).status_code for who, name in asked] == [200, 403, 401, 401]
 
 
 def test_tokens_are_counted_limited_and_kept_to_their_workspace(empty, visit, tmp_path, monkeypatch):
     monkeypatch.setattr(accounts.time, "time", lambda: 1_800_000_010)
-    desk, neighbour = visit(empty), visit(Site(tmp_path / "neighbour"))
-    desk.office.accounts.add("ines", "viewer", None)
+    visitor, neighbour = visit(empty), visit(Site(tmp_path / "neighbour"))
+    visitor.state.accounts.add("ines", "viewer", None)
     token = empty.run("token", "refine", "--per-minute", 3).strip()
     path, bearer = "/reconcile/suggest/type", {"Authorization": f"Bearer {token}", "Origin": "https://other.example"}
-    assert desk.get(path, headers=bearer).status_code == desk.get(path, auth=("any", token)).status_code == 200
-    assert desk.get(f"/token/{token}/reconcile").json["preview"]["url"].startswith(f"http://localhost/token/{token}/")
-    assert desk.get(path, headers=bearer).headers["Retry-After"] == "50"
-    assert desk.get("/changes", headers=bearer).status_code == 303
+    assert visitor.get(path, headers=bearer).status_code == visitor.get(path, auth=("any", token)).status_code == 200
+    assert (
+        visitor.get(f"/token/{token}/reconcile").json["preview"]["url"].startswith(f"http://localhost/token/{token}/")
+    )
+    assert visitor.get(path, headers=bearer).headers["Retry-After"] == "50"
+    assert visitor.get("/changes", headers=bearer).status_code == 303
     assert neighbour.get(path, headers=bearer).status_code == 401
     assert re.search(r"refine +3 +4 ", empty.run("token"))
     empty.run("token", "refine", "--revoke")
-    assert desk.get(path, headers=bearer).status_code == 401
+    assert visitor.get(path, headers=bearer).status_code == 401
 
 
 def test_the_commands_refuse_what_is_unsafe(empty, monkeypatch):

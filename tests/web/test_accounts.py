@@ -47,10 +47,10 @@ def account(site, monkeypatch):
     return run
 
 
-def signed_in(desk, name):
-    visitor = desk.another()
-    assert visitor.post("/sign-in", name=name, password=OLD).status_code == 303
-    return visitor
+def signed_in(visitor, name):
+    other = visitor.another()
+    assert other.post("/sign-in", name=name, password=OLD).status_code == 303
+    return other
 
 
 def state(accounts, name):
@@ -104,11 +104,13 @@ def test_the_page_keeps_an_administrator_who_can_sign_in(ines, accounts):
 
 
 def test_the_first_account_on_the_page_is_an_administrators(site, visit):
-    desk = visit(site)
-    assert "no accounts yet" in desk.words("/password")[0]
-    replies = [desk.post("/access/accounts", name="ines", role=r, password=OLD) for r in ("curator", "administrator")]
+    visitor = visit(site)
+    assert "no accounts yet" in visitor.words("/password")[0]
+    replies = [
+        visitor.post("/access/accounts", name="ines", role=r, password=OLD) for r in ("curator", "administrator")
+    ]
     assert [reply.status_code for reply in replies] == [400, 303]
-    assert signed_in(desk, "ines").get("/access").status_code == 200
+    assert signed_in(visitor, "ines").get("/access").status_code == 200
 
 
 def test_the_command_gives_up_the_last_administrator_only_by_force(account, accounts):
@@ -143,13 +145,13 @@ def test_neither_a_token_nor_single_sign_on_changes_a_password(site, accounts, v
     change = {"present": OLD, "password": NEW, "again": NEW}
     bearer = {"Authorization": f"Bearer {accounts.make_token('ines')}"}
     assert visit(site).post("/password", bearer, **change).location.startswith("/sign-in")
-    desk = visit(site, user_header="X-Remote-User")
-    assert all('type="password"' not in desk.get(path, headers=AS_INES).text for path in ("/password", "/access"))
-    assert desk.post("/password", AS_INES, **change).status_code == 400
-    assert desk.post("/access/password", AS_INES, name="carla", password=NEW).status_code == 400
+    visitor = visit(site, user_header="X-Remote-User")
+    assert all('type="password"' not in visitor.get(path, headers=AS_INES).text for path in ("/password", "/access"))
+    assert visitor.post("/password", AS_INES, **change).status_code == 400
+    assert visitor.post("/access/password", AS_INES, name="carla", password=NEW).status_code == 400
     assert state(accounts, "ines") == ("administrator", [OLD])
-    assert desk.post("/access/accounts", AS_INES, name="omar", role="administrator").status_code == 303
-    assert desk.post("/access/remove", AS_INES, name="ines").status_code == 303
+    assert visitor.post("/access/accounts", AS_INES, name="omar", role="administrator").status_code == 303
+    assert visitor.post("/access/remove", AS_INES, name="ines").status_code == 303
     assert not accounts.find("ines")
 
 

@@ -93,13 +93,13 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
     found = {}
     page.goto(server.url)
     found[page.title()] = faults(page)
-    page.get_by_label("Key").fill(server.office.key)
+    page.get_by_label("Key").fill(server.state.key)
     click(page, "Open the desk")
     assert page.get_by_role("link", name="changes to review").is_visible()
     for path in [*paths, "/nowhere", "/query"]:
         page.goto(server.url + path)
         found[path] = faults(page)
-    server.office.accounts.add("ines", "curator", "a long password")
+    server.state.accounts.add("ines", "curator", "a long password")
     for url in (server.url, serve(Site(tmp_path / "empty")).entrance):
         page.goto(url)
         found[page.title()] = faults(page)
@@ -109,7 +109,7 @@ def test_every_page_is_accessible_and_fits_a_phone(morning, serve, page, tmp_pat
 
 def test_accounts_are_managed_one_act_at_a_time(serve, page, tmp_path):
     server = serve(Site(tmp_path / "site"))
-    accounts = server.office.accounts
+    accounts = server.state.accounts
     accounts.add("ines", "administrator", "a long password")
     accounts.add("carla", "viewer", None)
     accounts.make_token("forms")

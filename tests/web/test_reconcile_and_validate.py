@@ -4,8 +4,8 @@ import re
 import pytest
 
 
-def reconcile(desk, **queries):
-    reply = desk.client.post("/reconcile", data={"queries": json.dumps(queries)})
+def reconcile(visitor, **queries):
+    reply = visitor.client.post("/reconcile", data={"queries": json.dumps(queries)})
     assert reply.status_code == 200, reply.text
     assert reply.headers["Access-Control-Allow-Origin"] == "*"
     return {key: found["result"] for key, found in reply.json.items()}

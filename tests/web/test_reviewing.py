@@ -64,64 +64,64 @@ def test_markup_is_text_on_every_page_that_links_reach(reader):
 
 
 def test_a_group_decides_only_its_own_lines(morning, visit):
-    desk = visit(morning)
-    group = next(row for row in desk.page("/changes").select(".groups li") if "Asst Prof" in row.text)
+    visitor = visit(morning)
+    group = next(row for row in visitor.page("/changes").select(".groups li") if "Asst Prof" in row.text)
     assert " ".join(group.a.text.split()) == "2 people: title Asst Prof to Assistant Professor from staff"
-    desk.post(group.a["href"], verdict="rejected", night=2)
-    desk.office.jobs.wait()
+    visitor.post(group.a["href"], verdict="rejected", night=2)
+    visitor.state.jobs.wait()
     assert {line for line in morning.said if line.startswith("Tao")} == {"Tao, Jianhui | phone: 555-0103 → 555-0130"}
-    desk.post("/changes?status=rejected", verdict="pending", night=2)
-    assert "Tao, Jianmei" in desk.words("/changes", NAMES)
+    visitor.post("/changes?status=rejected", verdict="pending", night=2)
+    assert "Tao, Jianmei" in visitor.words("/changes", NAMES)
 
 
 def test_curators_at_once_lose_nothing_and_overwrite_nothing(morning, visit):
-    desk, ids = visit(morning), [row["id"] for row in morning.sheet("changes")]
+    visitor, ids = visit(morning), [row["id"] for row in morning.sheet("changes")]
     morning.run("approve", ids[0], "--by", "omar")
     with ThreadPoolExecutor() as pool:
-        pool.map(lambda one: desk.another().post(f"/changes/{one}", verdict="approved", seen="pending"), ids[1:])
-    late = desk.post(f"/changes/{ids[0]}", verdict="rejected", seen="pending")
-    assert late.status_code == 409 and "became approved (decided by omar)" in desk.said(late)
+        pool.map(lambda one: visitor.another().post(f"/changes/{one}", verdict="approved", seen="pending"), ids[1:])
+    late = visitor.post(f"/changes/{ids[0]}", verdict="rejected", seen="pending")
+    assert late.status_code == 409 and "became approved (decided by omar)" in visitor.said(late)
     assert morning.json("status")["changes"]["approved"] == len(ids)
 
     path = f"/questions/{question_id(morning, 'conflict')}"
-    assert [desk.post(path, answer=answer).status_code for answer in ("vivo", "source")] == [303, 409]
-    assert desk.page("/questions").select_one(".fixes a")["href"] == path
-    desk.post(f"{path}/reopen")
-    assert desk.post(path, answer="source").status_code == 303
+    assert [visitor.post(path, answer=answer).status_code for answer in ("vivo", "source")] == [303, 409]
+    assert visitor.page("/questions").select_one(".fixes a")["href"] == path
+    visitor.post(f"{path}/reopen")
+    assert visitor.post(path, answer="source").status_code == 303
 
 
 def test_it_serves_through_a_night_and_refuses_what_that_replaced(morning, visit):
-    desk, old = visit(morning), morning.change_id("Tao, Jianhui")
-    desk.post(f"/questions/{question_id(morning, 'author')}", answer=f"same {morning.iri('Pell, Osric')}")
-    assert desk.words("/history", ".toast span") == ["Tao, J: it is Pell, Osric."]
-    assert "Tao, J → Pell, Osric" in desk.words("/history")[0]
+    visitor, old = visit(morning), morning.change_id("Tao, Jianhui")
+    visitor.post(f"/questions/{question_id(morning, 'author')}", answer=f"same {morning.iri('Pell, Osric')}")
+    assert visitor.words("/history", ".toast span") == ["Tao, J: it is Pell, Osric."]
+    assert "Tao, J → Pell, Osric" in visitor.words("/history")[0]
     morning.change("staff", "555-0130", "555-0199")
-    desk.post("/nightly")
-    assert desk.post("/apply").status_code == 409
-    assert "Tao, Jianhui" in desk.words("/changes", NAMES)
-    desk.office.jobs.wait()
-    assert "555-0199" in desk.words("/changes")[0]
+    visitor.post("/nightly")
+    assert visitor.post("/apply").status_code == 409
+    assert "Tao, Jianhui" in visitor.words("/changes", NAMES)
+    visitor.state.jobs.wait()
+    assert "555-0199" in visitor.words("/changes")[0]
     assert any(line.startswith("Humic") and "Pell" in line for line in morning.said)
     for path, form in ((f"/changes/{old}", {"seen": "pending"}), ("/changes", {"night": 2})):
-        refusal = desk.post(path, verdict="approved", **form)
+        refusal = visitor.post(path, verdict="approved", **form)
         assert refusal.status_code == 409 and "replaced" in refusal.text
     assert morning.json("status")["changes"]["approved"] == 0
 
 
 def test_corrections_become_changes(morning, visit):
-    desk, keep, lose = visit(morning), morning.iri("Tao, Jianhui"), morning.iri("Tao, Jianmei")
+    visitor, keep, lose = visit(morning), morning.iri("Tao, Jianhui"), morning.iri("Tao, Jianmei")
     mirela, work = morning.iri("Quaye, Mirela"), morning.iri("Carbon storage by mosses in drained fens")
-    assert desk.page("/entity", iri=keep, q="tao").select_one("[name=other]")["value"] == lose
-    desk.post("/entity/merge", iri=keep, other=lose)
-    desk.post("/entity/split", iri=mirela, record=work)
-    desk.post("/entity/override", iri=mirela, record="staff:1", field="phone", value="555-0777")
-    assert desk.post("/entity/override", iri=mirela, record="staff:1", field="email", value="no").status_code == 400
-    assert "555-0777" in desk.words("/quality")[0]
-    desk.post("/replay")
-    desk.office.jobs.wait()
-    assert desk.words("/changes", NAMES, type="merge") == ["Tao, Jianmei"]
-    assert desk.words("/changes", NAMES, q="555-0777") == ["Quaye, Mirela"]
-    assert desk.words("/changes", NAMES, q="mosses") == ["Carbon storage by mosses in drained fens"]
+    assert visitor.page("/entity", iri=keep, q="tao").select_one("[name=other]")["value"] == lose
+    visitor.post("/entity/merge", iri=keep, other=lose)
+    visitor.post("/entity/split", iri=mirela, record=work)
+    visitor.post("/entity/override", iri=mirela, record="staff:1", field="phone", value="555-0777")
+    assert visitor.post("/entity/override", iri=mirela, record="staff:1", field="email", value="no").status_code == 400
+    assert "555-0777" in visitor.words("/quality")[0]
+    visitor.post("/replay")
+    visitor.state.jobs.wait()
+    assert visitor.words("/changes", NAMES, type="merge") == ["Tao, Jianmei"]
+    assert visitor.words("/changes", NAMES, q="555-0777") == ["Quaye, Mirela"]
+    assert visitor.words("/changes", NAMES, q="mosses") == ["Carbon storage by mosses in drained fens"]
 
 
 def test_an_entity_tells_its_sources_and_history(reader, morning_site):
@@ -133,8 +133,8 @@ def test_an_entity_tells_its_sources_and_history(reader, morning_site):
 
 def test_history_is_read_from_the_workspace_whatever_its_folder_is_called(site, visit, tmp_path):
     site.copy(tmp_path / "owner=x" / "site1")
-    desk = visit(site.copy(tmp_path / "owner=x" / "site[1]"))
-    assert any("Run 1" in row for row in desk.words("/entity", ".lines tr", iri=site.iri("Pell, Osric")))
+    visitor = visit(site.copy(tmp_path / "owner=x" / "site[1]"))
+    assert any("Run 1" in row for row in visitor.words("/entity", ".lines tr", iri=site.iri("Pell, Osric")))
 
 
 def test_quality_has_four_charts_and_the_spreadsheets(reader):
@@ -145,24 +145,24 @@ def test_quality_has_four_charts_and_the_spreadsheets(reader):
 
 
 def test_an_empty_workspace_before_and_after_its_first_night(tmp_path, visit):
-    desk = visit(Site(tmp_path / "empty"))
+    visitor = visit(Site(tmp_path / "empty"))
     paths = ("/", "/changes", "/questions", "/apply", "/search", "/duplicates", "/quality", "/history", "/query")
-    assert all("No night has run" in desk.words(path)[0] for path in paths)
-    assert desk.get("/sparql?query=ASK{}").status_code == 409
-    desk.post("/nightly")
-    desk.office.jobs.wait()
-    assert not any("No night has run" in desk.words(path)[0] for path in paths)
+    assert all("No night has run" in visitor.words(path)[0] for path in paths)
+    assert visitor.get("/sparql?query=ASK{}").status_code == 409
+    visitor.post("/nightly")
+    visitor.state.jobs.wait()
+    assert not any("No night has run" in visitor.words(path)[0] for path in paths)
 
 
 def test_a_held_source_says_why_and_can_be_let_through(site, visit):
     site.settings["jobs"] = "limit_records = 0"
     site.drop("jobs", "J2").night(expect=3)
-    desk = visit(site)
-    notice = desk.page("/").select_one(".notice.warn")
+    visitor = visit(site)
+    notice = visitor.page("/").select_one(".notice.warn")
     assert "jobs is held" in notice.text
-    desk.post("/nightly", accept=notice.button["value"])
-    desk.office.jobs.wait()
-    assert desk.words("/changes", ".risky .tag") == ["Removal"]
+    visitor.post("/nightly", accept=notice.button["value"])
+    visitor.state.jobs.wait()
+    assert visitor.words("/changes", ".risky .tag") == ["Removal"]
 
 
 def test_records_in_doubt_and_deletions_can_be_answered(site, visit):
@@ -170,28 +170,28 @@ def test_records_in_doubt_and_deletions_can_be_answered(site, visit):
     site.change("staff", "Osric,Pell,FacultyMember,Professor,op@", "Yuki,Sato,FacultyMember,Professor,ys@")
     site.settings["jobs"] = 'refers = { person_id = "staff" }'
     site.feed(directory="id,given_name,family_name,title\nD1,M,Quaye,Lecturer\n").night()
-    desk, answers = visit(site), {"deleted": "keep", "match": "same 1", "reused": "new"}
+    visitor, answers = visit(site), {"deleted": "keep", "match": "same 1", "reused": "new"}
     assert sorted(question["type"] for question in site.questions) == list(answers)
     for type, answer in answers.items():
-        page = desk.page("/questions")
+        page = visitor.page("/questions")
         assert page.find("button", value=answer)["data-key"], type
         assert bool(page.select(".compare mark")) == (type != "deleted")
-        assert desk.post(page.select_one("#answer")["action"], answer=answer).status_code == 303
-    assert "will act on 3 answers" in desk.words("/questions")[0]
+        assert visitor.post(page.select_one("#answer")["action"], answer=answer).status_code == 303
+    assert "will act on 3 answers" in visitor.words("/questions")[0]
 
 
 def test_the_cache_can_be_deleted_while_it_serves(site, visit):
-    desk = visit(site)
-    desk.page("/")
+    visitor = visit(site)
+    visitor.page("/")
     shutil.rmtree(site.folder / "cache")
-    assert "Faculty Member" in desk.words("/entity", iri=site.iri("Pell, Osric"))[0]
-    assert desk.get("/sparql?query=ASK{?s a vivo:FacultyMember}").json["boolean"]
+    assert "Faculty Member" in visitor.words("/entity", iri=site.iri("Pell, Osric"))[0]
+    assert visitor.get("/sparql?query=ASK{?s a vivo:FacultyMember}").json["boolean"]
 
 
 def test_like_conflicts_take_one_answer(site, visit):
     site.edit("?t vcard:title ?old", '?t vcard:title "Dean"@en-US')
     site.change("staff", "Lecturer", "Reader").change("staff", "Professor", "Emeritus").night()
-    desk = visit(site)
-    assert "all 2 conflicts on title from staff" in desk.words("/questions")[0]
-    desk.post(f"/questions/{question_id(site, 'conflict')}", answer="vivo", alike="on", night=2)
+    visitor = visit(site)
+    assert "all 2 conflicts on title from staff" in visitor.words("/questions")[0]
+    visitor.post(f"/questions/{question_id(site, 'conflict')}", answer="vivo", alike="on", night=3)
     assert site.json("status")["questions"] == {"open": 0, "answered": 2}

@@ -13,14 +13,14 @@ GRAPH = "CONSTRUCT { ?n vcard:familyName ?x } { ?n vcard:familyName ?x }"
 ENDLESS = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?n ?o }"
 
 
-def ask(desk, query, accept="*/*", **more):
-    return desk.get("/sparql", query_string={"query": query} | more, headers={"Accept": accept})
+def ask(visitor, query, accept="*/*", **more):
+    return visitor.get("/sparql", query_string={"query": query} | more, headers={"Accept": accept})
 
 
 def test_the_usual_clients_work_with_a_token(morning, serve):
     server = serve(morning)
-    server.office.accounts.add("ines", "viewer", None)
-    url, token = f"{server.url}/sparql", server.office.accounts.make_token("analyst")
+    server.state.accounts.add("ines", "viewer", None)
+    url, token = f"{server.url}/sparql", server.state.accounts.make_token("analyst")
     client = SPARQLWrapper.SPARQLWrapper(url, returnFormat=SPARQLWrapper.JSON)
     client.setCredentials("analyst", token)
     client.setQuery(NAME)
@@ -113,11 +113,11 @@ def test_the_query_page_runs_and_downloads_a_named_query(reader):
 def test_an_external_store_answers(morning, visit):
     with rig.oxigraph() as store:
         morning.settings[""] = f'[staging]\nurl = "{store.query_url}"\nupdate_url = "{store.update_url}"'
-        desk = visit(morning.feed())
-        assert ask(desk, NAME, "text/csv").text.split() == ["x", "Lind"]
+        visitor = visit(morning.feed())
+        assert ask(visitor, NAME, "text/csv").text.split() == ["x", "Lind"]
         names = "SELECT ?x { ?n vcard:familyName ?x }"
-        assert ask(desk, names, "text/csv", **{"default-graph-uri": RETRACTIONS}).text.split() == ["x", "Pell"]
+        assert ask(visitor, names, "text/csv", **{"default-graph-uri": RETRACTIONS}).text.split() == ["x", "Pell"]
         for query in ("DROP ALL", f"ASK {{ # \\u000A \\u0053ERVICE <{store.query_url}> {{ }}\n }}"):
-            assert ask(desk, query).status_code == 400
+            assert ask(visitor, query).status_code == 400
         assert any("Lind" in triple for triple in store.triples(ADDS))
-    assert "cannot be reached" in ask(desk, NAME).text
+    assert "cannot be reached" in ask(visitor, NAME).text

@@ -17,7 +17,7 @@ from ingest.matching.decisions import decide, link_by_identifier, rank
 from ingest.matching.job import Job
 from ingest.matching.model import Model, load_model
 from ingest.matching.scoring import score
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 

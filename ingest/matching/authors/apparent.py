@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ingest.matching.authors.clues import Clue
 from ingest.matching.job import Job
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 TELLING_COAUTHOR = 2**-13
 """A shared co-author joins two mentions only if no more than this share of people have that name."""

@@ -1,7 +1,7 @@
 """Finds the people whom a mention could name."""
 
 from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL, read_names
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 # Publishers sometimes put an iD on the wrong author. One that is twice on a paper, or whose holder's name shares no
 # word with the byline, is weighed with the other evidence instead.

@@ -5,7 +5,7 @@ from enum import IntEnum
 from ingest.matching.authors.mentions import number_sql
 from ingest.matching.contacts import domain_sql
 from ingest.matching.names import read_names
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 STOP_WORDS = """the and for with from into via are its their that this how what can not using based towards toward new
     study analysis approach between through under over journal proceedings conference international annual"""

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from ingest.matching.contacts import EMAIL, domain_sql
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 INSTITUTION = r"\b(univ|inst|college|hospital|clinic|academy|polytechnic|foundation|museum|inc|ltd|gmbh|corporation)\b"
 UNIT = r"\b(dept|division|faculty|school|center|lab|laboratory|section|unit|group|program|office)\b"

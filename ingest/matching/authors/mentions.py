@@ -3,7 +3,7 @@
 from ingest.matching.contacts import emails_sql, orcid_sql
 from ingest.matching.job import Job, input_sql
 from ingest.matching.names import WRITTEN_SQL
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 NAME = ("name", "given_name", "middle_name", "family_name")
 TEXTS = (*NAME, "work", "title", "venue", "year", "affiliation", "email", "orcid", "home")

@@ -3,7 +3,7 @@
 from ingest.matching.authors.clues import Clue
 from ingest.matching.contacts import domain_sql
 from ingest.matching.job import Job
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 CROWD = 25
 """A clue that more namesakes share tells none of them apart, and is dropped to keep the work bounded."""

@@ -6,7 +6,7 @@ from ingest.matching.journals.comparison import FIELDS
 from ingest.matching.journals.grouping import group_spellings
 from ingest.matching.journals.pairs import compare_titles, read_journals, score_pairs
 from ingest.matching.model import load_model
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 

@@ -7,7 +7,7 @@ from ingest.matching.job import Job
 from ingest.matching.journals.comparison import FIELDS
 from ingest.matching.journals.pairs import compare_titles, read_journals, score_pairs
 from ingest.matching.model import Model, load_model
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 # A group looks only to those that rank above it: with an ISSN, then with a fuller title.
 UPWARDS = "(len(b.issns) > 0, b.fullness, a.id) > (len(a.issns) > 0, a.fullness, b.id)"

@@ -9,7 +9,7 @@ from ingest.matching.journals.titles import parse_title
 from ingest.matching.markup import strip_markup
 from ingest.matching.model import Model
 from ingest.matching.scoring import score
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 
 def read_journals(db: Tables, table: str | None, into: str) -> None:

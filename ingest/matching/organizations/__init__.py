@@ -11,7 +11,7 @@ from ingest.matching.organizations.comparison import FIELDS
 from ingest.matching.organizations.mentions import Affiliation
 from ingest.matching.organizations.register import Record, Register
 from ingest.matching.scoring import score
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 

@@ -8,7 +8,7 @@ from ingest.matching.publications.candidates import find_candidates
 from ingest.matching.publications.comparison import APART, FIELDS
 from ingest.matching.publications.pairs import compare
 from ingest.matching.scoring import score
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 __all__ = ["FIELDS", "match"]
 

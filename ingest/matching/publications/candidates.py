@@ -5,7 +5,7 @@ from functools import reduce
 
 from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 TEXTS = ("source", "type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
 

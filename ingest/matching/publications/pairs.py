@@ -3,7 +3,7 @@
 # ruff: noqa: SIM905
 
 from ingest.matching.markup import strip_markup
-from ingest.tables import Tables
+from ingest.pipeline.tables import Tables
 
 SMALL_WORDS = """a an and at by de der des die du et for from in la le of on the to und with""".split()
 EDITORIAL_WORDS = """about abstract abstracts acknowledgement acknowledgements acknowledgments afterword

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ingest.config.mapping import Mapping
 from ingest.errors import UsageError, suggestion
-from ingest.shapes.model import Shapes
+from ingest.model.shapes.model import Shapes
 from ingest.sources.record import Item
 
 

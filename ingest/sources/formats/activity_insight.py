@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.config.mapping import Mapping
-from ingest.shapes.model import Shapes
+from ingest.model.shapes.model import Shapes
 from ingest.sources.formats import mapped_xml
 from ingest.sources.record import Item
 

@@ -10,15 +10,14 @@ from pathlib import Path
 
 from ingest.errors import InputError, UsageError
 from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, find_header
+from ingest.sources.formats.text_input import decoded
 
 SEPARATORS = ",;\t|"
 MAX_CELL_CHARACTERS = 16 << 20
-_UTF8_AS_WESTERN = re.compile("Ã[¡-¿]|â€")  # one stray byte must not garble every name in a UTF-8 file
 _NOT_TABLES = {
     r"\s*<(?:!doctype|html|head|body|h1|table|!--)": "an HTML page, perhaps an error or login page",
     r"\s*<\?xml": "XML",
     r'\s*(?:\[\s*)?\{\s*"': "JSON",
-    r"%PDF-": "a PDF",
     r"[^\0\r\n]{0,200}\0": "binary, or in an encoding that `encoding` must name (such as utf-16-le)",
 }
 
@@ -31,7 +30,9 @@ class DelimitedText:
     ) -> None:
         if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
             raise UsageError(f'`separator` must be one character, such as ";" or "\\t", not {separator!r}.')
-        text = decoded(path, content, encoding)
+        if content.startswith(b"%PDF-"):
+            raise InputError(f"{path} is not a table: it is a PDF.")
+        text = decoded(path, content, encoding).removeprefix("\ufeff")
         for pattern, what in _NOT_TABLES.items():
             if re.match(pattern, text, re.IGNORECASE):
                 raise InputError(f"{path} is not a table: it is {what}.")
@@ -82,24 +83,3 @@ class DelimitedText:
             sample.extend(islice(csv.reader(self._lines(), delimiter=separator), SAMPLE_ROWS))
         header = find_header(sample, expected)
         return header.known_names, header.fit, header.width
-
-
-def decoded(path: Path, content: bytes, encoding: str | None) -> str:
-    try:
-        if encoding:
-            return content.decode(encoding).removeprefix("\ufeff")
-    except LookupError as error:
-        raise UsageError(f'`encoding` names no known encoding: {encoding!r}. Try "utf-8" or "cp1252".') from error
-    except UnicodeError as error:
-        raise InputError(f"{path} is not in the encoding {encoding} ({error}). Correct `encoding`.") from error
-    with suppress(UnicodeError):
-        return content.decode("utf-8-sig")
-    from bs4.dammit import UnicodeDammit  # slow to load
-
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    is_utf = re.match("utf-(8|16|32)", decoded.original_encoding or "utf-8")
-    is_western = decoded.original_encoding == "windows-1252" and not _UTF8_AS_WESTERN.search(text)
-    if content and (decoded.contains_replacement_characters or not (is_utf or is_western)):
-        raise InputError(f"{path} is damaged, or neither UTF-8 nor Windows-1252. Save it as UTF-8, or set `encoding`.")
-    return text

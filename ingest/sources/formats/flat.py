@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ingest.errors import InputError
-from ingest.shapes.inputs import KEY, Input
+from ingest.model.shapes.inputs import KEY, Input
 from ingest.sources.formats.headers import header_key
 from ingest.sources.formats.json_input import list_at
 from ingest.sources.formats.mapped import Found, Node, Plan, in_step, split_lists

@@ -75,7 +75,10 @@ def _array_items(stream: "_Stream") -> Iterator[Any]:
 
 
 class _Stream:
-    """A window on a file's text that grows until it holds the next whole value."""
+    """A window on a file's text that grows until it holds the next whole value, which `json` then parses.
+
+    A streaming parser such as ijson is slower, respells numbers, and refuses a file over one NaN or bare tab.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path

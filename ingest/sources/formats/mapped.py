@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from ingest.config.mapping import Mapping, RecordSet
 from ingest.errors import UsageError, suggestion
-from ingest.shapes.inputs import KEY, Input, inputs_of
-from ingest.shapes.model import Shapes
+from ingest.model.shapes.inputs import KEY, Input, inputs_of
+from ingest.model.shapes.model import Shapes
 from ingest.sources.record import Item, Record, Rejected, Skipped, Value
 
 Node = Any

@@ -10,8 +10,8 @@ from jmespath.exceptions import JMESPathError
 
 from ingest.config.mapping import Mapping
 from ingest.errors import InputError
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.model import Shapes
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.model import Shapes
 from ingest.sources.formats.flat import Names, flat_items
 from ingest.sources.formats.json_input import documents, list_at, objects_at, text_at
 from ingest.sources.formats.mapped import Plan, plans

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest.errors import InputError
-from ingest.sql import exact_file
-from ingest.tables import Tables, named, quoted
+from ingest.pipeline.sql import exact_file
+from ingest.pipeline.tables import Tables, named, quoted
 
 SIGNATURE = b"PAR1\x15"  # the magic word, and the first byte of the page or footer that follows
 WIDEST_DECIMAL = 38  # digits; DuckDB reads a wider one as a double

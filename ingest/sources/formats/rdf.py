@@ -7,16 +7,16 @@ from typing import Any
 from ingest.config.mapping import Mapping
 from ingest.config.model import LANGUAGE
 from ingest.errors import InputError
+from ingest.model.shapes.catalog import learn_classes, load_catalog
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.model import Kind, Shapes
+from ingest.pipeline.tables import Row, Tables
 from ingest.rdf.dumps import read_rdf
 from ingest.rdf.reader import as_rows, read_shapes
 from ingest.rdf.whole_rows import whole_rows
-from ingest.shapes.catalog import learn_local_classes, load_catalog
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.model import Kind, Shapes
 from ingest.sources.formats.accounts import known
 from ingest.sources.record import Item, Record, Rejected, Value
-from ingest.tables import Row, Tables
-from ingest.terms import TYPE
+from ingest.terms import SUBCLASS_OF, TYPE
 
 
 def read(path: Path, kind: str | None, mapping: Mapping | None, shapes: Shapes | None = None) -> Iterator[Item]:
@@ -38,7 +38,8 @@ def _load(db: Tables, path: Path, shapes: Shapes, language: str) -> None:
     db.drop("quads")
     load_catalog(db, shapes)
     shipped = db.column("select class from kind_classes")
-    learn_local_classes(db, shapes, "triples")
+    subclasses = f"select distinct s, o from triples where p = '{SUBCLASS_OF}' and not starts_with(o, '_:')"
+    learn_classes(db, shapes, db.tuples(subclasses))
     read_shapes(db, language)
     if db.has("from triples") and not db.has("from entities"):
         raise InputError(f"{path} is RDF, but nothing in it has a VIVO type such as foaf:Person or bibo:Document.")

@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from ingest.blocks import whole_content
 from ingest.errors import InputError
+from ingest.pipeline.tables import Tables
 from ingest.sources.formats import parquet, workbook
 from ingest.sources.formats.delimited import DelimitedText
 from ingest.sources.formats.headers import SAMPLE_ROWS, Cells, describes_columns, filled, find_header, header_key
-from ingest.tables import Tables
 
 __all__ = ["TableLayout", "header_key", "read_table"]
 

@@ -1,18 +1,21 @@
-"""Streams the lines of a text export, and gathers those of tagged formats into records."""
+"""Turns a file's bytes into text and lines, and gathers the lines of tagged formats into records."""
 
-import codecs
-import io
-import json
 import re
+import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ingest.blocks import blocks, line_blocks
-from ingest.errors import InputError
-from ingest.sources.formats.delimited import decoded
+from ingest.blocks import whole_content
+from ingest.errors import InputError, UsageError
 
+MAX_FILE_BYTES = 1 << 30
 MAX_RECORD_SIZE = 16 << 20
+# Given more to choose from, the detector takes short Windows-1252 files for something else, and a
+# stray NUL for UTF-16.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n)?")
 
 
 @dataclass
@@ -24,16 +27,36 @@ class Tagged:
     closed: bool = False
 
 
+def decoded(path: Path, content: bytes, encoding: str | None = None) -> str:
+    """The text, in the encoding that is given or else in one of `ENCODINGS`.
+
+    UTF-8 with a stray byte can be valid Windows-1252, and is then read as that. Cleaning repairs and reports the values
+    that this garbles.
+    """
+    from chardet import detect  # slow to load
+
+    content = content.removeprefix(BOM_UTF8)  # read as Windows-1252, it would spoil the first header or tag
+    try:
+        # The detector names no encoding for a short file with a few control characters, which it takes for binary.
+        name = encoding or detect(content, include_encodings=ENCODINGS, max_bytes=sys.maxsize)["encoding"] or "cp1252"
+        return content.decode(name)
+    except LookupError as error:
+        raise UsageError(f'`encoding` names no known encoding: {encoding!r}. Try "utf-8" or "cp1252".') from error
+    except UnicodeError as error:
+        if encoding:
+            raise InputError(f"{path} is not in the encoding {encoding} ({error}). Correct `encoding`.") from error
+        raise InputError(
+            f"{path} is damaged or cut off, or is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as UTF-8, or for a table set `encoding`."
+        ) from error
+
+
 def lines(path: Path) -> Iterator[str]:
     """Without line ends, and without the byte order marks that joining exports leaves inside a file."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    rest = ""
-    for text in _texts(path):
-        *whole, rest = (rest + newlines.decode(text.replace("\ufeff", ""))).split("\n")
-        check_size(path, len(rest))
-        yield from whole
-    if rest:
-        yield rest
+    text = decoded(path, whole_content(path, MAX_FILE_BYTES)).replace("\ufeff", "")
+    for found in _LINE.finditer(text):
+        check_size(path, len(line := found[1]))
+        yield line
 
 
 def tagged_records(path: Path, tagged_line: re.Pattern[str], opening_tag: str) -> Iterator[Tagged]:
@@ -68,14 +91,3 @@ def tagged_records(path: Path, tagged_line: re.Pattern[str], opening_tag: str) -
 def check_size(path: Path, size: int) -> None:
     if size > MAX_RECORD_SIZE:
         raise InputError(f"{path} has a record larger than the limit of {MAX_RECORD_SIZE >> 20} MB.")
-
-
-def _texts(path: Path) -> Iterator[str]:
-    encoding = json.detect_encoding(next(blocks(path), b""))
-    try:
-        if encoding.startswith("utf-8"):
-            yield from (decoded(path, block, None) for block in line_blocks(path) if block)
-        else:
-            yield from codecs.iterdecode(blocks(path), encoding)
-    except UnicodeError as error:
-        raise InputError(f"{path} is damaged or cut off: it is not {encoding.upper()} text throughout.") from error

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from ingest.config.harvest import PAGING_KEYS, Harvest
 from ingest.errors import InputError, UsageError
+from ingest.model.values.refusal import Refused
 from ingest.sources.harvest.client import Unusable
 from ingest.sources.harvest.runs import Marks, Plan, Run, Runs, digest
 from ingest.sources.harvest.service import Service
-from ingest.values.refusal import Refused
 
 SERVICES = {
     "pubmed": "pubmed.PubMed",
@@ -196,8 +196,8 @@ def _settle_unlisted(service: Service, ids: list[str]) -> None:
 def _marks_after(run: Run, latest: Marks, ids: list[str]) -> Marks:
     earlier = run.known if run.plan.since else {}
     # Between full runs an id is not asked for again, so last time's answer stands unless its record has turned up.
-    standing = latest.dropped.keys() - run.found.keys() - run.aliases if run.plan.since else set()
-    dropped = {key: latest.dropped[key] for key in standing} | run.dropped
+    still_dropped = latest.dropped.keys() - run.found.keys() - run.aliases if run.plan.since else set()
+    dropped = {key: latest.dropped[key] for key in still_dropped} | run.dropped
     return Marks(
         run=latest.run + 1,
         scope=run.plan.scope,

@@ -13,12 +13,14 @@ from urllib.parse import urljoin, urlsplit
 import requests
 import urllib3
 
+from ingest.config.credentials import variable, without_secrets
 from ingest.config.harvest import Harvest
-from ingest.credentials import variable, without_secrets
 from ingest.errors import InputError
+from ingest.pipeline.retrying import retried
 
 MAX_REPLY_BYTES = 128 << 20
 MAX_REDIRECTS = 5
+FIRST_PAUSE = 1.0  # seconds
 TEMPORARY = (408, 429, 500, 502, 503, 504)
 BAD_REQUEST = (400, 414, 422)
 # A shorter secret may be a word that records hold by chance.
@@ -49,6 +51,14 @@ class Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
+
+
+@dataclass(frozen=True)
+class _Setback:
+    """A failure that may pass."""
+
+    what: str
+    advice: str | None = None
 
 
 class _Session(requests.Session):
@@ -116,27 +126,39 @@ class Client:
             )
 
     def _with_retries(self, request: Request) -> Response:
-        for attempt in range(self.settings.retries + 1):
-            wait, advice = min(2.0**attempt, self.settings.max_wait), None
-            try:
-                response = self._once(request)
-            except requests.exceptions.SSLError:
-                raise InputError(
-                    f"{self.name}: TLS failed. For your own certificate authority, set `ca_file`."
-                ) from None
-            except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-                failure = f"gave no whole reply ({_cause(error)})"
-            else:
-                if response.status not in TEMPORARY or b"Plan upgrade required" in response.body:
-                    return response
-                failure, advice = f"answered {self._summary(response)}", self.advice(response)
-                wait = max(wait, _retry_after(response))
-            if wait > self.settings.max_wait:
-                message = f"{self.name} {failure} and asks to wait {wait:,.0f} seconds, more than `max_wait`."
-                raise InputError(advice or message)
-            self._next_turn = max(self._next_turn, monotonic() + wait)
-        message = f"{self.name} {failure}, {self.settings.retries + 1} times in a row."
-        raise InputError(advice or without_secrets(message, self.secrets))
+        attempts = self.settings.retries + 1
+        outcome = retried(
+            lambda: self._attempt(request),
+            attempts,
+            FIRST_PAUSE,
+            if_result=lambda outcome: isinstance(outcome, _Setback),
+            longest_pause=self.settings.max_wait,
+            sleep=self._put_off,
+        )
+        if isinstance(outcome, Response):
+            return outcome
+        message = f"{self.name} {outcome.what}, {attempts} times in a row."
+        raise InputError(outcome.advice or without_secrets(message, self.secrets))
+
+    def _attempt(self, request: Request) -> Response | _Setback:
+        try:
+            response = self._once(request)
+        except requests.exceptions.SSLError:
+            raise InputError(f"{self.name}: TLS failed. For your own certificate authority, set `ca_file`.") from None
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            return _Setback(f"gave no whole reply ({_cause(error)})")
+        if response.status not in TEMPORARY or b"Plan upgrade required" in response.body:
+            return response
+        setback, wait = _Setback(f"answered {self._summary(response)}", self.advice(response)), _retry_after(response)
+        if wait > self.settings.max_wait:
+            message = f"{self.name} {setback.what} and asks to wait {wait:,.0f} seconds, more than `max_wait`."
+            raise InputError(setback.advice or message)
+        self._put_off(wait)
+        return setback
+
+    def _put_off(self, seconds: float) -> None:
+        """The rate, a pause and Retry-After run at once, so the next request waits only for the longest."""
+        self._next_turn = max(self._next_turn, monotonic() + seconds)
 
     def _once(self, request: Request) -> Response:
         sleep(max(0.0, self._next_turn - monotonic()))

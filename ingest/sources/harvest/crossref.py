@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
+from ingest.model.values import identifiers
 from ingest.sources.formats.crossref import entries_of, key_of
 from ingest.sources.formats.json_input import at, list_at, text_at
 from ingest.sources.harvest.client import BadRequest, Request
 from ingest.sources.harvest.listing import Expired, Page, Walk, count_in, keys_of
 from ingest.sources.harvest.service import Reply, Service, batches, doi_for_path
-from ingest.values import identifiers
 
 
 class Crossref(Service):

@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from ingest.config.harvest import Harvest
+from ingest.model.values import identifiers
 from ingest.sources.formats.datacite import entries_of, key_of
 from ingest.sources.formats.json_input import at, text_at
 from ingest.sources.harvest.client import Request
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
 from ingest.sources.harvest.service import Reply, Service, all_of, doi_for_path
-from ingest.values import identifiers
 
 _CURSOR = re.compile(r"[?&]page(?:\[|%5B)cursor(?:\]|%5D)=([^&#]+)", re.IGNORECASE)
 

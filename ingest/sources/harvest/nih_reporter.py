@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from ingest.config.harvest import Harvest
+from ingest.model.values.refusal import Refused
 from ingest.sources.formats.json_input import objects_at, text_at
 from ingest.sources.harvest.client import Request, Unusable
 from ingest.sources.harvest.listing import Incomplete, OverCap, Page, Walk, count_in, keys_of, next_offset, shortfall
 from ingest.sources.harvest.service import Reply, Service, batches
-from ingest.values.refusal import Refused
 
 Criteria = dict[str, Any]
 CAP = 10_000

@@ -8,13 +8,13 @@ from typing import Any
 
 from ingest.config.harvest import Harvest
 from ingest.errors import UsageError
+from ingest.model.values.refusal import Refused
 from ingest.sources.formats import nsf_awards
 from ingest.sources.formats.json_input import objects_at, text_at
 from ingest.sources.harvest.client import Request, Unusable
 from ingest.sources.harvest.listing import Page, Span, Walk, by_dates, count_in, next_offset
 from ingest.sources.harvest.service import Reply, Service, quoted
 from ingest.sources.record import Record
-from ingest.values.refusal import Refused
 
 CAP = 9_975  # its count stops at 10,000, and a page may not reach past that
 FIRST_DAY = date(1950, 1, 1)

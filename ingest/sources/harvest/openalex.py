@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from ingest.config.harvest import Harvest
+from ingest.model.values import identifiers
+from ingest.model.values.refusal import Refused
 from ingest.sources.formats.json_input import objects_at, text_at
 from ingest.sources.formats.openalex import WORK_ID, entries_of, is_cut, key_of
 from ingest.sources.harvest.client import BadRequest, Request, Response
 from ingest.sources.harvest.listing import Page, Walk, count_in, keys_of
 from ingest.sources.harvest.runs import Run
 from ingest.sources.harvest.service import Reply, Service, batches
-from ingest.values import identifiers
-from ingest.values.refusal import Refused
 
 BY_AUTHOR = "authorships.author.orcid"
 ID_FILTERS = {"ids.openalex": "W", "doi": "10.", BY_AUTHOR: "https://orcid", "ids.pmid": ""}

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 from ingest.errors import InputError
+from ingest.model.values import identifiers
 from ingest.sources.formats import orcid
 from ingest.sources.formats.json_input import at, objects_at, text_at
 from ingest.sources.harvest.client import Request
 from ingest.sources.harvest.listing import Page, Span, Walk, by_dates, count_in, keys_of, next_offset
 from ingest.sources.harvest.service import Reply, Service, all_of, batches, quoted
 from ingest.sources.record import Record
-from ingest.values import identifiers
 
 CAP = 10_000
 FIRST_DAY = date(2012, 1, 1)

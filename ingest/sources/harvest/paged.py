@@ -17,6 +17,7 @@ from requests.utils import parse_header_links
 from ingest.blocks import blocks
 from ingest.config.harvest import PAGING_KEYS, Harvest
 from ingest.errors import InputError, UsageError
+from ingest.model.values.refusal import Refused
 from ingest.sources.formats.json_input import documents, list_at, text_at
 from ingest.sources.formats.xml_input import Element, text_of
 from ingest.sources.formats.xml_trees import whole
@@ -24,7 +25,6 @@ from ingest.sources.harvest.client import BadRequest, Request, Unusable
 from ingest.sources.harvest.listing import Page, Walk, count_in, next_offset
 from ingest.sources.harvest.runs import digest
 from ingest.sources.harvest.service import Reply, Service
-from ingest.values.refusal import Refused
 
 
 class NotFound(InputError):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ingest.errors import InputError
+from ingest.model.values import identifiers
 from ingest.sources.formats import pubmed
 from ingest.sources.formats.xml_input import elements, text_of
 from ingest.sources.harvest.client import Request, Unusable
@@ -24,7 +25,6 @@ from ingest.sources.harvest.listing import (
 )
 from ingest.sources.harvest.service import Reply, Service, all_of, batches, quoted
 from ingest.sources.record import Record
-from ingest.values import identifiers
 
 CAP = 9_999
 FIRST_DAY = date(1780, 1, 1)

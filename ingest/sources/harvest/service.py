@@ -8,15 +8,15 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ingest.config.credentials import without_secrets
 from ingest.config.harvest import Harvest
-from ingest.credentials import without_secrets
 from ingest.errors import InputError
+from ingest.model.values import identifiers
+from ingest.model.values.refusal import Refused
 from ingest.sources.formats.json_input import documents
 from ingest.sources.formats.json_works import DELETED
 from ingest.sources.harvest.client import BadRequest, Client, Request, Unusable
 from ingest.sources.harvest.runs import Run
-from ingest.values import identifiers
-from ingest.values.refusal import Refused
 
 OVERLAP = timedelta(days=2)  # covers time zones, and records that reach a service's index late
 

@@ -8,15 +8,16 @@ from flask import Blueprint, abort, g, render_template, request
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ingest.errors import UsageError, suggestion
+from ingest.review.browsing.reconciler import PROPERTIES, NameQuery
 from ingest.terms import VIVO
-from ingest.web import entities
 from ingest.web.access import ANYONE, base_url, needs, require
-from ingest.web.api.reconciler import PROPERTIES, TYPES, Question, reconcile
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 from ingest.web.wording import field_name
+from ingest.workspace import Row
 
 interface = Blueprint("api_reconcile", __name__)
 
+TYPES = {"people": "Person", "organizations": "Organization", "journals": "Journal"}
 BATCH_SIZE = 50
 SUGGESTIONS = 10
 Text = Annotated[str, Field(max_length=1000)]
@@ -47,14 +48,14 @@ class Query(BaseModel):
     properties: list[Property] = []
     type_strict: Literal["any", "should", "all"] | None = None
 
-    def question(self) -> Question:
+    def name_query(self) -> NameQuery:
         kinds = ([self.type] if isinstance(self.type, str) and self.type else self.type) or TYPES
         if "query" not in self.model_fields_set and not self.properties:
             raise UsageError("Each query needs `query` or `properties`.")
         for kind in set(kinds) - set(TYPES):
             raise UsageError(f'There is no type "{kind}". {suggestion(kind, TYPES)}')
         properties = {item.pid: item.text() for item in self.properties if item.pid in PROPERTY_NAMES}
-        return Question(self.query.strip(), tuple(dict.fromkeys(kinds)), properties, self.limit)
+        return NameQuery(self.query.strip(), tuple(dict.fromkeys(kinds)), properties, self.limit)
 
 
 BATCH = TypeAdapter(dict[str, Query])
@@ -79,9 +80,25 @@ def service() -> dict[str, Any]:
         raise UsageError(f"{'.'.join(map(str, ('queries', *first['loc'])))}: {first['msg']}") from error
     if len(batch) > BATCH_SIZE:
         abort(413, f"A batch holds at most {BATCH_SIZE} queries.")
-    questions = [query.question() for query in batch.values()]
-    with office().desk() as desk:
-        return {key: {"result": found} for key, found in zip(batch, reconcile(desk, questions), strict=True)}
+    queries = [query.name_query() for query in batch.values()]
+    with server_state().session() as session:
+        found = session.reconciler.candidates(queries)
+    return {key: {"result": [_candidate(row) for row in rows]} for key, rows in zip(batch, found, strict=True)}
+
+
+def _candidate(row: Row) -> dict[str, Any]:
+    evidence = row["evidence"]["fields"] if row["evidence"] else []
+    return {
+        "id": row["iri"],
+        "name": row["name"],
+        "description": " · ".join(filter(None, [row["description"], row["proposed"] and "not yet in VIVO"])),
+        "type": [{"id": row["kind"], "name": TYPES[row["kind"]]}],
+        "score": row["score"],
+        "match": row["is_match"],
+        "features": [
+            {"id": item["field"], "value": item["weight"]} for item in evidence if item.get("weight") is not None
+        ],
+    }
 
 
 def _manifest() -> dict[str, Any]:
@@ -90,7 +107,7 @@ def _manifest() -> dict[str, Any]:
         "versions": ["0.2"],
         "name": "VIVO people, organizations and journals",
         "serviceVersion": version("vivo-ingest"),
-        "identifierSpace": office().namespace,
+        "identifierSpace": server_state().namespace,
         "schemaSpace": VIVO,
         "defaultTypes": _named(TYPES),
         "batchSize": BATCH_SIZE,
@@ -114,8 +131,8 @@ def suggest(what: str) -> dict[str, Any]:
         choices = _named(TYPES if what == "type" else PROPERTY_NAMES)
         return {"result": [item for item in choices if prefix.lower() in " ".join(item.values()).lower()][skip:]}
     kinds = [kind for kind in request.args.getlist("type") if kind in TYPES] or list(TYPES)
-    with office().desk() as desk:
-        found = entities.search(desk, prefix, kinds, SUGGESTIONS, skip)
+    with server_state().session() as session:
+        found = session.entities.search(prefix, kinds, SUGGESTIONS, skip)
     return {
         "result": [
             {
@@ -132,6 +149,6 @@ def suggest(what: str) -> dict[str, Any]:
 @interface.get("/reconcile/preview")
 @needs("viewer")
 def preview() -> str:
-    with office().desk() as desk:
-        entity = entities.find(desk, request.args.get("id", "")) or abort(404, "There is no such entity.")
-        return render_template("preview.html", entity=entity, values=entities.profile(desk, entity["iri"]))
+    with server_state().session() as session:
+        entity = session.entities.find(request.args.get("id", "")) or abort(404, "There is no such entity.")
+        return render_template("preview.html", entity=entity, values=session.entities.profile(entity["iri"]))

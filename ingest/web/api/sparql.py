@@ -15,7 +15,7 @@ from werkzeug.datastructures import MultiDict
 from ingest.staging.queries import may_see_adds
 from ingest.web.access import needs
 from ingest.web.accounts import TooOften
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 
 interface = Blueprint("api_sparql", __name__)
 
@@ -57,7 +57,7 @@ def run_limited(
 ) -> tuple[bytes, bool]:
     """Returns the result, and whether it is a graph. `given` has the protocol's parameters."""
     with_adds = may_see_adds(given["query"]) or "default-graph-uri" in given or "named-graph-uri" in given
-    settings, store = office().settings, office().store(with_adds)
+    settings, store = server_state().settings, server_state().store(with_adds)
     task = {
         "store": str(store.folder),
         "external": store.external,
@@ -70,7 +70,7 @@ def run_limited(
         "most_bytes": int(settings.query_megabytes * 1e6),
         "seconds": settings.query_seconds,
     }
-    with TemporaryDirectory(dir=office().folders.cache) as folder:
+    with TemporaryDirectory(dir=server_state().folders.cache) as folder:
         out = Path(folder) / "result"
         outcome = json.loads(_ask_worker(json.dumps(task | {"out": str(out)}), settings.query_seconds))
         if outcome["status"] != 200:

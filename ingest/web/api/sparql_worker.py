@@ -38,7 +38,10 @@ class LimitedFile(io.FileIO):
 
 
 def refuse_services(query: str) -> None:
-    """Asks Oxigraph's own parser: with the word misspelt everywhere, a query parses only if it was never a keyword."""
+    """Refuses a query that uses SERVICE, but not one that has the word in a string, a name or a comment.
+
+    Each occurrence is replaced with random letters. The query then still parses only if none was the keyword.
+    """
     disguised, count = re.subn("(?i)service", "".join(random.choices("ghijklmnopqrstvwxyz", k=7)), query)
     if count:
         try:

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, request
 from pydantic import TypeAdapter, ValidationError
 
 from ingest.web.access import needs
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 
 interface = Blueprint("api_validate", __name__)
 
@@ -24,4 +24,4 @@ def validate(source: str) -> dict[str, Any]:
         abort(400, 'Send one record as a JSON object of columns and values, such as {"id": "7", "email": "..."}.')
     if len(record) > MOST_COLUMNS:
         abort(413, f"A record has at most {MOST_COLUMNS} columns.")
-    return office().workspace.validate(source, record)
+    return server_state().workspace.validate(source, record)

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from ingest.web.access import needs
 from ingest.web.accounts import CALLS_PER_MINUTE, SHORTEST_PASSWORD, Keep
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 from ingest.web.settings import ROLES
 
 pages = Blueprint("administering", __name__)
@@ -23,53 +23,53 @@ def access(new_token: str | None = None) -> str:
 @needs("administrator")
 def add_account() -> Response:
     role = request.form.get("role", "")
-    if office().opens_by_key and role != "administrator":
+    if server_state().opens_by_key and role != "administrator":
         abort(400, "The first account must be an administrator's, or nobody could come back to this page.")
-    password = None if office().settings.user_header else request.form.get("password", "")
-    office().accounts.add(_name(), role, password)
+    password = None if server_state().settings.user_header else request.form.get("password", "")
+    server_state().accounts.add(_name(), role, password)
     return _done(f"Added {_name()} as {role}.")
 
 
 @pages.post("/access/role")
 @needs("administrator")
 def set_role() -> Response:
-    account, role = office().accounts.get(_name()), request.form.get("role", "")
+    account, role = server_state().accounts.get(_name()), request.form.get("role", "")
     if role == account["role"]:
         return _done(f"{account['name']} has the role {role} already.")
-    office().accounts.set_role(account["name"], role, _keep())
+    server_state().accounts.set_role(account["name"], role, _keep())
     return _done(f"{account['name']} now has the role {role}.", leave=account["name"] == g.caller.name)
 
 
 @pages.post("/access/password")
 @needs("administrator")
 def reset_password() -> Response:
-    account = office().accounts.get(_name())
-    if office().settings.user_header:
+    account = server_state().accounts.get(_name())
+    if server_state().settings.user_header:
         abort(400, "People sign in through the sign-on proxy, so the desk uses no passwords.")
     if account["name"] == g.caller.name:
         abort(400, "Change your own password on the Password page, which asks for the present one.")
-    office().accounts.set_password(account["name"], request.form.get("password", ""))
+    server_state().accounts.set_password(account["name"], request.form.get("password", ""))
     return _done(f"{account['name']} has a new password, and keeps the role {account['role']}.")
 
 
 @pages.post("/access/remove")
 @needs("administrator")
 def remove_account() -> Response:
-    name = office().accounts.get(_name())["name"]
-    office().accounts.remove(name, _keep())
+    name = server_state().accounts.get(_name())["name"]
+    server_state().accounts.remove(name, _keep())
     return _done(f"Removed {name}.", leave=name == g.caller.name)
 
 
 @pages.post("/access/tokens")
 @needs("administrator")
 def make_token() -> str:
-    return access(office().accounts.make_token(_name(), request.form.get("per_minute", CALLS_PER_MINUTE, int)))
+    return access(server_state().accounts.make_token(_name(), request.form.get("per_minute", CALLS_PER_MINUTE, int)))
 
 
 @pages.post("/access/revoke")
 @needs("administrator")
 def revoke_token() -> Response:
-    office().accounts.revoke(_name())
+    server_state().accounts.revoke(_name())
     return _done(f"Revoked {_name()}.")
 
 
@@ -78,10 +78,10 @@ def _name() -> str:
 
 
 def _keep() -> Keep:
-    return Keep.ADMINISTRATOR if office().settings.user_header else Keep.ADMINISTRATOR_WITH_PASSWORD
+    return Keep.ADMINISTRATOR if server_state().settings.user_header else Keep.ADMINISTRATOR_WITH_PASSWORD
 
 
 def _done(message: str, leave: bool = False) -> Response:
-    """Those who have given up their own access cannot go back to the page."""
+    """`leave` is for an administrator who has just given up their own role, and may no longer see the Access page."""
     flash(message)
     return redirect("/" if leave else url_for(".access"), 303)

@@ -5,16 +5,13 @@ from urllib.parse import urlencode
 from flask import Blueprint, abort, flash, g, render_template, request, url_for
 from werkzeug import Response
 
-from ingest.identity.profiles import PRODUCTION
-from ingest.review.why import explain
-from ingest.shapes.inputs import KEY, inputs_of
-from ingest.tables import Row
-from ingest.web import entities
+from ingest.model.shapes.inputs import KEY, inputs_of
+from ingest.review.browsing.entities import DUPLICATE_KINDS
+from ingest.review.browsing.session import BrowsingSession
 from ingest.web.access import needs
-from ingest.web.loaded_desk import LoadedDesk
-from ingest.web.office import office
 from ingest.web.pages import forms
-from ingest.workspace import Workspace
+from ingest.web.server_state import server_state
+from ingest.workspace import Row, Workspace
 
 pages = Blueprint("entities", __name__)
 
@@ -26,23 +23,24 @@ MOST_PAIRS = 200
 @needs("viewer")
 def search() -> str:
     text = request.args.get("q", "").strip()
-    with office().desk() as desk:
-        found = entities.search(desk, text, [], MOST_FOUND) if text else []
-    return render_template("search.html", text=text, found=found, most=MOST_FOUND, kinds=list(PRODUCTION))
+    with server_state().session() as session:
+        found = session.entities.search(text, [], MOST_FOUND) if text else []
+    return render_template("search.html", text=text, found=found, most=MOST_FOUND, kinds=DUPLICATE_KINDS)
 
 
 @pages.get("/duplicates")
 @needs("viewer")
 def duplicates() -> str:
     kind = request.args.get("kind", "people")
-    pairs = office().for_the_night(f"duplicates {kind}", lambda: office().workspace.duplicates(kind))
-    with office().desk() as desk:
-        shown = entities.described(
-            desk, [{"iri": pair[side]} for pair in pairs[:MOST_PAIRS] for side in ("one", "other")]
+    state = server_state()
+    pairs = state.shared.cached_for_night(f"duplicates {kind}", lambda: state.workspace.duplicates(kind))
+    with state.session() as session:
+        shown = session.entities.with_descriptions(
+            [{"iri": pair[side]} for pair in pairs[:MOST_PAIRS] for side in ("one", "other")]
         )
     descriptions = {row["iri"]: row["description"] for row in shown}
     return render_template(
-        "duplicates.html", kind=kind, kinds=list(PRODUCTION), pairs=pairs, most=MOST_PAIRS, descriptions=descriptions
+        "duplicates.html", kind=kind, kinds=DUPLICATE_KINDS, pairs=pairs, most=MOST_PAIRS, descriptions=descriptions
     )
 
 
@@ -50,39 +48,38 @@ def duplicates() -> str:
 @needs("viewer")
 def entity() -> str:
     iri, text = request.args.get("iri", ""), request.args.get("q", "").strip()
-    with office().desk() as desk:
-        found = entities.find(desk, iri) or abort(404, f"Neither VIVO nor any source has {iri}.")
-        inputs = inputs_of(desk.site.shapes, desk.site.shapes.kinds[found["kind"]])
+    with server_state().session() as session:
+        found = session.entities.find(iri) or abort(404, f"Neither VIVO nor any source has {iri}.")
+        inputs = inputs_of(session.site.shapes, session.site.shapes.kinds[found["kind"]])
         return render_template(
             "entity.html",
             entity=found,
-            story=explain(desk, iri),
-            profile_url=None if found["proposed"] else _profile_url(desk, iri),
-            changes=desk.db.rows(
-                "select change, type, status from change_states where iri = $iri order by turn", iri=iri
-            ),
-            relatives=entities.relatives(desk, iri),
-            written=entities.written(desk, iri),
+            story=session.provenance(iri),
+            profile_url=None if found["proposed"] else _profile_url(session, iri),
+            changes=session.entities.changes(iri),
+            relatives=session.entities.relatives(iri),
+            written=session.history.written_to(iri),
             fields=[name for name in inputs if name != KEY],
             text=text,
-            twins=_twins(desk, found, text),
+            twins=_twins(session, found, text),
         )
 
 
-def _profile_url(desk: LoadedDesk, iri: str) -> str:
-    production = desk.site.config.production
+def _profile_url(session: BrowsingSession, iri: str) -> str:
+    production = session.site.config.production
     if production.kind == "vivo" and production.url:
         return f"{production.url.rstrip('/')}/individual?{urlencode({'uri': iri})}"
     return iri
 
 
-def _twins(desk: LoadedDesk, found: Row, text: str) -> list[Row]:
-    others = entities.search(desk, text, [found["kind"]], 10) if text else []
+def _twins(session: BrowsingSession, found: Row, text: str) -> list[Row]:
+    """The entities in VIVO that fit the search, and could be merged into this one."""
+    others = session.entities.search(text, [found["kind"]], 10) if text else []
     return [other for other in others if other["iri"] != found["iri"] and not other["proposed"]]
 
 
 def _workspace() -> Workspace:
-    return Workspace(office().folders.root, who=g.caller.name)
+    return Workspace(server_state().folders.root, who=g.caller.name)
 
 
 def _noted(what: str) -> Response:

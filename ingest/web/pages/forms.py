@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import abort, g, redirect, request, url_for
 from werkzeug import Response
 
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 from ingest.workspace import Workspace
 
 VERDICTS = {"approved": "Approved", "rejected": "Rejected", "pending": "Took back the decision on"}
@@ -26,12 +26,12 @@ def page_number(total: int, size: int, name: str = "page") -> int:
 
 
 def go_on(default: str) -> Response:
-    """To the page that the form names, if that is one of ours."""
+    """Redirects to the page that the form names in `next`, if that is on this site, or else to `default`."""
     wanted = request.values.get("next", "")
     return redirect(wanted if re.fullmatch(r"/(?!/)[^\\\x00-\x20]*", wanted) else default, 303)
 
 
 def start_job(title: str, work: Callable[[Workspace], object]) -> Response:
-    if running := office().jobs.running:
+    if running := server_state().jobs.running:
         abort(409, f'{running.who} has started "{running.title}". Try again when it has finished.')
-    return redirect(url_for("overview.job", number=office().jobs.start(title, g.caller.name, work)), 303)
+    return redirect(url_for("overview.job", number=server_state().jobs.start(title, g.caller.name, work)), 303)

@@ -3,58 +3,43 @@
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from ingest import history
 from ingest.review.status import warnings
-from ingest.stewarding.figures import audits
 from ingest.web.access import needs
-from ingest.web.loaded_desk import LoadedDesk
-from ingest.web.office import office
 from ingest.web.pages.forms import start_job
+from ingest.web.server_state import server_state
 from ingest.workspace import Workspace
 
 pages = Blueprint("overview", __name__)
-
-RISKY = "select count(*) from change_states semi join (from queue where risky) using (change) where status = 'pending'"
-BY_KIND = "select kind, type, count(*) as changes from {} group by all order by min(turn), type"
-APPROVED = "changes semi join (from lines join standing using (line) where status = 'approved') using (change)"
 
 
 @pages.get("/")
 @needs("viewer")
 def overview() -> str:
-    with office().desk() as desk:
-        counts = desk.counts()
+    with server_state().session() as session:
+        counts = session.counts()
         return render_template(
             "overview.html",
             counts=counts,
-            night=desk.night,
+            night=session.night,
             warnings=list(warnings(counts)),
-            risky=desk.db.value(RISKY),
-            proposed=desk.db.rows(BY_KIND.format("change_states")),
-            unchanged={row["source"]: row["changed"] for row in audits(desk.folders.database, desk.night.number)},
-            waiting=answers_waiting(desk),
-            last_run=next(iter(desk.remembered("runs", lambda: history.runs(desk.folders.database))), None),
+            risky=session.overview.risky_count(),
+            proposed=session.overview.proposed_by_kind(),
+            unchanged=session.history.sources_last_changed(),
+            waiting=session.history.answers_since_night(),
+            last_run=next(iter(session.history.runs()), None),
         )
-
-
-def answers_waiting(desk: LoadedDesk) -> int:
-    """How many answers have been given or taken back since the night began."""
-    report = desk.night.report
-    query = """
-        select count(distinct question) from answers where case when id > ? then retired is null else retired > ? end"""
-    return int(desk.folders.database.value(query, report["last_answer"], report["began"]))
 
 
 @pages.get("/apply")
 @needs("viewer")
 def before_applying() -> str:
-    with office().desk() as desk:
+    with server_state().session() as session:
         return render_template(
             "apply.html",
-            approved=desk.db.rows(BY_KIND.format(APPROVED)),
-            needed=desk.unapproved_needs(),
-            unfinished=desk.folders.runs.unfinished(),
-            production=desk.site.config.production,
+            approved=session.overview.approved_by_kind(),
+            needed=session.unapproved_needs(),
+            unfinished=session.history.unfinished_runs(),
+            production=session.site.config.production,
         )
 
 
@@ -80,7 +65,7 @@ def nightly() -> Response:
 @pages.get("/jobs/<int(min=1):number>")
 @needs("viewer")
 def job(number: int) -> str:
-    if number > len(office().jobs.all):
+    if number > len(server_state().jobs.all):
         abort(404, "The desk has been restarted since. History lists every run.")
-    found = office().jobs.all[number - 1]
+    found = server_state().jobs.all[number - 1]
     return render_template("job.html", job=found, finished=found.finished)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 
-from ingest.stewarding.alerts import STAGES
-from ingest.tables import Row
+from ingest.night.alerts import STAGES
 from ingest.web.access import needs
-from ingest.web.office import office
 from ingest.web.pages import forms
+from ingest.web.server_state import server_state
+from ingest.workspace import Row
 
 pages = Blueprint("quality", __name__)
 
@@ -42,8 +42,11 @@ def _charts(measures: list[Row]) -> dict[str, Chart]:
 
 
 def _quality() -> Row:
-    overrides = office().folders.database.tuples("select max(id), max(retired) from overrides")
-    return office().for_the_night(f"quality {overrides}", office().workspace.quality)
+    """The report lists the overrides too, so it is made again when they change."""
+    state = server_state()
+    with state.session() as session:
+        overrides = session.history.overrides_revision()
+    return state.shared.cached_for_night(f"quality {overrides}", state.workspace.quality)
 
 
 @pages.get("/quality")

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 from ingest.staging.queries import named_queries
 from ingest.web.access import needs
 from ingest.web.api.sparql import run_limited
-from ingest.web.office import office
+from ingest.web.server_state import server_state
 
 pages = Blueprint("query", __name__)
 
@@ -23,14 +23,15 @@ STARTER = """SELECT ?person ?name WHERE {
 }
 ORDER BY ?name
 LIMIT 100"""
-DOWNLOADS = {"csv": "nt", "tsv": "nt", "json": "nt", "xml": "xml", "nt": "nt", "ttl": "ttl"}  # and what a graph gets
+# Each format on offer, and the one that is used in its place when the result is a graph.
+DOWNLOADS = {"csv": "nt", "tsv": "nt", "json": "nt", "xml": "xml", "nt": "nt", "ttl": "ttl"}
 
 
 @pages.route("/query", methods=["GET", "POST"])
 @needs("viewer")
 def query() -> ResponseReturnValue:
-    with office().desk():
-        named = named_queries(office().folders.root / "sparql")
+    with server_state().session():  # raises NoNight while there is nothing to query
+        named = named_queries(server_state().folders.root / "sparql")
     name = request.args.get("name", "")
     text = request.form.get("query") or named.get(name, STARTER)
     variables = re.findall(r"(?i)VALUES\s+\?(\w+)\s*\{\s*(?:UNDEF|\"[^\"]*\")\s*\}", text)

@@ -6,8 +6,8 @@ from werkzeug import Response
 
 from ingest.web.access import ANYONE, caller_address, needs
 from ingest.web.accounts import SHORTEST_PASSWORD
-from ingest.web.office import office
 from ingest.web.pages import forms
+from ingest.web.server_state import server_state
 
 pages = Blueprint("signing", __name__)
 
@@ -17,12 +17,12 @@ pages = Blueprint("signing", __name__)
 def sign_in() -> ResponseReturnValue:
     if g.caller:
         return forms.go_on("/")
-    if office().opens_by_key:
+    if server_state().opens_by_key:
         return render_template("key.html")
     if request.method != "POST":
         return render_template("sign_in.html", failed=False)
     name, password = request.form.get("name", "").strip()[:100], request.form.get("password", "")
-    account = office().accounts.sign_in(name, password, caller_address())
+    account = server_state().accounts.sign_in(name, password, caller_address())
     if not account:
         return render_template("sign_in.html", failed=True), 401
     session.clear()
@@ -33,7 +33,7 @@ def sign_in() -> ResponseReturnValue:
 @pages.post("/sign-out")
 @needs("viewer")
 def sign_out() -> Response:
-    office().accounts.sign_out(g.caller.name)
+    server_state().accounts.sign_out(g.caller.name)
     session.clear()
     return redirect(url_for(".sign_in"), 303)
 
@@ -43,9 +43,9 @@ def sign_out() -> Response:
 def own_password() -> ResponseReturnValue:
     if request.method != "POST":
         return _password_page()
-    if office().settings.user_header or office().opens_by_key:
+    if server_state().settings.user_header or server_state().opens_by_key:
         abort(400, "You did not sign in with a password of this desk, so there is none to change.")
-    accounts, name = office().accounts, g.caller.name
+    accounts, name = server_state().accounts, g.caller.name
     present, new, again = (request.form.get(field, "") for field in ("present", "password", "again"))
     if len(new) < SHORTEST_PASSWORD:
         return _password_page(f"A password needs at least {SHORTEST_PASSWORD} characters."), 400
@@ -54,7 +54,7 @@ def own_password() -> ResponseReturnValue:
     if not accounts.sign_in(name, present, caller_address()):
         return _password_page("The present password is wrong."), 400
     accounts.set_password(name, new)
-    session["stamp"] = accounts.get(name)["stamp"]  # this session alone goes on
+    session["stamp"] = accounts.get(name)["stamp"]  # the new stamp ends the account's other sessions
     flash("Changed your password. You are signed out everywhere else.")
     return redirect(url_for(".own_password"), 303)
 

@@ -74,15 +74,35 @@ def test_json_is_the_same_wherever_blocks_end(saved, monkeypatch, values, size, 
         ("", "empty"),
         ('{"a": 1}\n{"a": ', "line 2"),
         ("[1, 2", "cut off"),
+        ('{"a": 1}\n"Mo', "line 2.*cut off"),
+        ('[{"a": 1},\n\n{"a": x}]', "line 3.*at 'x}]'"),
         ("[" * 100_000, "nested"),
         ('"' + "x" * 999_000, "limit"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_bad_json_is_refused(saved, monkeypatch, text, message):
     monkeypatch.setattr(json_input, "MAX_DOCUMENT_SIZE", 500_000)
     with pytest.raises(InputError, match=message):
         list(json_input.documents(saved(text)))
+
+
+@pytest.mark.parametrize("number", ["1.10", "1e5", "0.0000001", "-0", "1" * 5000], ids=lambda number: number[:9])
+def test_a_number_stays_as_it_was_written(saved, number):
+    assert list(json_input.documents(saved(f'[{{"a": {number}}}]'))) == [{"a": number}]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ('[{"a": NaN}, {"a": -Infinity}]', [None, None]),
+        ('{"a": "Moss\tand\nfen"}', ["Moss\tand\nfen"]),
+        ('\ufeff{"a": "Moss"}\n\ufeff[{"a": "Fen"}]', ["Moss", "Fen"]),
+    ],
+    ids=["not a number", "bare control characters", "joined files"],
+)
+def test_what_careless_exports_write_is_read(saved, text, values):
+    assert [document["a"] for document in json_input.documents(saved(text))] == values
 
 
 def test_half_a_surrogate_pair_is_dropped(saved):

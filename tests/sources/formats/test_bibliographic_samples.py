@@ -9,8 +9,8 @@ import pytest
 from source_items import counted
 
 from ingest.errors import InputError
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.inputs import inputs_of
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.inputs import inputs_of
 from ingest.sources.formats import FORMATS
 from ingest.sources.record import Record, Rejected
 

@@ -9,8 +9,8 @@ from lxml import etree
 from source_items import counted, items_of, written
 
 from ingest.errors import InputError
-from ingest.shapes.compile import load_shapes
-from ingest.shapes.inputs import inputs_of
+from ingest.model.shapes.compile import load_shapes
+from ingest.model.shapes.inputs import inputs_of
 from ingest.sources.record import Record
 
 FORMATS = ["orcid", "nih-reporter", "nsf-awards", "ror", "cerif", "pure", "elements", "activity-insight"]

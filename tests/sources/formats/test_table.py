@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.errors import InputError, UsageError
+from ingest.pipeline.tables import Tables
 from ingest.sources.formats.table import header_key, read_table
-from ingest.tables import Tables
 
 HEADERS = ["id", "Family Name", "units"]
 ROWS = [("007", "Ødegård, Å", "a|b|c|d"), ("8", 'The "Bo"\nsecond; line', None)]
@@ -149,7 +149,8 @@ def test_a_very_long_cell(read):
         (gzip.compress(as_csv().encode())[:-9], "cut-off"),
         (b"PK\x03\x04 and no more", "workbook"),
         (b"PAR1\x15 and no more", "Parquet"),
-        ("id,name\n".encode("utf-16-le"), "`encoding`"),
+        (b"%PDF-1.7\n%\xe2\xe3\x81\x00", "a PDF"),
+        (b"\x01\x02\0\0\0\x03", "binary"),
         ("id,name\n1,Noé\n2,Noé".encode()[:-1], "damaged"),
         ("id,name\n1,Noé Müller".encode("cp850"), "`encoding`"),
         ("," * 3000 + "x", "columns"),

@@ -1,0 +1,1 @@
+"""What curators' answers, merges and splits mean for last night's links."""

@@ -1,0 +1,1 @@
+"""The verdicts that are in force."""

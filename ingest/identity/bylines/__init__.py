@@ -1,0 +1,1 @@
+"""Links the names in author lists to people."""

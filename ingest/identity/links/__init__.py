@@ -1,0 +1,1 @@
+"""Links each record to an entity."""

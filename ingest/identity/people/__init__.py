@@ -1,0 +1,1 @@
+"""The checks that only people need: reused keys, identifiers claimed twice, and suppressions."""

@@ -1,0 +1,15 @@
+-- The records that give an ORCID iD which belongs to another: the profile that has it, or else the first record.
+-- It is `settled` once a curator has said that they are two people.
+-- reads: unchecked_links, staff, records_to_resolve, reused_keys, silenced, rows_people, forbidden
+with claimed as (
+    select record, entity, orcid, precedence, r.key
+    from (from staff where orcid is not null) join unchecked_links using (record)
+    join records_to_resolve r using (record)
+    anti join reused_keys using (record) anti join silenced using (record)),
+held as (select iri as entity, orcid, -1 as precedence, iri as key from rows_people where orcid is not null),
+holders as (
+    select orcid, arg_min(entity, (precedence, key)) as holder from (from claimed union all by name from held)
+    group by orcid)
+select record, entity, orcid, holder, (record::varchar, holder) in (select (id, match) from forbidden) as settled
+from claimed join holders using (orcid) anti join held using (entity, orcid)
+where entity <> holder

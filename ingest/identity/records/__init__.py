@@ -1,0 +1,1 @@
+"""The records to resolve, and the references between them."""

@@ -1,0 +1,3 @@
+-- Every reference from one record to another, by key or by name.
+-- reads: key_pointers, mentions
+from key_pointers union all select record, field, n, kind, target, label from mentions

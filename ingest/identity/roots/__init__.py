@@ -1,0 +1,1 @@
+"""Groups what is known by root: an entity with its parts."""

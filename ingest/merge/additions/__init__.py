@@ -1,0 +1,1 @@
+"""The triples that new values come to."""

@@ -1,0 +1,1 @@
+"""Chooses the wanted values from what the sources claim."""

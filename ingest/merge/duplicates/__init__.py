@@ -1,0 +1,1 @@
+"""Merges one entity of production into another."""

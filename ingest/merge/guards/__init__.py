@@ -1,0 +1,1 @@
+"""Holds a source that would remove or rewrite too much."""

@@ -1,0 +1,1 @@
+"""Gathers edits into proposals, with their needs and preconditions."""

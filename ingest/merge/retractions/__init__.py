@@ -1,0 +1,1 @@
+"""The triples that go with old values."""

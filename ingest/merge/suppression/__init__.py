@@ -1,0 +1,1 @@
+"""Removes the people on the suppression list."""

@@ -1,0 +1,1 @@
+"""The part of production that lies around the roots at hand."""

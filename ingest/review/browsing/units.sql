@@ -1,0 +1,29 @@
+-- Each entity with the units that it belongs to and all units above them, for the queue's unit filter.
+-- A person belongs where they have a position, and a work where those who have a part in it do.
+create table unit_members as
+with recursive staff as (
+    select distinct person.value as entity, organization.value as unit
+    from entity_references person
+    join entity_references organization using (entity)
+    where person.kind = 'positions' and person.field = 'person' and organization.field = 'organization'
+),
+direct as (
+    select entity, unit from staff
+    union
+    select entity, value from entity_references where field = 'organization' and kind in ('positions', 'grants')
+    union
+    select whole.value, unit
+    from entity_references whole
+    join entity_references agent using (kind, entity)
+    join shape_kinds using (kind)
+    join staff on staff.entity = agent.value
+    where whole.field = part_of
+),
+ancestors(unit, ancestor) as (
+    select distinct unit, unit from direct
+    union
+    select unit, value from ancestors join entity_references on entity = ancestor and field = 'parent'
+)
+select entity, ancestor as unit from direct join ancestors using (unit)
+union
+select unit, ancestor from ancestors;

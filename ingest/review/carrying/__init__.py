@@ -1,0 +1,1 @@
+"""Carries verdicts over to tonight's proposals."""

@@ -1,0 +1,1 @@
+"""The night's findings, from all stages."""

@@ -1,1 +1,0 @@
-"""What stewards do between nights: quality reports, alerts, profiles and overrides."""
