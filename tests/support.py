@@ -119,7 +119,7 @@ class Site:
                 for name, rows in ours.items():
                     assert (name, set(rows) ^ set(theirs[name])) == (name, set()) and rows == theirs[name]
             shutil.rmtree(twin.folder)
-        return self.said
+        return self.said if self.status else None
 
     def outcome(self):
         """The pending files, the night's tables and its mirror, less what holds the time."""

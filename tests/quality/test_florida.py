@@ -52,6 +52,8 @@ def test_the_report_has_each_known_fault_once_with_its_count(shared, tmp_path):
         numbers.setdefault((row["AwardIDType"], row["AwardID"]), set()).update(
             {row["SponsorAwardID"].strip().upper()} - {"NULL", ""}
         )
+    for key in {row["key"] for row in site.sheet("feedback-grants") if row["rule"] == "mixed"}:
+        del numbers[tuple(key.split("|"))]  # two grants under one key are not used at all
     junk = sum(len(own) == 1 and not any(map(str.isdigit, min(own))) for own in numbers.values())
     assert found("grants", "award_number", "number") + found("grants", "award_number", "placeholder") == junk
     assert len(quality["findings"]) < 60 and all(row["balanced"] for row in quality["audit"])

@@ -1,5 +1,7 @@
 """Duplicates that are already in VIVO, wrong matches, and training."""
 
+import shutil
+
 from support import NAMESPACE, STAFF, WORKS
 
 TWINS = """
@@ -68,7 +70,9 @@ def test_splitting_a_wrong_match_moves_what_the_record_brought(new_site):
         seed=seed, units="id,name\nB,Botany\n", staff=STAFF, jobs="id,person_id,organization_id,title\n1,2,B,Reader\n"
     ).settle()
     site.run("split", "n1", "staff:2")
-    site.night()
+    proposed = site.night()
+    shutil.rmtree(site.folder / "cache")
+    assert site.night() == proposed  # it is still pending on a later night
     summary = site.pending("summary.md")
     assert "split it from its record in staff" in summary and "no longer in" not in summary
     assert f"person: Pell, Osric <{NAMESPACE}n1> → Pell, Osric <{NAMESPACE}" in str(site.said)
