@@ -30,7 +30,7 @@ PROBLEMS_LISTED = 1_000
 
 
 def convert(
-    path: Path,
+    path: str | Path,
     out: BinaryIO,
     *,
     format: str | None = None,
@@ -41,7 +41,7 @@ def convert(
     **source_settings: object,
 ) -> dict[str, Any]:
     """Writes the triples to `out`, and returns the counts and the problems. `source_settings` are as in ingest.toml."""
-    if not path.is_file():
+    if not (path := Path(path)).is_file():
         raise InputError(f"{path} does not exist.")
     shapes = load_shapes()
     format = "table" if format == "spreadsheets" else format or _format_of(path, kind)
@@ -77,7 +77,7 @@ def convert(
     return counts | {"unread_columns": reading.unread_columns, "problems": problems}
 
 
-def convert_to_graph(path: Path, **settings: Any) -> "tuple[Graph, dict[str, Any]]":
+def convert_to_graph(path: str | Path, **settings: Any) -> "tuple[Graph, dict[str, Any]]":
     """As `convert`, but returns the triples as well as the counts and the problems."""
     from ingest.rdf.for_rdflib import as_graph
 

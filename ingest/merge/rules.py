@@ -28,6 +28,10 @@ DECIDING = (
     Rule("gone from both", "w is null and p is null", "forget", "The source and VIVO have both dropped it."),
     Rule("not ours to remove", "w is null and not written", "keep",
          "We only found it there, so we never merely remove it."),
+    Rule("withheld in a dispute",
+         """w is null and list_contains(ps, b)
+            and (kind, entity, field) in (select (kind, entity, field) from rivals where way = 'none')""",
+         "remove", "The sources disagree, and the site then wants no value.", reads="rivals"),
     Rule("source dropped it", "w is null and list_contains(ps, b)", "remove", "We wrote it, and no source has it now."),
     Rule("dropped and respelled", "w is null and many", "forget",
          "In a list, the spelling that VIVO has now is not ours."),
@@ -143,6 +147,7 @@ AFTER_VERDICTS = (
 RULES = (*DECIDING, *OVERRULING, *AFTER_DEPARTURES, *AFTER_VERDICTS)
 # Proposals that come from a curator's act, and not from a comparison.
 ORDERED = {
+    "asked before": "The source and VIVO were in conflict, and the answer can still be changed.",
     "suppressed": "The person is on the suppression list.",
     "undone": "Someone asked to undo the run that wrote it.",
     "merged by a curator": "A curator has said that two entities are one.",

@@ -70,7 +70,8 @@ class Tonight:
         self.last, self.runs = folders.nights.current(), folders.runs.all()
         self.last_report = self.last.report if self.last else {}
         self.number = self.last.number + 1 if self.last else 1
-        self.report: dict[str, Any] = {"began": now(), "language": site.config.language, "encodes_text": True}
+        self.report: dict[str, Any] = {"began": now(), "language": site.config.language}
+        self.report |= {"encodes_text": True, "has_rules": True}  # a night of release 0.1 has neither
         token = fingerprint(self.last_report.get("began"))
         remembered = Memory.read(self._memory_folder(self.number - 1), token)
         self.remembers, self.memory = remembered is not None, remembered or Memory(token)

@@ -23,6 +23,8 @@ def explain(session: ReviewSession, iri: str) -> dict[str, Any]:
         raise UsageError(f"{named} is about a suppressed person, so nothing of it is shown.")
     _gather(db, iri)
     _tell_stories(db)
+    if not session.night.report.get("has_rules"):
+        db.run("update stories set rule = null")
     values = _values(db, iri)
     records = db.rows(
         "select source, key, place, how, evidence, fill_only as weak from own_records order by fill_only, source, key"

@@ -29,7 +29,7 @@ def test_a_construct_query_gives_a_graph_and_a_select_is_refused(site):
 
 def test_a_file_converts_to_a_graph(tmp_path):
     (path := tmp_path / "people.csv").write_text(STAFF, encoding="utf-8")
-    graph, report = convert_to_graph(path, language="en-GB")
+    graph, report = convert_to_graph(str(path), language="en-GB")
     assert Literal("Quaye, Mirela", "en-GB") in set(graph.objects()) and report["converted"] == 2
 
 

@@ -1,6 +1,6 @@
 """What a curator is told of the rules, and of a site's own kinds."""
 
-ADVISING = """
+OWN_KINDS = """
 @prefix ingest: <urn:vivo-ingest:> . @prefix sh: <http://www.w3.org/ns/shacl#> .
 @prefix vivo: <http://vivoweb.org/ontology/core#> . @prefix local: <https://vivo.example.edu/ontology#> .
 
@@ -8,6 +8,11 @@ ingest:advising a sh:NodeShape ; ingest:kind "advising" ; ingest:noun "advising 
     sh:targetClass vivo:AdvisingRelationship ; ingest:base vivo:AdvisingRelationship ;
     sh:property [ sh:name "advisor" ; sh:path local:advisor ; ingest:refersTo "people" ; sh:minCount 1 ; sh:maxCount 1 ] ,
         [ sh:name "advisee" ; sh:path local:advisee ; ingest:refersTo "people" ; sh:minCount 1 ; sh:maxCount 1 ] .
+
+ingest:rooms a sh:NodeShape ; ingest:kind "rooms" ; ingest:noun "room" ; ingest:identifiedBy "number" ;
+    sh:targetClass local:Room ; ingest:base local:Room ;
+    sh:property [ sh:name "number" ; sh:path local:number ; ingest:value "code" ; sh:minCount 1 ; sh:maxCount 1 ] .
+ingest:people sh:property [ sh:name "office" ; sh:path local:office ; ingest:refersTo "rooms" ; sh:maxCount 1 ] .
 """
 
 
@@ -22,8 +27,28 @@ def test_show_and_why_name_the_rule_behind_each_value(site):
     assert "edited in VIVO: The source has not changed" in site.run("why", "staff:1")
 
 
-def test_a_sites_own_kind_is_called_by_what_it_refers_to(site):
+def test_a_sites_own_kind_without_a_name_is_called_by_its_identifier_or_by_what_it_refers_to(site):
     (site.folder / "ontology").mkdir()
-    (site.folder / "ontology" / "advising.ttl").write_text(ADVISING, encoding="utf-8")
-    site.feed(advising="id,advisor_id,advisee_id\nA1,2,1\n").night()
-    assert [row["name"] for row in site.sheet("changes")] == ["Pell, Osric: Quaye, Mirela"]
+    (site.folder / "ontology" / "local.ttl").write_text(OWN_KINDS, encoding="utf-8")
+    site.feed(advising="id,advisor_id,advisee_id\nA1,2,1\n", rooms="id,number\nR1,B-101\n")
+    said = (
+        site.change("staff", "phone\n", "phone,office\n")
+        .change("staff", "0101", "0101,B-101")
+        .change("staff", "0102", "0102,")
+        .night()
+    )
+    assert {row["name"] for row in site.sheet("changes")} == {"Pell, Osric: Quaye, Mirela", "B-101", "Quaye, Mirela"}
+    assert "Quaye, Mirela | office: B-101" in said
+
+
+def test_a_conflict_that_is_asked_again_is_not_explained_as_an_edit_that_stands(site):
+    site.edit("?n vcard:title 'Lecturer'@en-US", "?n vcard:title 'Keeper'@en-US")
+    site.change("staff", "Lecturer", "Dean").night()
+    question = site.questions[0]["id"]
+    site.run("decide", question, "vivo")
+    site.night()
+    site.run("reopen", question)
+    site.night()
+    assert site.questions[0]["question"] == 'VIVO has "Keeper" as title, and staff says "Dean". Which is right?'
+    site.run("decide", question, "source")
+    assert [line["rule"] for line in site.json("show", site.change_id("Quaye, Mirela"))["lines"]] == ["asked before"]

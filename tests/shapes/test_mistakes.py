@@ -47,6 +47,7 @@ def found(tmp_path):
         (office('ingest:owns "room"'), "ingest:owns has no effect here"),
         (office('ingest:oneOf local:Room ; ingest:value "code"'), "ingest:oneOf has no effect beside ingest:value"),
         ('ingest:people sh:property [ sh:path local:a ; ingest:group "name" ] .', '"urn:local:a": ingest:group has no effect'),
+        (KIND + " ; sh:maxCount 1 .", "sh:maxCount has no effect here. It belongs on a property"),
         (KIND + " ; ingest:defaultType local:Gear .", "It belongs on a kind that has the property ingest:type."),
         ('ingest:people ingest:keeps "emial" .', 'ingest:keeps "emial" is not a field of people. Did you mean "email"?'),
         (office('ingest:alsoIn "phones"'), 'ingest:alsoIn "phones" is not a field of people. Did you mean "phone"?'),

@@ -23,6 +23,7 @@ def test_a_saved_workspace_opens_whole(version, tmp_path):
     assert [run["who"] for run in site.json("history")] == ["curator"]
     assert "only acting" in site.run("history", "--decisions", 20)
     assert "run 1" in site.run("why", "staff:1")
+    assert any(row["rule"] for row in site.json("why", "staff:1")["values"]) == (version > 1)
 
     # No entity is made again, and the suppression, the rejection, the answer and the override all hold.
     assert site.night() == PENDING and not site.questions

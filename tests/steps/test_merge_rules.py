@@ -37,6 +37,8 @@ CASES = {
     "only in VIVO": Case("keep", [Field("middle_name", p="Ann"), Field("title", w="Dean")]),
     "gone from both": Case("forget", Field("title", b="Dean")),
     "not ours to remove": Case("keep", Field("title", b="Dean", p="Dean", written=False)),
+    "withheld in a dispute": Case(
+        "remove", Field("title", b="Dean", p="Dean"), tables={"rivals": {"field": "title", "way": "none"}}),
     "source dropped it": Case("remove", Field("title", b="Dean", p="Dean")),
     "dropped and respelled": Case("forget", Field("keywords", b="peat", p="Peat")),
     "dropped and edited": Case("conflict", Field("title", b="Dean", p="Provost")),

@@ -38,5 +38,5 @@ ids as (
     from keyed group by key)
 select xor(plain, asked) as proposal, plain, kind, entity, root, field, scope, old, w as new,
     coalesce(source, base_source) as source, b as base, written as base_written, base_source, asks, fill_only,
-    false as undoes, rule
+    false as undoes, if(outcome = 'edited', 'asked before', rule) as rule
 from keyed join ids using (key) where outcome <> 'edited' or proposal in (from judged_proposals)

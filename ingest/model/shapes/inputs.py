@@ -63,4 +63,4 @@ def _nested_inputs(shapes: Shapes, kind: Kind, name: str, target: Kind) -> dict[
             inputs[f"{name.removesuffix('s')}_{detail}"] = inputs[f"{name}_{detail}"] = nested
     if many:
         inputs[f"{name.removesuffix('s')}_ids"] = inputs[f"{name}_ids"] = inputs[f"{name}.{KEY}"]
-    return {name: inputs[f"{name}.{target.label_field}"]} | inputs
+    return {name: inputs.get(f"{name}.{target.label_field}", inputs[f"{name}.{KEY}"])} | inputs

@@ -56,6 +56,8 @@ TERMS = [*PLACE_OF, *(f"sh:{name}" for name in _SHACL_NAMES.split())]
 NAMESPACES = {r"w3\.org/.*shacl": SHACL, r"^urn:vivo.?ingest": INGEST}  # by what a mistyped one looks like
 # A shape with one of these is used without being pointed at.
 ENTRANCES = re.compile(r"ingest:kind|sh:target.*|sh:parameter")
+# SHACL allows these only in property shapes.
+ONLY_ON_PROPERTIES = ("sh:minCount", "sh:maxCount", "sh:lessThan", "sh:lessThanOrEquals", "sh:uniqueLang")
 RDFS_CLASS = "http://www.w3.org/2000/01/rdf-schema#Class"
 NEEDED_BY_TYPE = {"reference": "ingest:refersTo", "choice": "ingest:oneOf"}
 # With a wrong value for one of these, no source can be read.
@@ -224,6 +226,8 @@ class _Judge:
             is_stray = not shape.startswith("_:") and not any(s == shape for s, _ in graph.read_for)
             advice = (is_stray and self._like(shape)) or f"It belongs on {PLACE_OF[term]}."
             return f"{term} has no effect here. {advice}"
+        if term in ONLY_ON_PROPERTIES and not graph.stated(shape, "sh:path"):
+            return f"{term} has no effect here. It belongs on a property, beside its sh:path."
         if term == "ingest:subclass" and any(graph.stated(shape, each) for each in ("sh:path", "sh:property")):
             return None if RDFS_CLASS in graph.stated(shape, TYPE) else f"{term} belongs on a class, not on a shape."
         if term == "sh:defaultValue" and (shape, term) not in graph.read_for and (shape, "sh:node") in graph.read_for:

@@ -85,8 +85,16 @@ class Kind:
 
     @cached_property
     def label_field(self) -> str:
-        """The field that a bare name fills when another record mentions this kind."""
-        return "title" if "title" in self.fields and "family_name" not in self.fields else "name"
+        """The field that a bare name fills when another record mentions this kind.
+
+        A kind without a name or a title, such as a room, goes by its identifier or else by what it cannot do without.
+        """
+        if "title" in self.fields and "family_name" not in self.fields:
+            return "title"
+        if self.joins or self.part_of or not self.fields.keys().isdisjoint(("name", "family_name")):
+            return "name"
+        required = [name for name, field in self.fields.items() if field.required and not field.refers_to]
+        return next((name for name in ("label", *self.identifiers, *required) if name in self.fields), "name")
 
     @cached_property
     def agent(self) -> Field:
@@ -103,7 +111,7 @@ class Kind:
         """The one or two references by which a curator knows an entity that need not have a name."""
         if self.part_of:
             return (self.agent.name,)
-        if any(field.required for name, field in self.fields.items() if name in ("label", "name", "title")):
+        if any(field.required for name, field in self.fields.items() if name in ("label", "name", self.label_field)):
             return ()
         references = [field for field in self.fields.values() if field.refers_to]
         references.sort(key=lambda field: (not field.required, field.many))

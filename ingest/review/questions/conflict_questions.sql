@@ -11,7 +11,7 @@ select question_id(proposal::varchar) as question, 'conflict' as type, c.kind, s
     concat(
         'VIVO has ', coalesce('"' || before || '"', 'nothing'), ' as ', field,
         ', and ', source, ' says ', coalesce('"' || after || '"', 'nothing'),
-        ' (it said "' || base || '" before)',
+        ' (it said "' || nullif(base, after) || '" before)',
         if(before is null and blanked, '. Saving a role in VIVO wipes its dates, so this may be unmeant', ''),
         '. Which is right?') as text
 from proposals join changes c using (change) join bases using (proposal)

@@ -11,16 +11,17 @@ with known as (
     union all select 'people', entity, 'label', concat_ws(', ', family_name, given_name), 5
         from names semi join suppressed using (entity)),
 telling as (
-    select kind, field, describes, has_card from shape_fields
-    where describes is not null or field in ('label', 'name', 'title', 'family_name', 'given_name', 'rank')),
+    select kind, field, describes, has_card, field = 'name' or (field = label_field and field <> 'title') as is_name
+    from shape_fields join shape_kinds using (kind)
+    where describes is not null or is_name or field in ('label', 'title', 'family_name', 'given_name', 'rank')),
 best as (
-    select kind, entity, field, describes, has_card, min(trust || value)[2:] as value
+    select kind, entity, field, describes, has_card, is_name, min(trust || value)[2:] as value
     from known semi join spoken_of using (entity) join telling using (kind, field) where value is not null
     group by all),
 described as materialized (
     select entity as iri, min(kind) as kind,
         min(value) filter (field = 'label') as label,
-        min(value) filter (field = 'name') as name,
+        min(value) filter (is_name) as name,
         min(value) filter (field = 'title') as title,
         try_cast(min(value) filter (field = 'rank') as integer) as rank,
         nullif(concat_ws(', ',
