@@ -1,6 +1,7 @@
 """All the steps of a night, with the inputs that a first night into an empty VIVO has. Callers give the real ones."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ingest.catchup.decisions import give_no_decisions
 from ingest.catchup.runs.offers import OFFERED_NIGHTS
@@ -8,11 +9,13 @@ from ingest.model.shapes.catalog import define_meaning
 from ingest.pipeline.batches import BatchingRunner
 from ingest.pipeline.fingerprints import fingerprint
 from ingest.pipeline.memory import Kept, Memory, recall
-from ingest.pipeline.steps import Step, steps_in
+from ingest.pipeline.runner import NO_NEWS, Runner, version_of
+from ingest.pipeline.steps import DIRTY_ROOTS, Step, steps_in
 from ingest.pipeline.tables import Tables
 from ingest.production.mirror import give_empty_production
 from ingest.quality.tables import HEADERS, LAST_DAYS, OVERRIDES
 from ingest.site import Site
+from ingest.state.nights import Night
 from ingest.state.runs import JOURNAL
 from ingest.state.tables import NIGHT_TABLES, SCHEMAS
 
@@ -90,6 +93,13 @@ def start_night(db: Tables, site: Site, memory: Memory | None = None) -> Batchin
     runner.give_value("site", site, fingerprint(config, shapes_version, site.iri_key, models))
     runner.fingerprint_roots()
     return runner
+
+
+def distrust_saved_roots(runner: Runner, last: Night) -> None:
+    """Without last night's fingerprints, a root that has vanished since would keep its saved rows."""
+    saved = [f"select root from {last.table(name)}" for name, kept in IN_STATE.items() if kept.scope == DIRTY_ROOTS]
+    roots = runner.view_of("last_unresolved_roots", " union ".join(saved), version_of(last.number))
+    runner.give("last_unresolved_roots", replace(roots, outside=NO_NEWS))
 
 
 def _version_by_content(runner: BatchingRunner, tables: Mapping[str, Kept]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from ingest.catchup import decisions
 from ingest.errors import UsageError, suggestion
 from ingest.night import stopping, withholding
-from ingest.night.inputs import IN_CACHE, IN_STATE, start_night
+from ingest.night.inputs import IN_CACHE, IN_STATE, distrust_saved_roots, start_night
 from ingest.night.planning import count_records, plan
 from ingest.night.snapshotting import take_snapshot
 from ingest.night.spark import chosen_engine
@@ -128,6 +128,8 @@ class Tonight:
         runner, database, last, options = self.runner, self.folders.database, self.last_report, self.options
         recall(runner, IN_STATE, self.last.folder if self.last else None, self.memory)
         recall(runner, IN_CACHE, self._memory_folder(self.number - 1) if self.remembers else None, self.memory)
+        if self.last and not self.remembers:
+            distrust_saved_roots(runner, self.last)
         runner.targets = {kept.table for kept in (IN_STATE | IN_CACHE).values()}
         runner.targets |= {*REPORTED, *TALLIED, *STAGED, *history.MEASURED, "read_records", "read_cells", "excesses"}
         self.feeds.follow_renames(runner)

@@ -20,5 +20,6 @@ def test_the_thread_that_reads_production_shares_only_the_shapes_tables(site, mo
 
     monkeypatch.setattr(Tables, "_execute", noted)
     site.checks_cache = False
+    site.edit("?n vcard:telephone '555-0101'")
     site.night()
     assert "shape_fields" in shared and shared <= {*CATALOG.split(), *CLASSES.split()}
