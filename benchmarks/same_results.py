@@ -50,9 +50,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             campus = TimedCampus(Path(scratch, "site"), seed)
             for night in range(given.nights):
+                if night:
+                    campus.day()
                 campus.night()
                 shutil.copytree(campus.site.folder / "pending", given.out / f"{seed}-{night}", dirs_exist_ok=True)
-                campus.day()
 
 
 if __name__ == "__main__":

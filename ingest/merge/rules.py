@@ -47,6 +47,8 @@ DECIDING = (
     Rule("VIVO differs", "b is null", "conflict", "VIVO has another value, and no source has given one before."),
     Rule("still the same meaning", "w = b and fits and not written", "keep", "We found it in VIVO's own spelling."),
     Rule("edited in VIVO", "w = b", "edited", "The source has not changed, so the edit stands."),
+    Rule("another source leads", "b = p and not fits and len(ps) = 1 and source <> base_source", "replace",
+         "VIVO has what one source said, and another is now trusted more or is the only one to give it."),
     Rule("source changed", "b = p and not fits and len(ps) = 1", "replace",
          "VIVO still has what the source said before."),
     Rule("source respelled it",

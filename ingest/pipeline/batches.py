@@ -7,7 +7,7 @@ from ingest.pipeline.runner import Held, Memo, Runner, Source, in_place
 from ingest.pipeline.steps import DIRTY_ROOTS, Step
 from ingest.pipeline.tables import Tables
 
-BATCH_ROOTS = 50_000
+BATCH_ROOTS = 100_000
 
 
 class BatchingRunner(Runner):

@@ -133,12 +133,14 @@ class Runner:
     def _provide(self, table: str) -> None:
         version, step = self.version(table), self._producer(table)
         held, saved = self._held.get(table), self.saved.get(table)
-        if held and held.version == version:
+        if held and held.version == version and not held.reads:
+            return
+        if step and saved and saved.version == version:
+            self._attach(table, saved)  # unlike a view, it needs no other table
+        elif held and held.version == version:
             self.need(*held.reads)
         elif not step:
             self._attach(table, self._input(table))
-        elif saved and saved.version == version:
-            self._attach(table, saved)
         elif version == EMPTY and table in step.columns:
             columns = re.sub(r"as in (\w+)", lambda found: self.schemas[found[1]], step.columns[table])
             self._attach(table, self.table_of(table, columns))

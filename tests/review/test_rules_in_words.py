@@ -12,6 +12,8 @@ ingest:advising a sh:NodeShape ; ingest:kind "advising" ; ingest:noun "advising 
 ingest:rooms a sh:NodeShape ; ingest:kind "rooms" ; ingest:noun "room" ; ingest:identifiedBy "number" ;
     sh:targetClass local:Room ; ingest:base local:Room ;
     sh:property [ sh:name "number" ; sh:path local:number ; ingest:value "code" ; sh:minCount 1 ; sh:maxCount 1 ] .
+ingest:notes a sh:NodeShape ; ingest:kind "notes" ; ingest:noun "note" ; sh:targetClass local:Note ; ingest:base local:Note ;
+    sh:property [ sh:name "remark" ; sh:path local:remark ; ingest:value "text" ; sh:maxCount 1 ] .
 ingest:people sh:property [ sh:name "office" ; sh:path local:office ; ingest:refersTo "rooms" ; sh:maxCount 1 ] .
 """
 
@@ -39,6 +41,14 @@ def test_a_sites_own_kind_without_a_name_is_called_by_its_identifier_or_by_what_
     )
     assert {row["name"] for row in site.sheet("changes")} == {"Pell, Osric: Quaye, Mirela", "B-101", "Quaye, Mirela"}
     assert "Quaye, Mirela | office: B-101" in said
+
+
+def test_the_value_that_a_nameless_kind_is_called_by_does_not_identify_it(site):
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology" / "local.ttl").write_text(OWN_KINDS, encoding="utf-8")
+    site.feed(notes="id,remark\nN1,On leave\n").settle()
+    site.feed(notes="id,remark\nN1,On leave\nN2,On leave\n").night()
+    assert [(row["type"], row["name"]) for row in site.sheet("changes")] == [("new", "On leave")]
 
 
 def test_a_conflict_that_is_asked_again_is_not_explained_as_an_edit_that_stands(site):

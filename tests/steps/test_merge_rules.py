@@ -51,6 +51,7 @@ CASES = {
     "VIVO differs": Case("conflict", Field("title", w="Dean", p="Provost")),
     "still the same meaning": Case("keep", Field("title", b="Dean", w="Dean", p="dean", written=False)),
     "edited in VIVO": Case("edited", Field("title", b="Dean", w="Dean", p="Provost")),
+    "another source leads": Case("replace", Field("title", b="Dean", w="Provost", p="Dean", base_source="directory")),
     "source changed": Case("replace", Field("title", b="Dean", w="Provost", p="Dean")),
     "source respelled it": Case("replace", Field("title", b="dean", w="Dean", p="dean")),
     "nothing gained": Case("keep", Field("given_name", b="Mirela", w="M", p="Mirela")),

@@ -46,10 +46,11 @@ def _load_shapes(db: Tables, shapes: Shapes) -> None:
         "shape_kinds",
         "kind varchar, noun varchar, base varchar, part_of varchar, agent_field varchar, roots varchar[],"
         "excluded varchar, made_by_mention boolean, label_field varchar, identifiers varchar[], joins varchar[],"
-        "identifying_fields varchar[], turn integer",
+        "identifying_fields varchar[], caption_field varchar, turn integer",
         [
             (k.name, k.noun, k.base, k.part_of, k.part_of and k.agent.name, list(k.roots), k.excluded_class,
-             k.made_by_mention, k.label_field, list(k.identifiers), list(k.joins), k.identifying_fields, turn)
+             k.made_by_mention, k.label_field, list(k.identifiers), list(k.joins), k.identifying_fields,
+             k.caption_field, turn)
             for turn, k in enumerate(shapes.whole_kinds + shapes.part_kinds)
         ],
     )  # fmt: skip

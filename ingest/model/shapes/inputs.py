@@ -63,4 +63,5 @@ def _nested_inputs(shapes: Shapes, kind: Kind, name: str, target: Kind) -> dict[
             inputs[f"{name.removesuffix('s')}_{detail}"] = inputs[f"{name}_{detail}"] = nested
     if many:
         inputs[f"{name.removesuffix('s')}_ids"] = inputs[f"{name}_ids"] = inputs[f"{name}.{KEY}"]
-    return {name: inputs.get(f"{name}.{target.label_field}", inputs[f"{name}.{KEY}"])} | inputs
+    bare = next(detail for detail in (target.label_field, *target.identifiers, KEY) if detail in details)
+    return {name: inputs[f"{name}.{bare}"]} | inputs

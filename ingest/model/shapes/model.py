@@ -85,16 +85,21 @@ class Kind:
 
     @cached_property
     def label_field(self) -> str:
-        """The field that a bare name fills when another record mentions this kind.
+        """The field that a bare name fills when another record mentions this kind."""
+        return "title" if "title" in self.fields and "family_name" not in self.fields else "name"
 
-        A kind without a name or a title, such as a room, goes by its identifier or else by what it cannot do without.
+    @cached_property
+    def caption_field(self) -> str:
+        """What a curator knows the entity by. It plays no part in matching.
+
+        A kind without a name or a title, such as a room, goes by its identifier or else by its first value.
         """
-        if "title" in self.fields and "family_name" not in self.fields:
-            return "title"
-        if self.joins or self.part_of or not self.fields.keys().isdisjoint(("name", "family_name")):
-            return "name"
-        required = [name for name, field in self.fields.items() if field.required and not field.refers_to]
-        return next((name for name in ("label", *self.identifiers, *required) if name in self.fields), "name")
+        if self.joins or self.part_of or not self.fields.keys().isdisjoint((self.label_field, "family_name")):
+            return self.label_field
+        plain = [field for field in self.fields.values() if field.value_type not in ("reference", "class")]
+        plain.sort(key=lambda field: (not field.required, field.value_type != "text", field.many))
+        names = ("label", *self.identifiers, *(field.name for field in plain))
+        return next((name for name in names if name in self.fields), self.label_field)
 
     @cached_property
     def agent(self) -> Field:
@@ -111,7 +116,8 @@ class Kind:
         """The one or two references by which a curator knows an entity that need not have a name."""
         if self.part_of:
             return (self.agent.name,)
-        if any(field.required for name, field in self.fields.items() if name in ("label", "name", self.label_field)):
+        naming = ("label", "name", self.caption_field)
+        if any(field.required for name, field in self.fields.items() if name in naming):
             return ()
         references = [field for field in self.fields.values() if field.refers_to]
         references.sort(key=lambda field: (not field.required, field.many))

@@ -11,7 +11,7 @@ with known as (
     union all select 'people', entity, 'label', concat_ws(', ', family_name, given_name), 5
         from names semi join suppressed using (entity)),
 telling as (
-    select kind, field, describes, has_card, field = 'name' or (field = label_field and field <> 'title') as is_name
+    select kind, field, describes, has_card, field = 'name' or (field = caption_field and field <> 'title') as is_name
     from shape_fields join shape_kinds using (kind)
     where describes is not null or is_name or field in ('label', 'title', 'family_name', 'given_name', 'rank')),
 best as (
