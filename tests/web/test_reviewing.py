@@ -31,6 +31,13 @@ def test_a_unit_shows_its_people_with_renames_first(reader):
     assert reader.words("/changes", NAMES, unit=unit) == ["Pell, Osric", "Tao, Jianhui", "Tao, Jianmei"]
 
 
+def test_a_unit_shows_the_grants_that_it_administers(site, visit):
+    site.feed(grants="id,title,organization_id\nG1,Peat cores,BOT\nG2,Humic acids,CHE\n").night()
+    desk = visit(site)
+    unit = desk.page("/changes").find("option", string="Botany")["value"]
+    assert desk.words("/changes", NAMES, unit=unit) == ["Peat cores"]
+
+
 def test_a_change_has_the_triples_that_the_command_shows(reader, morning_site):
     change = morning_site.json("show", morning_site.change_id("Tao, Jianhui"))
     shown = reader.words(f"/changes/{change['change']}", ".triples > *", triples=1)

@@ -1,5 +1,6 @@
 -- Each entity with the units that it belongs to and all units above them, for the queue's unit filter.
--- A person belongs where they have a position, and a work where those who have a part in it do.
+-- A person belongs where they have a position. A work or a grant belongs where those who have a part in it do, and to
+-- a unit that has a part itself.
 create table unit_members as
 with recursive staff as (
     select distinct person.value as entity, organization.value as unit
@@ -10,14 +11,14 @@ with recursive staff as (
 direct as (
     select entity, unit from staff
     union
-    select entity, value from entity_references where field = 'organization' and kind in ('positions', 'grants')
+    select entity, value from entity_references where field = 'organization' and kind = 'positions'
     union
-    select whole.value, unit
+    select whole.value, coalesce(unit, agent.value)
     from entity_references whole
     join entity_references agent using (kind, entity)
     join shape_kinds using (kind)
-    join staff on staff.entity = agent.value
-    where whole.field = part_of
+    left join staff on staff.entity = agent.value
+    where whole.field = part_of and (unit is not null or agent.field = 'organization')
 ),
 ancestors(unit, ancestor) as (
     select distinct unit, unit from direct
