@@ -90,7 +90,8 @@ class Workspace:
         """One change with its lines and triples, or one question with its candidates."""
         with self._session() as session:
             if identifier.lower().startswith("q"):
-                return _shown_question(session.question(identifier))
+                question = session.question(identifier)
+                return _shown_question(question) | {"rule": session.rule_of(question["proposal"])}
             return session.change(identifier.lower().partition(".")[0])
 
     def why(self, iri: str) -> Row:

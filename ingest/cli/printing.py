@@ -75,7 +75,8 @@ def print_question(question: Row) -> None:
     print(f"{question['id']}  {question['type']}: {cell(question['name'])}")
     if question["iri"]:
         print(cell(question["iri"]))
-    print(f"{cell(question['text'])}\n")
+    print(cell(question["text"]))
+    print_reasons([question])
     for number, candidate in enumerate(question["candidates"], 1):
         chance = f"  {candidate['probability']:.0%} likely" if candidate["probability"] is not None else ""
         print(f"{number}. {cell(candidate['name'])} <{candidate['iri']}>{chance}")

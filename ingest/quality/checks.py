@@ -122,10 +122,12 @@ def allowed(scope: Scope) -> str:
 def unique(scope: Scope) -> str:
     """Matching reports an ORCID iD that two people have."""
     usual = [name for name in scope.kind.identifiers if name != "orcid"]
+    exact = [name for name, field in scope.kind.fields.items() if field.value_type == "exact"]
+    compared = f"if(field in {listed(['', *exact])}, value, lower(value))"
     shared = f"""
-        (field, lower(value)) in (
-            select (field, lower(value)) from {scope.values(*usual)}
-            group by field, lower(value) having min(record) <> max(record))"""
+        (field, {compared}) in (
+            select (field, {compared}) from {scope.values(*usual)}
+            group by field, {compared} having min(record) <> max(record))"""
     return scope.where(shared, "another record has the same value", *usual)
 
 

@@ -145,6 +145,10 @@ class ReviewSession:
             return row
         raise UsageError(f"There is no question {question}. A later night may have settled it. Nothing was decided.")
 
+    def rule_of(self, proposal: int | None) -> str | None:
+        rule: str | None = self.db.value("select rule from proposals where proposal = $id", id=proposal)
+        return rule
+
     def change(self, change: str) -> Row:
         db = self.db
         found = db.rows("select * exclude (turn, fill_only) from change_states where change = $id", id=change)

@@ -112,14 +112,18 @@ def _values(db: Tables, iri: str) -> list[Row]:
     return db.rows(
         """
         with labels as (
-            select entity as iri, arg_min(value, field = 'title') as label
-            from (select entity, field, value from facts union all select entity, field, new from edits)
-            where field in ('label', 'name', 'title') and entity in (select value from stories)
+            select entity as iri, arg_min(value, field not in ('label', 'name')) as label
+            from (select kind, entity, field, value from facts union all select kind, entity, field, new from edits)
+            join shape_kinds using (kind)
+            where field in ('label', 'name', 'title', caption_field) and entity in (select value from stories)
             group by entity
             union all
             select term, name from term_names),
         ranks as (
-            select entity, min(try_cast(value as integer)) as rank from stories where field = 'rank' group by entity)
+            -- A part goes by its place in VIVO. Its rank gets rows of its own only if there is more to tell.
+            select entity, count(distinct value) > 1 as moves,
+                try_cast(coalesce(min(value) filter (own_facts.kind is not null), min(value)) as integer) as rank
+            from stories left join own_facts using (entity, field, value) where field = 'rank' group by entity)
         select if(entity = $iri, field, concat_ws(' ', noun, rank) || ': ' || field) as field,
             case when form = 'iri' then coalesce(label, value) when type = 'formatted' then unformatted(value)
                 else value end as value, source, origin, rule
@@ -128,7 +132,7 @@ def _values(db: Tables, iri: str) -> list[Row]:
         join shape_kinds using (kind)
         left join ranks using (entity)
         left join labels on iri = value
-        where s.field <> 'exists' and s.field is distinct from part_of and (entity = $iri or s.field <> 'rank')
+        where s.field <> 'exists' and s.field is distinct from part_of and (entity = $iri or s.field <> 'rank' or moves)
         order by entity <> $iri, rank, entity, f.turn, value""",
         iri=iri,
     )

@@ -7,12 +7,14 @@ import duckdb
 
 from ingest.errors import InputError, suggestion
 from ingest.model.shapes.inputs import KEY, Input, inputs_of
+from ingest.model.values.numbers import THREE_DECIMALS
 from ingest.pipeline.sql import listed, named, quoted
 from ingest.pipeline.tables import Tables
 from ingest.sources.feed import RAW_FINDINGS, ROWS_PER_FILE, Feed, InputFile
 from ingest.sources.formats.table import header_key, read_table
 
 PRIVATE = "extra_"  # fields that only help matching
+GROUPED = r"\.\d\d0$|\.\d{3}[.,]"  # no number is spelled so
 
 Cells = dict[Input, tuple[str, str]]  # each input's SQL, and what separates its items if it is a list
 
@@ -51,7 +53,12 @@ def add_table(db: Tables, feed: Feed, file: InputFile, number: int) -> "Columns"
                 for line, why in layout.broken
             ],
         )
-    _select_rows(db, feed, columns, key, cells, [line for line, _ in layout.broken])
+    amounts = {
+        given: (_amount(db, sql, layout.holds_numbers), separator)
+        for given, (sql, separator) in cells.items()
+        if given.value_type == "amount"
+    }
+    _select_rows(db, feed, columns, key, cells | amounts, [line for line, _ in layout.broken])
     _add_rows(db, feed, file, number, cells)
     if source.null:
         _report_null_markers(db, feed, file, number, cells)
@@ -126,6 +133,15 @@ def _key(feed: Feed, columns: Columns, id_column: str | None) -> str:
     if feed.keyless:
         return f"md5(to_json([{', '.join(f'_{n}' for n in range(len(columns.headers)))}])::varchar)"
     raise InputError(f'{columns.file} has no "id" column. Name the columns that identify a row: key = ["..."]')
+
+
+def _amount(db: Tables, sql: str, holds_numbers: bool) -> str:
+    """The point of a stored or computed number never groups thousands."""
+    is_column = re.fullmatch(r"_\d+", sql)
+    if is_column and (not holds_numbers or db.has(f"from grid where regexp_matches(c{sql[1:]}, '{GROUPED}')")):
+        return sql
+    text, is_number = f"({sql})::varchar", "true" if is_column else f"typeof({sql}) <> 'VARCHAR'"
+    return f"{text} || if({is_number} and regexp_full_match({text}, '{THREE_DECIMALS}'), '0', '')"
 
 
 def _separator(feed: Feed, inputs: dict[str, Input], name: str) -> str:

@@ -1,5 +1,7 @@
 """What a curator is told of the rules, and of a site's own kinds."""
 
+import pytest
+
 OWN_KINDS = """
 @prefix ingest: <urn:vivo-ingest:> . @prefix sh: <http://www.w3.org/ns/shacl#> .
 @prefix vivo: <http://vivoweb.org/ontology/core#> . @prefix local: <https://vivo.example.edu/ontology#> .
@@ -49,6 +51,58 @@ def test_the_value_that_a_nameless_kind_is_called_by_does_not_identify_it(site):
     site.feed(notes="id,remark\nN1,On leave\n").settle()
     site.feed(notes="id,remark\nN1,On leave\nN2,On leave\n").night()
     assert [(row["type"], row["name"]) for row in site.sheet("changes")] == [("new", "On leave")]
+
+
+@pytest.mark.parametrize(
+    ("value_type", "known", "given", "is_same"),
+    [
+        ("code", "1.12", "11.2", False),
+        ("code", "B-12", "b 12", True),
+        ("code", "9,123,456", "9123456", True),
+        ("exact", "zx9", "ZX9", False),
+    ],
+)
+def test_which_spellings_of_an_identifier_are_one(new_site, value_type, known, given, is_same):
+    local = "https://vivo.example.edu/ontology#"
+    site = new_site(
+        seed=f'<{local}r> a <{local}Room> ; <{local}number> "{known}" .', rooms=f'id,number\nR1,"{given}"\n'
+    )
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology" / "local.ttl").write_text(
+        OWN_KINDS.replace('"code"', f'"{value_type}"'), encoding="utf-8"
+    )
+    site.night()
+    assert (site.json("why", "rooms:R1")["iri"] == f"{local}r") == is_same
+
+
+def test_a_nameless_kind_has_its_caption_in_questions_and_in_why(new_site):
+    local = "https://vivo.example.edu/ontology#"
+    site = new_site(
+        seed="".join(f'<{local}r{n}> a <{local}Room> ; <{local}number> "B-12" .' for n in (1, 2)),
+        rooms="id,number\nR1,B-12\nR2,C-3\n",
+        staff="id,given_name,family_name,office_id\n1,Mirela,Quaye,R2\n",
+    )
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology" / "local.ttl").write_text(OWN_KINDS, encoding="utf-8")
+    site.night()
+    assert [question["name"] for question in site.questions] == ["B-12"]
+    assert ("office", "C-3") in {(row["field"], row["value"]) for row in site.json("why", "staff:1")["values"]}
+
+
+def test_why_tells_of_authors_who_change_places(new_site):
+    site = new_site(works='id,title,authors\nW1,Carbon loss,"Pell, Osric|Voss, Henrike"\n').settle()
+    site.change("works", "Pell, Osric|Voss, Henrike", "Voss, Henrike|Pell, Osric").night()
+    told = {(row["field"], row["value"], row["origin"]) for row in site.json("why", "works:W1")["values"]}
+    assert {("author 1: rank", "2", "pending"), ("author 2: family_name", "Voss", "written by run 1")} <= told
+
+
+def test_a_conflict_names_its_rule_and_the_source_that_gave_the_base(site):
+    site.edit("?n vcard:title 'Lecturer'@en-US", "?n vcard:title 'Keeper'@en-US")
+    site.settings["jobs"] = 'refers = { person = "staff" }'
+    site.change("staff", "Lecturer", "").feed(directory="id,email,title\nD1,mq@example.edu,Dean\n").night()
+    (question,) = site.questions
+    assert 'directory says "Dean" (staff said "Lecturer" before)' in question["question"]
+    assert "both changed: The source and VIVO" in site.run("show", question["id"])
 
 
 def test_a_conflict_that_is_asked_again_is_not_explained_as_an_edit_that_stands(site):

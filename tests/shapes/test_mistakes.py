@@ -80,6 +80,7 @@ def test_what_would_be_ignored_is_named_once(found, turtle, message):
     [
         ('ingest:grants ingest:lists [ sh:name "staff" ; ingest:of "investigator" ] .', 'Did you mean "investigators"'),
         (office('ingest:refersTo "peple"'), 'is not a kind. Did you mean "people"'),
+        (office('ingest:refersTo "people" ; ingest:value "url"'), "ingest:refersTo has no effect beside ingest:value"),
         (office('ingest:value "exakt"'), 'Did you mean "exact"'),
         (office('ingest:value "reference"'), "needs ingest:refersTo"),
         (office("").replace("local:office", "[ sh:inversePath local:of ]"), "sh:path must be one property"),

@@ -9,6 +9,7 @@ import pytest
 from support import command
 
 from ingest.config.model import Source
+from ingest.convert import convert_to_graph
 from ingest.sources.name_lists import split_people
 from ingest.sources.raw_copies import find_files
 
@@ -206,3 +207,27 @@ def test_a_withdrawn_position_that_had_not_begun_is_removed_not_ended(site):
     site.settings["jobs"] = 'absent = "end"'
     site.change("jobs", "2010", str(datetime.date.today().year + 2)).settle().drop("jobs", "J2").night()
     assert [row["type"] for row in site.sheet("changes")] == ["remove"]
+
+
+def amounts(path, **settings):
+    graph, _ = convert_to_graph(path, kind="grants", **settings)
+    return {str(value) for _, predicate, value in graph if predicate.endswith("totalAwardAmount")}
+
+
+def test_the_point_of_a_stored_or_computed_amount_never_groups_thousands(tmp_path):
+    def workbook(*cells):
+        book = openpyxl.Workbook()
+        for row in [("id", "title", "amount"), *((n, f"Fen {n}", cell) for n, cell in enumerate(cells))]:
+            book.active.append(row)
+        book.save(tmp_path / "grants.xlsx")
+        return tmp_path / "grants.xlsx"
+
+    assert amounts(workbook(250.125, 1234.567, "1,000")) == {"250.125", "1234.567", "1000"}
+    assert amounts(workbook("250.125", "3.000")) == {"250125", "3000"}
+    (path := tmp_path / "grants.json").write_text(
+        '[{"id": 1, "title": "Fen", "amount": 250.000}, {"id": 2, "title": "Bog", "amount": "3.000"}]'
+    )
+    assert amounts(path) == {"250", "3000"}
+    (path := tmp_path / "grants.csv").write_text("id,title,amount,total\n1,Fen,250.125,2001\n")
+    assert amounts(path) == {"250125"}
+    assert amounts(path, compute={"amount": "total::integer / 8"}) == {"250.125"}

@@ -1,10 +1,11 @@
 """Identifies the kinds that need no score. Each function answers as the matcher does, in `answered`."""
 
 from ingest.identity.pairing import pair_off
-from ingest.model.shapes.model import Kind
+from ingest.model.shapes.model import Field, Kind
 from ingest.pipeline.tables import Tables, named
 
 ANSWERS = "id varchar, match varchar, decision varchar, probability double, evidence varchar"
+LONG_NUMBER = 6  # digits
 
 
 def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
@@ -65,9 +66,7 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
     label = named(kind.label_field) if kind.label_field in kind.fields else "null::varchar"
 
     def keys(table: str) -> str:
-        numbers = [
-            f"[replace(fold({named(name)}), ' ', '')]" for name in kind.identifiers if not kind.fields[name].many
-        ]
+        numbers = [f"[{_number(kind.fields[name])}]" for name in kind.identifiers if not kind.fields[name].many]
         return (
             f"select id, gist({label}) as name, list_filter({' || '.join(numbers) or '[]::varchar[]'}, "
             f"lambda v: v is not null) as numbers from {table}"
@@ -93,6 +92,15 @@ def match_names(db: Tables, kind: Kind, identifiers_only: bool) -> None:
             "answered",
             "select * replace ('match' as decision) from answered qualify match = min(match) over (partition by id)",
         )
+
+
+def _number(field: Field) -> str:
+    """SQL for an identifier as it is compared. Marks only group a long number, but rooms 1.12 and 11.2 are two."""
+    value = named(field.name)
+    if field.value_type == "exact":
+        return f"bare({value})"
+    kept = rf"regexp_replace(fold({value}), '(\d) (\d)', '\1.\2', 'g')"
+    return rf"replace(if(regexp_matches({value}, '(\d\D*){{{LONG_NUMBER}}}'), fold({value}), {kept}), ' ', '')"
 
 
 def _answer(db: Tables, pairs: str, reason: str) -> None:

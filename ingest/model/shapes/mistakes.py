@@ -266,6 +266,8 @@ class _Judge:
             return "ingest:joins takes two references, such as a person and a unit."
         if term == "ingest:oneOf" and graph.value_type(shape) != "choice":
             return "ingest:oneOf has no effect beside ingest:value or ingest:refersTo. Keep one."
+        if term == "ingest:refersTo" and graph.value_type(shape) != "reference":
+            return "ingest:refersTo has no effect beside ingest:value. Keep one."
         if term == "ingest:value" and value in NEEDED_BY_TYPE and not graph.stated(shape, NEEDED_BY_TYPE[value]):
             return f'ingest:value "{value}" needs {NEEDED_BY_TYPE[value]}.'
         if term == "sh:datatype" and ":" not in value:

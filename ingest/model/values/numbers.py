@@ -7,6 +7,8 @@ from ingest.model.values.refusal import Refused
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3})"
 AMOUNT = re.compile(rf"(?P<before>{CURRENCY})? ?(?P<number>-?\d[\d.,' ’]*?) ?(?P<after>{CURRENCY})?")
+# Typed as text this groups thousands. A reader that knows it for a number adds a 0, which makes it a plain decimal.
+THREE_DECIMALS = r"-?\d+\.\d{3}"
 TRUTH = {
     "true": "true",
     "yes": "true",

@@ -7,12 +7,14 @@ with own as (
         concat_ws(', ',
             min(value) filter (field = 'family_name'),
             min(value) filter (field = 'given_name'),
-            min(value) filter (field in ('name', 'title') and record not in (select record from staff))) as name,
+            min(value) filter (
+                field in ('name', 'title', caption_field) and record not in (select record from staff))) as name,
         string_agg(value, ', ' order by field, value)
             filter (field in ('email', 'orcid', 'doi', 'issn', 'date', 'start')) as details,
         list(lower(value) order by value) filter (field in ('email', 'orcid', 'doi', 'issn', 'eissn',
             'ror')) as identifiers
     from cells_to_resolve semi join match_candidates using (record)
+    join (select record, caption_field from records_to_resolve join shape_kinds using (kind)) using (record)
     where detail = ''
     group by record),
 offered as (

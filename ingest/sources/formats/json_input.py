@@ -6,7 +6,7 @@ Numbers stay text, as written. Limits: 16 GB a file and 128 MB a document once u
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,13 +18,12 @@ Object: TypeAlias = dict[str, Any]
 
 MAX_FILE_BYTES = 16 << 30
 MAX_DOCUMENT_SIZE = 128 << 20
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")
 
 
-def documents(path: Path) -> Iterator[Any]:
+def documents(path: Path, parse_float: Callable[[str], str] = str) -> Iterator[Any]:
     """A JSON file's value, or each line's of a JSON-lines file. A top-level array gives its items one by one."""
-    stream = _Stream(path)
+    stream = _Stream(path, parse_float)
     if not stream.peek():
         raise InputError(f"{path} is empty: it holds no JSON.")
     while stream.peek():
@@ -80,7 +79,10 @@ class _Stream:
     A streaming parser such as ijson is slower, respells numbers, and refuses a file over one NaN or bare tab.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, parse_float: Callable[[str], str]) -> None:
+        self.decoder = json.JSONDecoder(
+            parse_int=str, parse_float=parse_float, parse_constant=lambda _: None, strict=False
+        )
         self.path = path
         self.texts = _texts(path)
         self.window = ""
@@ -105,7 +107,7 @@ class _Stream:
         self.peek()
         while True:
             try:
-                value, end = _DECODER.raw_decode(self.window, self.position)
+                value, end = self.decoder.raw_decode(self.window, self.position)
             except json.JSONDecodeError as error:
                 may_go_on = error.msg.startswith("Unterminated") or error.pos > len(self.window) - 16
                 if not (may_go_on and self._widen()):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from ingest.config.mapping import Mapping, RecordSet
 from ingest.errors import UsageError, suggestion
 from ingest.model.shapes.inputs import KEY, Input, inputs_of
 from ingest.model.shapes.model import Shapes
+from ingest.model.values.numbers import THREE_DECIMALS
 from ingest.sources.record import Item, Record, Rejected, Skipped, Value
 
 Node = Any
@@ -68,6 +70,12 @@ class Plan:
             for field, path in wanted.fields.items()
             if path
         }
+        self.numbers: set[str] = set()  # those whose point would else be taken to group thousands
+
+    def note_number(self, text: str) -> str:
+        if re.fullmatch(THREE_DECIMALS, text):
+            self.numbers.add(text)
+        return text
 
     def compiled(self, setting: str, compile_path: Callable[[str], Any], path: str) -> Any:
         try:
@@ -86,6 +94,9 @@ class Plan:
         for given in self.codes.keys() & found.keys():
             codes = self.codes[given]
             found[given] = [[t and codes.get(t.casefold(), codes.get("*", t)) for t in item] for item in found[given]]
+        for given in found if self.numbers else ():
+            if given.value_type == "amount":
+                found[given] = [[t + "0" * (t in self.numbers) for t in item] for item in found[given]]
         fields = _fields(found)
         key = fields.pop(KEY) if KEY in fields else _digest(fields)
         return (

@@ -83,7 +83,7 @@ def _records(path: Path, plan: Plan, names: Names | None) -> Iterator[Node]:
     paths = JsonPaths()
     search = plan.compiled("each", paths.search, _ROOT.sub("", first))
     steps = [plan.compiled("each", paths.nodes, step) for step in rest]
-    for document in map(Node, documents(path)):
+    for document in map(Node, documents(path, plan.note_number)):
         found = _listed(path, document.value, names) if names and not first else search(document)
         if found is None:  # such as an error reply, which must not pass for an empty list
             raise InputError(f"{path} has nothing at {first or 'its top'}. {_keys_of(document.value)}")

@@ -32,6 +32,7 @@ class TableLayout:
 
     headers: list[str]
     broken: list[tuple[int, str]]
+    holds_numbers: bool  # the file's cells need not be text
 
 
 def read_table(
@@ -51,15 +52,15 @@ def read_table(
     """
     content = whole_content(path, MAX_BYTES)
     if content.startswith(parquet.SIGNATURE):
-        return TableLayout(parquet.read_parquet(db, path, content, into), [])
-    if content.startswith(workbook.SIGNATURES):
+        return TableLayout(parquet.read_parquet(db, path, content, into), [], holds_numbers=True)
+    if is_workbook := content.startswith(workbook.SIGNATURES):
         grid = _Grid(path, workbook.sheet_rows(path, content, expected, sheet, MAX_BYTES), expected)
     else:
         text = DelimitedText(path, content, expected, separator, encoding)
         grid = _Grid(path, text.rows(), expected)
         grid.distrust(text)
     grid.save(db, into)
-    return TableLayout(grid.headers, sorted(grid.broken.items()))
+    return TableLayout(grid.headers, sorted(grid.broken.items()), is_workbook)
 
 
 class _Grid:
