@@ -48,13 +48,14 @@ class Evidence:
         }
 
     def conflict(self, question: Row) -> Row:
-        """What the source said before (`base`), what VIVO has (`vivo`), and what the source says now (`source`)."""
+        """What `base_source` said before (`base`), what VIVO has (`vivo`), and what the source says now (`source`)."""
         return self._db.rows(
             """
             select before as vivo, after as source, (
                 select coalesce(
                     min(base) filter (field = 'label'), string_agg(coalesce(name, base), ', ' order by field))
-                from edits left join iri_names on iri = base where proposal = $proposal) as base
+                from edits left join iri_names on iri = base where proposal = $proposal) as base,
+                base_source
             from proposals where proposal = $proposal""",
             proposal=question["proposal"],
         )[0]
