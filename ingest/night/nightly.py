@@ -146,11 +146,9 @@ class Tonight:
             "last_answer": decisions.give_answers(runner, database, last.get("last_answer", 0), last.get("began", "")),
             "suppressions": decisions.give_suppressions(runner, database),
         }
-        runner.give_values(
-            trusted_run=self.report["trusted_run"],
-            restored_backup=options.restored,
-            rematch=options.rematch,
-        )
+        runner.give_values(trusted_run=self.report["trusted_run"], restored_backup=options.restored)
+        # Each rematch is news, even straight after another.
+        runner.give_value("rematch", options.rematch, version_of(options.rematch and self.report["began"]))
         runner.give_value("runs", self.runs, version_of([(run.number, run.at, run.undo_asked) for run in self.runs]))
         runner.give_value("began", self.report["began"], NO_NEWS)
         return decisions.give_verdicts(runner, database, self.last.last_verdict if self.last else 0)

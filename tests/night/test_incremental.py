@@ -52,6 +52,13 @@ def test_a_night_looks_only_at_what_has_changed_and_what_that_bears_on(site):
     assert any(line.endswith("→ Fen Medal (Quaye-Berg, Mirela - 2020)") for line in said)
 
 
+def test_a_rematch_straight_after_another_looks_at_every_root_again(site):
+    site.night("--rematch")
+    everything = report(site)["looked_at"]
+    site.change("staff", "555-0102", "555-0199").night("--rematch")
+    assert report(site)["looked_at"] == everything > 1
+
+
 def on_day(monkeypatch, day):
     now = datetime.datetime.fromisoformat(day)
     clock = SimpleNamespace(UTC=datetime.UTC, date=datetime.date, datetime=SimpleNamespace(now=lambda _: now))
