@@ -11,7 +11,8 @@ from ingest.pipeline.supervising import supervised
 Runner.supervisor = supervised  # every night in the tests checks that its steps keep to their declarations
 SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
 if "PYTEST_XDIST_WORKER" in os.environ:
-    os.environ.pop("LD_PRELOAD", None)  # CI's allocator is for the workers, not the servers and browsers that they start
+    # CI's allocator is for the workers, not for the servers and browsers that they start.
+    os.environ.pop("LD_PRELOAD", None)
 
 
 @pytest.fixture(scope="session")
