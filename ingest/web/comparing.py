@@ -80,5 +80,5 @@ def _with_whole_name(values: Profile) -> Profile:
 
 def _record(session: BrowsingSession, question: Row) -> Profile:
     """A subject that has no record, such as a journal that is only mentioned, is shown by its name alone."""
-    label = session.site.shapes.kinds[question["kind"]].label_field
+    label = session.site.shapes.kinds[question["kind"]].caption_field
     return _with_whole_name(session.evidence.record(question)) or {label: [question["name"]]}

@@ -202,3 +202,25 @@ def test_like_conflicts_take_one_answer(site, visit):
     assert "all 2 conflicts on title from staff" in visitor.words("/questions")[0]
     visitor.post(f"/questions/{question_id(site, 'conflict')}", answer="vivo", alike="on", night=3)
     assert site.json("status")["questions"] == {"open": 0, "answered": 2}
+
+
+def test_a_mention_of_a_nameless_kind_is_compared_in_the_row_of_its_caption(new_site, visit):
+    local = "https://vivo.example.edu/ontology#"
+    site = new_site(
+        seed="".join(f'<{local}r{n}> a <{local}Room> ; <{local}number> "B-12" .' for n in (1, 2)),
+        staff="id,given_name,family_name,office\n1,Mirela,Quaye,B-12\n",
+    )
+    (site.folder / "ontology").mkdir()
+    (site.folder / "ontology" / "local.ttl").write_text(
+        f"""
+        @prefix ingest: <urn:vivo-ingest:> . @prefix sh: <http://www.w3.org/ns/shacl#> . @prefix local: <{local}> .
+        ingest:rooms a sh:NodeShape ; ingest:kind "rooms" ; ingest:noun "room" ; ingest:identifiedBy "number" ;
+            sh:targetClass local:Room ; ingest:base local:Room ;
+            sh:property [ sh:name "number" ; sh:path local:number ; ingest:value "code" ; sh:maxCount 1 ] .
+        ingest:people sh:property [ sh:name "office" ; sh:path local:office ; ingest:refersTo "rooms" ; sh:maxCount 1 ] .
+        """,
+        encoding="utf-8",
+    )
+    site.night()
+    (question,) = site.questions
+    assert visit(site).words(f"/questions/{question['id']}", ".compare td div") == ["B-12"] * 3
