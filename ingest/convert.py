@@ -113,7 +113,7 @@ def _read(runner: Runner, feed: Feed) -> Reading:
 def _assume_referred_entities(runner: Runner, site: Site) -> None:
     """A key of another kind points at the IRI that converting that kind's own table gives."""
     db = runner.db
-    runner.need("pointers", "records", "records_to_resolve", "released", "record_answers")
+    runner.need("pointers", "records", "records_to_resolve", "released", "all_answers")
     db.load("assumed", LINKS)
     for kind in db.column("select distinct kind from pointers where kind not in (select kind from records)"):
         db.run(

@@ -47,9 +47,9 @@ class Given(NamedTuple):
 def read_names(db: Tables, written: str) -> None:
     """Makes m_names, with a number `name` and the fields of Family and Given, from a query for written names."""
     _derive(db, "m_parts", f"({written}) t(written)", "written", "family_text varchar, given_text varchar", _split)
-    _derive(db, "m_families", "m_parts", "family_text", "family varchar, family_keys varchar[]", _family)
+    _derive(db, "m_families", "m_parts", "family_text", "family varchar, family_keys varchar[]", read_family)
     given = "given varchar, first varchar, middle varchar, initials varchar, is_full boolean, first_keys varchar[]"
-    _derive(db, "m_givens", "m_parts", "given_text", given, _given)
+    _derive(db, "m_givens", "m_parts", "given_text", given, read_given)
     db.make(
         "m_names",
         """select m_parts.rowid::integer as name, * exclude (family_text, given_text)
@@ -85,7 +85,7 @@ def _words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=100_000)
-def _family(text: str) -> Family:
+def read_family(text: str) -> Family:
     parts = "-".join(_words(SUFFIX.sub("", text))).split("-")
     if not (whole := "".join(parts)):
         return Family(None, [])
@@ -94,7 +94,7 @@ def _family(text: str) -> Family:
 
 
 @lru_cache(maxsize=100_000)
-def _given(text: str) -> Given:
+def read_given(text: str) -> Given:
     text = CAPITALS.sub(lambda run: _spaced_initials(run[0], text), text)
     words = _words(text)
     if not words:

@@ -14,7 +14,7 @@ ANSWERS = {
     "conflict": {"source": "take the source's value", "vivo": "keep VIVO's value"},
     "match": {"same": "it is that one", "different": "it is none of these", "new": "make a new one"},
     "author": {"same": "it is that person", "different": "it is none of these", "new": "it is none of our people"},
-    "reused": {"same": "the person has changed their name", "new": "the key has passed to someone else"},
+    "reused": {"same": "it is the same, under a new name", "new": "the key has passed to another"},
     "identifier": {"same": "it is that person", "different": "it is someone else, who does not get the iD"},
     "deleted": {"keep": "it stays deleted", "restore": "propose it again", "merged": "it was merged into another"},
 }

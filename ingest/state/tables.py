@@ -23,6 +23,8 @@ LINKS = (
     "record bigint, source varchar, kind varchar, key varchar, fill_only boolean, entity varchar, how varchar, "
     "evidence varchar, fingerprint bigint, waiting boolean"
 )
+# What told apart a key's holder that no listed record describes now. All but names, dates and entities are hashes.
+MARKS = "record bigint, field varchar, value varchar"
 # `candidates` is JSON, for a byline in question; `apparent` is shared by the bylines that seem to be one person.
 AUTHOR_LINKS = (
     "byline bigint, root varchar, fingerprint bigint, person varchar, evidence varchar, candidates varchar, "
@@ -64,6 +66,11 @@ NIGHT_TABLES = {
     "family_names": "entity varchar, family_name varchar, rest varchar",
     "entities": "kind varchar, entity varchar",
     "released": "record bigint, entity varchar",
+    "former_marks": MARKS,
+    # A reference to the key of `target` that means the record `holder`, who had that key when it was made.
+    "pins": "record bigint, field varchar, target bigint, holder bigint",
+    "moved_answers": "id bigint, record bigint",
+    "moved_suppressions": "id bigint, value varchar",
     "vetoes": "root varchar, person varchar",
     "doubtful": "record bigint, field varchar, target bigint",
     "suppressed": "suppression bigint, entity varchar",

@@ -53,7 +53,7 @@ def unexplained_values(ledger: str, facts: str, links: str, records: str) -> str
 
 
 @step(
-    reads="take_overs stored_answers advanced_ledger earlier_links last_records all_facts all_entities shape_fields "
+    reads="take_overs stored_answers advanced_ledger recalled_links last_records all_facts all_entities shape_fields "
     "term_names ancestry",
     makes={"ledger_after_take_over": LEDGER, "newly_unexplained": NIGHT_TABLES["unexplained"]},
     only_if="take_overs",
@@ -64,7 +64,7 @@ def take_over(db: Tables) -> None:
     db.make(ledger, "from advanced_ledger")
     db.load("newly_unexplained", NIGHT_TABLES["unexplained"])
     for source in db.column("from take_overs order by source"):
-        db.make("doubted", unexplained_values(ledger, "all_facts", "earlier_links", "last_records"), source=source)
+        db.make("doubted", unexplained_values(ledger, "all_facts", "recalled_links", "last_records"), source=source)
         db.run("insert into newly_unexplained select distinct entity, field from doubted")
         db.make("found_values", found_values(ledger, "all_facts"), source=source)
         db.make(

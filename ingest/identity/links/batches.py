@@ -89,10 +89,10 @@ class Batch:
             "profiled",
             """
             select record, null as entity from batch
-            where record::varchar not in (select subject from record_answers where answer = 'new')
+            where record::varchar not in (select subject from record_answers where answer = 'new' and type <> 'reused')
             union all
             select record, entity from linked
-            where kind = $kind and (kind = 'people' or entity not in (
+            where kind = $kind and not waiting and (kind = 'people' or entity not in (
                 select entity from entities where kind = $kind))""",
             kind=kind.name,
         )
@@ -106,7 +106,7 @@ class Batch:
             from (({production_outlines(kind)}) union all by name select entity as id, {columns}
                 where entity is not null)
             where {self._may_repeat} or id not in (
-                select entity from linked anti join lapsed using (record) where source = $source and not fill_only)""",
+                select entity from linked anti join unlisted using (record) where source = $source and not fill_only)""",
             source=self.source,
         )
 

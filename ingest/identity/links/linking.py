@@ -15,8 +15,8 @@ from ingest.state.tables import FINDINGS, LINKS
 CANDIDATES = "record bigint, type varchar, candidate varchar, probability double, evidence varchar"
 DROPPED = "record bigint, cause varchar"  # replaced by another key, incomplete, or incomplete through a suppression
 READS = """
-    unsettled_kinds records_to_resolve cells_to_resolve records cells pointers pinned lapsed mixed_keys record_answers
-    forbidden released earlier_links earlier_names anchored entities gone shape_kinds shape_fields ancestry
+    unsettled_kinds records_to_resolve cells_to_resolve records cells pointers lapsed unlisted mixed_keys record_answers
+    all_answers forbidden released earlier_links earlier_names anchored entities gone shape_kinds shape_fields ancestry
     accumulators"""
 
 
@@ -76,19 +76,20 @@ def _link_kind(db: Tables, site: Site, kind: Kind, records: str) -> None:
         batches = "select if(fill_only, null, source) as batch from todo group by batch order by min(precedence), batch"
         for source in db.column(batches):
             Batch(db, site, kind, source).link()
-    if db.has("from lapsed"):
+    if db.has("from unlisted"):
         _drop_replaced_records(db, kind)
     if db.make("unborn", "from linked anti join anchored using (entity) where kind = $kind", kind=kind.name):
         _reject_incomplete(db)
 
 
 def _drop_replaced_records(db: Tables, kind: Kind) -> None:
-    """If a new key of its source has taken a lapsed record's entity, the record merely got another key."""
+    """If a new key of its source has taken an unlisted record's entity, the record merely got another key."""
     db.run(
         """
         insert into dropped
-        select distinct old.record, 'replaced' from (from linked semi join lapsed using (record) where kind = $kind) old
-        join (from linked anti join earlier_links using (record) where not fill_only) using (source, entity)""",
+        select distinct old.record, 'replaced' from (from linked semi join unlisted using (record) where kind = $kind) old
+        join (from linked anti join earlier_links using (record) anti join unlisted using (record) where not fill_only)
+            using (source, entity)""",
         kind=kind.name,
     )
     db.run("delete from linked where record in (select record from dropped)")

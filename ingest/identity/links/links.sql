@@ -1,8 +1,6 @@
--- Tonight's links. A position whose row now names an unknown person is no longer about its holder, so it waits.
--- reads: found_links, unresolved, earlier_links, anchored
--- only if: unresolved
--- else: found_links
-select * replace (waiting or (entity in (from anchored) and record in (
-    select record from unresolved
-    where field = 'person' and target not in (select record from earlier_links))) as waiting)
-from found_links
+-- The links once all kinds have been matched.
+-- reads: checked_links, later_links, later_dropped, mixed_keys
+-- only if: later_links, later_dropped, mixed_keys
+-- else: checked_links
+select * replace (waiting or (source, kind, key) in (select (source, kind, key) from mixed_keys) as waiting)
+from (from checked_links anti join later_dropped using (record) union all from later_links)

@@ -13,7 +13,7 @@ def new_iri(db: Tables, site: Site, kind: Kind, source: str | None) -> str:
     db.run("set variable iri_key = $value", value=site.iri_key)
     again = """(
         (select count(*) from (select record as freed from released) where freed = record)
-        + (select count(*) from record_answers
+        + (select count(*) from all_answers
             where (type, answer) in (('reused', 'new'), ('split', 'different')) and subject = record::varchar))"""
     settings = site.config.sources.get(source or "")
     if settings and settings.iri:

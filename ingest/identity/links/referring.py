@@ -14,8 +14,7 @@ def referred_by(links: str, replaced: str, suppressed: str) -> str:
             select record, entity from earlier_links semi join entities using (entity)
             where record not in (select record from records_to_resolve) or record in ({replaced}))
         select record, field, n, kind, entity from (
-            select p.*, coalesce(pinned.entity, t.entity) as entity
-            from pointers p join targets t using (target) left join pinned using (record, target)
+            select p.*, entity from pointers p join targets using (target)
             union all
             select p.*, entity from (from pointers anti join targets using (target)) p
             join entities e on e.kind = p.kind and entity = key)
@@ -24,10 +23,10 @@ def referred_by(links: str, replaced: str, suppressed: str) -> str:
 
 @step(
     reads="""
-        found_links replaced_records suppressed pointers pinned mixed_keys earlier_links records_to_resolve entities
+        links replaced_records suppressed pointers mixed_keys earlier_links records_to_resolve entities
         gone""",
     makes="referred",
     versioned_by_content="referred",
 )
 def follow_references(db: Tables) -> None:
-    db.make("referred", referred_by("found_links", "from replaced_records", "select entity from suppressed"))
+    db.make("referred", referred_by("links", "from replaced_records", "select entity from suppressed"))

@@ -1,4 +1,4 @@
--- The lapsed records that live on under another key.
+-- The unlisted records that live on under another key.
 -- reads: first_dropped, later_dropped
 -- only if: first_dropped, later_dropped
 -- columns: record bigint

@@ -1,1 +1,1 @@
-"""The checks that only people need: reused keys, identifiers claimed twice, and suppressions."""
+"""The checks that only people need: identifiers claimed twice, and suppressions."""

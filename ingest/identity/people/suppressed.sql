@@ -1,5 +1,5 @@
 -- Whom each suppression names. A key that is in question names nobody until the question is answered.
--- reads: suppressions, last_suppressed, unchecked_links, earlier_links, reused_keys, staff, rows_people
+-- reads: followed_suppressions, last_suppressed, unchecked_links, earlier_links, reused_keys, staff, rows_people
 -- only if: suppressions
 -- columns: suppression bigint, entity varchar
 with sure as (from unchecked_links anti join reused_keys using (record)),
@@ -8,6 +8,6 @@ marks as (
     select entity, 'key' as type, source || ':' || key as value from keys where kind = 'people'
     union all select entity, 'orcid', orcid from sure join staff using (record)
     union all select iri, 'orcid', orcid from rows_people)
-select id as suppression, entity from suppressions join marks using (type, value)
-union select id, value from suppressions where type = 'iri'
-union from last_suppressed where suppression in (select id from suppressions)
+select id as suppression, entity from followed_suppressions join marks using (type, value)
+union select id, value from followed_suppressions where type = 'iri'
+union from last_suppressed where suppression in (select id from followed_suppressions)

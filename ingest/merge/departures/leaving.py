@@ -1,4 +1,4 @@
-"""An unwanted entity goes only if all of it is ours and nothing else refers to it."""
+"""An unwanted entity goes only if all of it is ours and nothing else refers to it, nor any question."""
 
 from ingest.pipeline.runner import Runner, Source, in_place
 from ingest.pipeline.steps import step, steps_in
@@ -16,7 +16,7 @@ TRIAL = """
 
 
 @step(
-    reads=f"unwanted outcomes {SURROUNDINGS}",
+    reads=f"unwanted outcomes bylines_in_question {SURROUNDINGS}",
     makes={"leaving": "kind varchar, entity varchar, root varchar"},
     only_if="unwanted",
 )
@@ -25,7 +25,8 @@ def find_leaving(db: Tables) -> None:
     candidates = """
         select kind, entity, root from unwanted
         where ours and entity not in (select w from outcomes
-            where type = 'reference' and w is not null and outcome <> 'edited')"""
+            where type = 'reference' and w is not null and outcome <> 'edited')
+            and entity not in (select unnest(json_extract_string(candidates, '$[*].iri')) from bylines_in_question)"""
     left = db.make("leaving", candidates)
     while left and (spared := _spare_what_is_in_use(db)):
         left -= spared

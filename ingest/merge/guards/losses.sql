@@ -1,7 +1,7 @@
 -- The listings that have lost most of their entities, tonight or with the removals not yet reviewed, or all those of
 -- one file. An entity that has only changed its key, or that a question names, is not lost. A file of fewer than three
 -- records may be one person's, and goes when they do.
--- reads: source_settings, accepted_sources, records, replaced_records, last_records, links, earlier_links,
+-- reads: source_settings, accepted_sources, records, replaced_records, earlier_records, links, earlier_links,
 --     match_candidates, risky, accepted
 -- only if: earlier_links
 -- columns: source varchar, rewritten bigint, before bigint, tonight bigint
@@ -17,7 +17,7 @@ known as materialized (
     select source, record, entity, absent, p.entity is null as is_lost
     from earlier_links join listings using (source) left join present p using (source, entity) where not fill_only),
 earlier as (
-    select source, entity, is_lost from known join last_records using (source, record)
+    select source, entity, is_lost from known join earlier_records using (source, record)
     where inputs > 0 or absent <> 'end'
     union
     select source, entity, is_lost from known semi join listed using (record)
@@ -25,7 +25,7 @@ earlier as (
     select source, entity, is_lost from known
     semi join (select source, root as entity from risky anti join accepted using (proposal)) using (source, entity)),
 lost_files as (
-    select source from known join last_records using (source, record) where inputs > 0
+    select source from known join earlier_records using (source, record) where inputs > 0
     group by source, regexp_extract(place, '^.*?\.\w+ ') having bool_and(is_lost) and count(*) >= 3),
 counted as (select source, count(*) filter (is_lost) as rewritten, count(*) as before from earlier group by source)
 select source, rewritten, before, (select count(*) from listed where listed.source = counted.source) as tonight

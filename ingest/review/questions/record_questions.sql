@@ -1,5 +1,5 @@
 -- Which entity a record is.
--- reads: match_candidates, records_to_resolve, cells_to_resolve, staff, labels, shape_kinds
+-- reads: match_candidates, records_to_resolve, cells_to_resolve, staff, labels, suppressed, shape_kinds
 -- only if: match_candidates
 -- columns: as in questions
 with own as (
@@ -20,8 +20,10 @@ with own as (
 offered as (
     select record, type,
         list(
-            {'iri': candidate, 'name': coalesce(label, candidate), 'probability': probability,
-                'evidence': evidence::json}
+            {'iri': candidate,
+                'name': if(type = 'reused' and candidate in (select entity from suppressed),
+                    'someone who is suppressed', coalesce(label, candidate)),
+                'probability': probability, 'evidence': evidence::json}
             order by probability desc, candidate) as candidates
     from match_candidates left join labels on iri = candidate
     group by record, type)
@@ -34,7 +36,7 @@ select
         source, if(fill_only, ' mentions ', ' has the record ' || key || ', '), '"', own.name, '"',
             ' (' || details || ')', '. ',
         case type
-            when 'reused' then 'That key used to name ' || candidates[1].name || '. Is this the same person?'
+            when 'reused' then 'That key used to name ' || candidates[1].name || '. Is this the same ' || noun || '?'
             when 'identifier' then candidates[1].name || ' has the same ORCID iD. Is this the same person?'
             else 'Is this ' || noun || ' in VIVO already?'
         end) as text

@@ -6,8 +6,8 @@ from ingest.site import Site
 from ingest.sources.references import key_columns
 
 
-@step(reads="records cells", makes="key_columns")
+@step(reads="delivered_records delivered_cells", makes="key_columns", versioned_by_content="key_columns")
 def find_key_columns(db: Tables, site: Site) -> None:
-    found = key_columns(db, site.config.sources, site.shapes, "records", "cells")
+    found = key_columns(db, site.config.sources, site.shapes, "delivered_records", "delivered_cells")
     rows = [(*column, " or ".join(sources)) for column, sources in found.items()]
     db.load("key_columns", "source varchar, kind varchar, field varchar, keys_of varchar", rows)
