@@ -110,7 +110,22 @@ def record_profiles(kind: Kind) -> str:
 
 def production_profiles(kind: Kind) -> str:
     profiles = PRODUCTION.get(kind.name, f"select iri as id, * exclude (iri) from rows_{kind.name}")
-    return _with_own_identifiers(kind, profiles, f"rows_{kind.name}", "iri", "id")
+    return _with_other_names(kind, _with_own_identifiers(kind, profiles, f"rows_{kind.name}", "iri", "id"))
+
+
+def _with_other_names(kind: Kind, profiles: str) -> str:
+    """A name in another language is an organisation's alias, and a further row for anything else."""
+    names = f"select entity as id, name as other_name from other_names where kind = {quoted(kind.name)}"
+    if kind.name == "organizations":
+        aliases = f"select id, list(other_name order by other_name) as aliases from ({names}) group by id"
+        return f"from ({profiles}) left join ({aliases}) using (id)"
+    if kind.joins or (kind.label_field not in kind.fields and kind.name != "people"):
+        return profiles
+    cleared = ", null as given_name, null as middle_name, null as family_name" * (kind.name == "people")
+    return f"""
+        with profiles as not materialized ({profiles})
+        from profiles union all
+        select p.* replace (other_name as {named(kind.label_field)}{cleared}) from profiles p join ({names}) using (id)"""
 
 
 def _with_own_identifiers(kind: Kind, profiles: str, rows: str, key: str, profile_key: str) -> str:

@@ -83,6 +83,10 @@ OVERRULING = (
             where field_group = 'name' and type <> 'label' and ({PROPOSED} or outcome = 'conflict'))""",
          "if(outcome = 'conflict' and b is null, 'found', 'keep')",
          "A label changes only with the name's parts, and is no cause for a question while they agree."),
+    Rule("in another language",
+         """outcome = 'conflict' and b is null and type = 'text' and (entity, field, gist(w)) in (
+            select (entity, field, gist(value)) from facts where other_language)""",
+         "keep", "VIVO has the source's text in another of its languages.", reads="facts"),
     Rule("only fills gaps",
          "fill_only and (outcome in ('conflict', 'edited') or (outcome = 'replace' and not written))",
          "keep", "A mention, a default or a filled value never contradicts VIVO."),

@@ -23,7 +23,17 @@ from ingest.state.tables import FINDINGS
 ANSWERED = """
     select subject as id, target as match, answer = 'same' as same from record_answers
     where answer in ('same', 'different', 'new')"""
-PROFILED = ("record_answers", "records", "cells", "cells_to_resolve", "links", "referred", "names", "accumulators")
+PROFILED = (
+    "record_answers",
+    "records",
+    "cells",
+    "cells_to_resolve",
+    "links",
+    "referred",
+    "names",
+    "other_names",
+    "accumulators",
+)
 
 
 def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:

@@ -22,7 +22,7 @@ COLUMNS_2 = {
     "weak": "fill_only",
     "print": "fingerprint",
 }
-WITH_RULE = ("edits", "offers", "proposals")
+ADDED_2 = {"edits": "rule", "offers": "rule", "proposals": "rule", "author_links": "doubted"}
 
 
 def to_format_2(state: Path, connection: sqlite3.Connection) -> None:
@@ -47,7 +47,8 @@ def _rewrite(db: Tables, path: Path) -> None:
     table, name = parquet_file(path.parent, path.stem), TABLES_2.get(path.stem, path.stem)
     old = db.columns(f"from {table}")
     columns = [f"{named(column)} as {named(COLUMNS_2.get(column, column))}" for column in old]
-    columns += ["null::varchar as rule"] * (name in WITH_RULE and "rule" not in old)
+    if name in ADDED_2 and ADDED_2[name] not in old:
+        columns.append(f"null::varchar as {ADDED_2[name]}")
     if COLUMNS_2.keys() & old:
         _replace(db, f"select {', '.join(columns)} from {table}", path)
     path.replace(path.with_stem(name))

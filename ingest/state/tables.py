@@ -26,9 +26,10 @@ LINKS = (
 # What told apart a key's holder that no listed record describes now. All but names, dates and entities are hashes.
 MARKS = "record bigint, field varchar, value varchar"
 # `candidates` is JSON, for a byline in question; `apparent` is shared by the bylines that seem to be one person.
+# `doubted` is the person whom production links, if the matcher no longer does. `evidence` is JSON, or 'claimed'.
 AUTHOR_LINKS = (
     "byline bigint, root varchar, fingerprint bigint, person varchar, evidence varchar, candidates varchar, "
-    "apparent varchar"
+    "apparent varchar, doubted varchar"
 )
 # For each value: which source asserted it, whether we wrote it or found it there, and the `run` that wrote it.
 LEDGER = (

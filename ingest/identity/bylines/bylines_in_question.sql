@@ -4,4 +4,4 @@
 -- columns: byline bigint, root varchar, source varchar, family varchar, given varchar, name varchar,
 --     affiliation varchar, orcid varchar, email varchar, candidates varchar, apparent varchar
 select byline, root, source, family, given, name, affiliation, orcid, email, candidates, apparent
-from credits where candidates is not null and open and agent is null
+from credits where candidates is not null and open and (agent is null or agent = doubted)

@@ -1,13 +1,17 @@
--- Each byline with its `agent`, or none, and its `part`. A new part is named after the byline, unless that name is
--- taken.
--- reads: credited_bylines, realigned
+-- The bylines as they are to be shown. No two share a rank: a byline goes without while another node will keep its own,
+-- such as an author who was added by hand, or one whose rank was corrected there.
+-- reads: placed_bylines, parts, ledger
 -- per: root
-with recursive unaligned as materialized (
-    select byline, root || '-' || left(kind, 1) || left(lpad(lower(hex(byline)), 16, '0')[7:], 10) as name
-    from credited_bylines where byline not in (select a from realigned)),
-tried(byline, name) as (
-    from unaligned
+with ranks as (
+    select p.kind, p.root, p.part, p.rank, base.rank as base, b.rank as wanted, b.part is not null as is_listed,
+        p.part in (select entity from ledger where field = 'exists' and written) as is_ours
+    from (from parts where present and rank is not null) p
+    left join (from parts where not present) base using (part) left join placed_bylines b using (part)),
+staying as (from ranks where if(is_listed, rank is distinct from base, not is_ours)),
+crowded as (
+    select byline from placed_bylines b join staying s using (kind, root, rank)
+    where b.part <> s.part and (b.part, b.rank) not in (select (part, rank) from ranks)
     union all
-    select byline, name || 'x' from tried where name in (select b from realigned)),
-chosen as (from realigned union all from tried where name not in (select b from realigned))
-select c.*, b as part from credited_bylines c join chosen on a = byline
+    select byline from placed_bylines where rank is not null
+    qualify row_number() over (partition by root, kind, rank order by n, byline) > 1)
+select * replace (if(byline in (from crowded), null, rank) as rank) from placed_bylines

@@ -5,7 +5,8 @@
 -- else: items
 with fitting as (
     select i.record, i.field, i.n, o.agent, o.orcid
-    from (from items semi join chosen_lists using (record, kind)) i join identified_elsewhere o using (root, kind)
+    from (from items semi join chosen_lists using (record, kind) where not claimed) i
+    join identified_elsewhere o using (root, kind)
     where fold(i.family) = fold(o.family) and (i.given is null or o.given is null or names_agree(i.given, o.given))
     qualify count(*) over (partition by o.record, o.field, o.n) = 1),
 agreed as (

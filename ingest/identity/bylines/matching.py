@@ -1,5 +1,7 @@
 """Decides which bylines are our own people. It sees all bylines at once, since each is evidence for the others."""
 
+from functools import partial
+
 from ingest import matching
 from ingest.identity.bylines.profiles import describe_bylines, describe_people, people_in_full
 from ingest.pipeline.steps import step
@@ -7,10 +9,12 @@ from ingest.pipeline.tables import Tables
 from ingest.site import Site
 from ingest.state.tables import AUTHOR_LINKS
 
+LINKED = '{"fields": [{"field": "link", "says": "VIVO links them, but the byline or their identifiers have changed"}]}'
+
 
 @step(
     reads="""
-        unmatched aligned_bylines not_them records cells cells_to_resolve links referred staff names local_people gone
+        unmatched aligned_bylines not_them records cells cells_to_resolve links referred staff names local_people gone other_names
         accumulators""",
     makes={"new_author_links": AUTHOR_LINKS},
     only_if="unmatched",
@@ -46,14 +50,15 @@ def match_bylines(db: Tables, site: Site) -> None:
             forbidden="author_forbidden",
             identifiers_only=identifiers_only,
             models=site.models,
-            in_full=people_in_full,
+            in_full=partial(people_in_full, without="select doubted, root from unmatched where doubted is not null"),
         )
         _take_answers(db)
     db.drop("described", "incoming", "known", "answered")
 
 
 def _take_answers(db: Tables) -> None:
-    db.run("""
+    db.run(
+        """
         insert into new_author_links
         with offered as (
             select id, to_json(list(
@@ -63,6 +68,12 @@ def _take_answers(db: Tables) -> None:
         matched as (
             select id, min(match) as person, min(evidence) as evidence from answered where decision = 'match'
             group by id)
-        select byline, root, fingerprint, person, evidence, candidates, apparent
+        select byline, root, fingerprint, person, evidence, case
+                when person is null and stays and not contains(coalesce(candidates, ''), '"' || doubted || '"')
+                    then to_json(coalesce(candidates, '[]')::json[] || [json_object('iri', doubted, 'evidence', $linked::json)])::varchar
+                else candidates end,
+            apparent, nullif(doubted, person)
         from (select id, min(apparent) as apparent from answered group by id)
-        join unmatched on id = byline::varchar left join matched using (id) left join offered using (id)""")
+        join unmatched on id = byline::varchar left join matched using (id) left join offered using (id)""",
+        linked=LINKED,
+    )

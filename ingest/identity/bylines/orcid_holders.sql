@@ -1,5 +1,5 @@
--- The profiles that have each ORCID iD.
--- reads: rows_people
+-- The people who have each ORCID iD.
+-- reads: agent_names
 -- lookup: lower(orcid)
 -- make: view
-select orcid, iri as holder from rows_people where orcid is not null
+select distinct orcid, agent as holder from agent_names where orcid is not null

@@ -59,16 +59,22 @@ def describe_people(db: Tables) -> None:
             select entity as id, given_name, middle_name, family_name, orcid, email
             from links join staff using (record) where not waiting and family_name is not null
             union by name
-            select entity as id, given_name, middle_name, family_name from names)
+            select entity as id, given_name, middle_name, family_name from names
+            union by name
+            select entity as id, name from other_names where kind = 'people')
         select *, (affiliation is not null or id in (select entity from links where not fill_only))::varchar as home
         from persons left join places using (id) where id in (from local_people)""",
     )
 
 
-def people_in_full(ids: str) -> str:
-    """A query for some people's rows in `known`, and a row for each of their works."""
+def people_in_full(ids: str, without: str = "select '', '' where false") -> str:
+    """A query for some people's rows in `known`, and a row for each of their works.
+
+    A link in doubt is no evidence for itself, so the (person, work) pairs of the query `without` are left out.
+    """
     return f"""
-        with wrote as materialized (select distinct person, work from rows_authorships where person in ({ids}))
+        with wrote as materialized (
+            select person, work from rows_authorships where person in ({ids}) except {without})
         from known where id in ({ids})
         union all by name
         select person as id, label as name, given_name, middle_name, family_name, w.title, venue, year,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from ingest.identity.keys.judging import Fit, Pair
@@ -10,6 +11,7 @@ from ingest.identity.keys.marks import OWN_NUMBERS, Marks
 from ingest.model.shapes.model import Kind
 
 MOST_RIVALS = 20  # a mark that more holders share picks none of them out
+MOST_LEFTOVERS = 40_000  # pairs; past that, it is all left to the matcher
 # What its own key adds to a holder's likeness. It counts for less on a night when other keys have moved.
 KEY_WEIGHT, SHAKEN_KEY_WEIGHT = 2.5, 0.5
 
@@ -54,11 +56,15 @@ class Assignment:
             if fit in (Fit.DOUBTFUL, Fit.UNKNOWN) and record not in self.holder_of and record not in taken:
                 self.waiting[record] = fit is Fit.DOUBTFUL
         self.waiting |= dict.fromkeys(self._close_calls(options), True)
+        self._pair_leftovers()
 
     def displaced(self) -> list[int]:
         """The holders whose key now names something else, and who have no other."""
-        placed = {*self.holder_of.values(), *self.waiting}
+        placed = self._placed()
         return [record for record in self.holders if record in self.records and record not in placed]
+
+    def _placed(self) -> set[int]:
+        return {*self.holder_of.values(), *(self.waiting.keys() - self.holder_of.keys())}
 
     def _pair(self, record: int, holder: int) -> Pair:
         return Pair(self.kind, self.records[record], self.holders[holder].marks, self.rarity)
@@ -121,6 +127,23 @@ class Assignment:
             entities[record].add(self.holders[holder].entity)
             claimants[holder].add(record)
         return [each for each in options if len(entities[each.record]) == len(claimants[each.holder]) == 1]
+
+    def _pair_leftovers(self) -> None:
+        """A record may change on the night that its key does. Without the key's word for it, a person is a question."""
+        placed = self._placed()
+        records = [record for record in self.records if record not in self.holder_of and record not in self.waiting]
+        holders = [each for each, holder in self.holders.items() if holder.was_listed and each not in placed]
+        if len(records) * len(holders) > MOST_LEFTOVERS:
+            return
+        options = [
+            Option(record, holder, pair.likeness)
+            for record, holder in product(records, holders)
+            if record != holder and (pair := self._pair(record, holder)).may_be_changed()
+        ]
+        for record, holder, _ in self._untied(options):
+            self.holder_of[record] = holder
+            if self.kind.name == "people" and (self.holders[holder].published or self.holders[holder].is_suppressed):
+                self.waiting[record] = True
 
     def _close_calls(self, options: list[Option]) -> list[int]:
         """Namesakes who kept their keys only by the keys' weight, while each is more like another."""

@@ -92,7 +92,7 @@ def _find_contenders(db: Tables, stirred: str, fresh_marks: str) -> bool:
             select record from names qualify count(distinct record) over (partition by source, kind, name) > 1)
         from {stirred} where listed and record in (from contending)""",
     )
-    # The holders of their keys, and those without a key who share a mark with one of them.
+    # The holders of their keys, those who have just lost theirs, and former ones who share a mark with one of them.
     return bool(
         db.make(
             "contending_holders",
@@ -100,10 +100,13 @@ def _find_contenders(db: Tables, stirred: str, fresh_marks: str) -> bool:
                 select source, kind, field, value from marks_now join contending_records using (record)
                 join shape_kinds using (kind) where {is_telling} and field not in ('given_name', 'middle_name')),
             keyless as (
-                select record from marks_before join holders using (record)
-                semi join sought using (source, kind, field, value)
+                select record from holders semi join contending_records using (source, kind)
                 where record not in (select record from delivered_records
-                    where seen is null or source in (select source from source_settings where not is_flat)))
+                        where seen is null or source in (select source from source_settings where not is_flat))
+                    and (was_listed or (
+                        record in (select record from marks_before join holders using (record)
+                            semi join sought using (source, kind, field, value))
+                        and (source, entity) not in (select (source, entity) from holders where was_listed))))
             from holders where record in (select record from contending_records union all from keyless)""",
         )
     )
@@ -144,7 +147,8 @@ class _Following:
             key = f"{old_keys[old]} (former holder {passings[old] + 1})"
             self.moves.append((old, None, key, holders[old].entity, True))
         self.moved_keys |= {(source, old_keys[old]) for old in (*moved, *displaced)}
-        self.doubts += [(record, holders[record].entity, asks) for record, asks in found.waiting.items()]
+        for record, asks in found.waiting.items():
+            self.doubts.append((record, holders[found.holder_of.get(record, record)].entity, asks))
 
 
 HOLDERS = """

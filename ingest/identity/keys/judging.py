@@ -14,8 +14,7 @@ TELLING = 10  # an identifier or a name outweighs so many other fields
 RENAMING_BITS = 10  # what must stay the same, by its rarity, for a new name and address to be the same person's
 # Words that say what sort of thing it is, and not which one.
 COMMON_WORDS = frozenset(
-    "a an and at by de der des du for from in la of on the to und with centre center college department dept division "
-    "faculty group institute journal lab laboratory office program programme school unit university".split()
+    ["a", "an", "and", "at", "by", "de", "der", "des", "du", "for", "from", "in", "la", "of", "on", "the", "to", "und", "with", "centre", "center", "college", "department", "dept", "division", "faculty", "group", "institute", "journal", "lab", "laboratory", "office", "program", "programme", "school", "unit", "university"]
 )  # fmt: skip
 
 
@@ -71,6 +70,17 @@ class Pair:
         if self.kind.joins:
             return _role(self)
         return _person(self) if self.kind.name == "people" else _thing(self)
+
+    def may_be_changed(self) -> bool:
+        """Whether, with no key in common, it could be the holder after a correction or a marriage."""
+        if self.kind.name == "people":
+            is_married = "given_name" in self.agreeing and "family_name" in self.differing
+            return is_married and self.fit is not Fit.OTHER and self.differing <= {"family_name", "email"}
+        if self.kind.joins:
+            return self.fit is Fit.LIKELY and self.agreeing.issuperset(self.kind.joins)
+        caption = self.kind.caption_field
+        is_slip = self.compare(caption, _spelling_of_title) is Likeness.SAME
+        return is_slip and self.differing == {caption} and self.fit is Fit.LIKELY
 
     @property
     def is_named(self) -> bool:
@@ -181,7 +191,9 @@ def _given_likeness(one: str, other: str) -> Likeness:
         return Likeness.SAME
     if not (a.is_full and b.is_full):
         return Likeness.SAME if a.first[0] == b.first[0] else Likeness.UNLIKE
-    return Likeness.SIMILAR if a.first.startswith(b.first) or b.first.startswith(a.first) else _spelling(a.first, b.first)
+    return (
+        Likeness.SIMILAR if a.first.startswith(b.first) or b.first.startswith(a.first) else _spelling(a.first, b.first)
+    )
 
 
 def _spelling(one: str, other: str) -> Likeness:
@@ -197,6 +209,11 @@ def _title_likeness(one: str, other: str) -> Likeness:
     if found == len(shorter):
         return Likeness.SAME
     return Likeness.SIMILAR if found > len(shorter) / 2 else Likeness.UNLIKE
+
+
+def _spelling_of_title(one: str, other: str) -> Likeness:
+    is_alike = len(_words(one)) == len(_words(other))
+    return _title_likeness(one, other) if is_alike else Likeness.UNLIKE
 
 
 def _words(title: str) -> list[str]:

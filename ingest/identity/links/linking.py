@@ -16,7 +16,7 @@ CANDIDATES = "record bigint, type varchar, candidate varchar, probability double
 DROPPED = "record bigint, cause varchar"  # replaced by another key, incomplete, or incomplete through a suppression
 READS = """
     unsettled_kinds records_to_resolve cells_to_resolve records cells pointers lapsed unlisted mixed_keys record_answers
-    all_answers forbidden released earlier_links earlier_names anchored entities gone shape_kinds shape_fields ancestry
+    all_answers forbidden released earlier_links earlier_names other_names anchored entities gone shape_kinds shape_fields ancestry
     accumulators"""
 
 

@@ -33,6 +33,7 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
         where source = $source""",
         source=source,
     )
+    long_ended = "select entity from linked semi join unlisted using (record) anti join lapsed using (record)"
     db.load("joined", "a varchar, b varchar")
     pair_off(
         db,
@@ -51,6 +52,7 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
         select a, b, [
             case when same_start and same_title then 0
                 when same_start then 1
+                when b in ({long_ended}) then null
                 when same_title and (overlap or vacated) then 2
                 when undated and overlap then 3
                 when untitled and vacated then 4 end,

@@ -7,7 +7,7 @@ with unlisted as (
     from earlier_links
     where not fill_only and record not in (select record from records where inputs > 0) and (source, entity) not in (
         select (source, entity) from links semi join (from records where inputs > 0) using (record))),
-named as (select entity from unlisted where entity in (select candidate from match_candidates))
+named as (select candidate from match_candidates)
 select record, source, kind, key, entity, precedence from unlisted join source_settings using (source)
 where entity in (
     from named

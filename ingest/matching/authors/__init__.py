@@ -16,6 +16,7 @@ from ingest.matching.authors.pairs import compare, prepare
 from ingest.matching.decisions import decide, link_by_identifier, rank
 from ingest.matching.job import Job
 from ingest.matching.model import Model, load_model
+from ingest.matching.names import read_names
 from ingest.matching.scoring import score
 from ingest.pipeline.tables import Tables
 
@@ -31,6 +32,7 @@ def match(db: Tables, job: Job) -> None:
     if not job.has_known(db):
         return
     read_mentions(db, job)
+    read_names(db, "select written from m_mentions union all select written from m_rows")
     if db.has("from m_mentions semi join m_rows using (orcid)"):
         link_by_identifier(db, job, SAME_ORCID)
     if job.identifiers_only:

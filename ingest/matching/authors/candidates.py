@@ -1,17 +1,17 @@
 """Finds the people whom a mention could name."""
 
-from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL, read_names
+from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL
 from ingest.pipeline.tables import Tables
 
-# Publishers sometimes put an iD on the wrong author. One that is twice on a paper, or whose holder's name shares no
-# word with the byline, is weighed with the other evidence instead.
+# Publishers sometimes put an iD on the wrong author. One that is twice on a paper, or whose holder's has another
+# family name, is weighed with the other evidence instead.
 SAME_ORCID = """
     select a.id, b.id as match, 'ORCID iD' as field, 'same ORCID iD' as says
     from (from m_mentions where orcid is not null qualify count(*) over (partition by work, orcid) = 1) a
     join (select id, orcid from m_rows) b using (orcid) join m_rows named on named.id = b.id
-    where fold(a.written) is null or fold(named.written) is null or list_has_any(
-        [word for word in string_split(fold(a.written), ' ') if len(word) > 1],
-        string_split(fold(named.written), ' '))"""
+    join m_names x on x.written = a.written join m_names y on y.written = named.written
+    where x.family is null or y.family is null or list_has_any(x.family_keys, y.family_keys)
+        or (x.family = y.given and x.given = y.family)"""
 
 
 # A bit for the second and third letter of each given name. Spellings of one name, even with a slip, share a bit.
@@ -26,7 +26,6 @@ def find_fits(db: Tables) -> None:
     A `fit` stands for all mentions with one name, so that names are compared once. A mention that shares an address or
     iD with someone whose name does not fit has a second one, of its own.
     """
-    read_names(db, "select written from m_mentions union all select written from m_rows")
     _list_known_names(db)
     keys = f"name, {LETTERS} as letters, unnest({BLOCKS_SQL}) as key"
     db.make(

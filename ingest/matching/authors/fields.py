@@ -201,7 +201,7 @@ AT_HOME = "(home and (located = 'home' or home_email))"
 # Pairs that are at most a question, whatever they weigh. The limits on `chance` allow for what no labelled set shows:
 # a harvest holds far more strangers, and an institution far more authors, than its directory has people.
 DOUBT = f"""case
-    when not same_orcid or given_is = 'differs' then true
+    when not same_orcid or given_is = 'differs' or (same_orcid and family_is in ('similar', 'differs')) then true
     when (home or given_is = 'initial') and probability < 0.8 then true
     when {PERSONAL} then false
     when home and located in ('elsewhere', 'unclear') and not home_email then true

@@ -8,8 +8,9 @@ from ingest.model.shapes.model import Kind, Shapes
 KEY = "id"
 IRI = "iri"
 # A `guessed_orcid` was not given with the work. An item that is `cut` names nobody: it says that the list goes on.
-# One that is `unranked` has no known place in it.
-BYLINE_DETAILS = ("affiliation", "group", "guessed_orcid", "cut", "unranked")
+# One that is `unranked` has no known place in it. One that is `claimed` is no item of the list, but someone who
+# says that they are on it.
+BYLINE_DETAILS = ("affiliation", "group", "guessed_orcid", "cut", "unranked", "claimed")
 # Inputs that are taken apart into several fields, if the kind has those.
 COMPOSITES = {
     "name": ("family_name", "given_name", "middle_name", "suffix"),

@@ -80,3 +80,15 @@ create or replace macro shown(type, value, label) as case type
     else coalesce(label, value) end;
 
 create or replace macro question_id(text) as 'q' || left(md5(text), 10);
+
+-- The same family name, or one part of a compound one.
+create or replace macro same_family(a, b) as coalesce(replace(fold(a), ' ', '') = replace(fold(b), ' ', '')
+    or list_has_any([w for w in string_split(fold(a), ' ') if length(w) > 3], string_split(fold(b), ' ')), false);
+
+-- Could a byline be this person's name, with no slip in it?
+create or replace macro is_same_name(family, given, their_family, their_given) as
+    same_family(family, their_family) and (given is null or their_given is null or names_agree(given, their_given));
+
+-- It changes with all that tells of a byline's person but the name.
+create or replace macro byline_fingerprint(orcid, email, affiliation, guessed_orcid) as
+    digest(concat_ws('|', orcid, email, affiliation, guessed_orcid));

@@ -7,7 +7,7 @@ from ingest.sources.formats.accounts import date_of, known, money
 from ingest.sources.formats.works import plain
 from ingest.sources.formats.xml_input import Element, text_of
 from ingest.sources.formats.xml_trees import text_in, texts_in
-from ingest.sources.record import UNRANKED, Nested, Record, Value
+from ingest.sources.record import CLAIMED, Nested, Record, Value
 
 Fields = dict[str, Value]
 
@@ -205,14 +205,9 @@ def _person(person: Element) -> Nested:
 
 
 def _claimed(people: list[Nested], claim: Claim | None, role: str) -> list[Nested]:
-    """Gives the claimant's key to the one name that can be theirs."""
     if not claim or role not in claim.link_type or any(person.get("id") == claim.user for person in people):
         return people
-    family = (claim.family_name or "").casefold()
-    fitting = [each for each in people if "id" not in each and str(each.get("family_name")).casefold() == family]
-    if not people:
-        return [{"id": claim.user, **UNRANKED}]
-    return [{**each, "id": claim.user} if fitting == [each] else each for each in people]
+    return [*people, known({"id": claim.user, "family_name": claim.family_name, **CLAIMED})]
 
 
 def _date(holder: Element | None, path: str) -> str | None:

@@ -10,7 +10,7 @@ from ingest.sources.formats.accounts import date_of, known, money, with_subtitle
 from ingest.sources.formats.json_input import Object, at, objects_at, text_at
 from ingest.sources.formats.work_types import GENERAL, work_type
 from ingest.sources.formats.works import plain
-from ingest.sources.record import UNRANKED, Nested, Value
+from ingest.sources.record import CLAIMED, Nested, Value
 
 Fields = dict[str, Value]
 
@@ -114,15 +114,9 @@ def _contributors(activity: Object, editors: bool) -> list[Nested]:
 
 
 def _with_claim(people: list[Nested], claimant: Nested, surely: bool) -> list[Nested]:
-    """Marks the claimant in a list of contributors. Where it is not clear who that is, the matcher decides."""
-    if not people:
-        return [{**claimant, **UNRANKED}] if claimant and surely else []
-    fitting = [person for person in people if person.get("orcid") == claimant.get("orcid", "")]
-    fitting = fitting or [person for person in people if _is_claimant(person, claimant)]
-    if len(fitting) != 1:
-        return people
-    ids = {"id": claimant["id"], "orcid": claimant["orcid"]}
-    return [{**person, **ids} if person is fitting[0] else person for person in people]
+    """An editor of a book is one of its authors only if they are named there too."""
+    is_among = surely or any(_is_claimant(person, claimant) for person in people)
+    return [*people, {**claimant, **CLAIMED}] if claimant and is_among else people
 
 
 def _is_claimant(person: Nested, claimant: Nested) -> bool:
