@@ -6,6 +6,7 @@ Only rows whose part is 'train' may be trained on.
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import SourceFileLoader
@@ -15,6 +16,8 @@ from typing import Any
 
 from ingest.model.values.names import parse_name
 from ingest.pipeline.tables import Tables
+from ingest.sources.formats import pubmed
+from ingest.sources.record import Record
 
 SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
 SETS = SHARED / "data" / "matching"
@@ -75,6 +78,31 @@ def initials_only(row: Row, _person: str) -> Row:
 
 def some_initials(row: Row, person: str) -> Row:
     return initials_only(row, person) if tool("score-matching").draw("initials " + row["title"]) < 0.4 else row
+
+
+def load_pubmed(db: Tables) -> None:
+    """The authors with an ORCID iD in a day's PubMed updates, cut to initials. The iD is the label, and is hidden.
+
+    Few have two papers there, so it mostly shows namesakes, with their real affiliations and addresses.
+    """
+    scorer, papers_of = tool("score-matching"), defaultdict(list)
+    for work in pubmed.read(SHARED / "data" / "sources" / "pubmed" / "update-2021-8000.xml.gz"):
+        fields: Any = work.fields if isinstance(work, Record) else {}
+        people = [person for person in fields.get("authors") or () if person.get("given_name")]
+        names = [f"{person['family_name']}, {person['given_name']}" for person in people]
+        paper = {"title": fields.get("title") or "", "venue": (fields.get("venue") or {}).get("title", "")}
+        for n, person in enumerate(people):
+            if orcid := re.search(r"(\d{4}-?){3}\d{3}[\dX]", person.get("orcid") or ""):
+                row = {"id": f"{work.key}/{n}", "name": names[n], "coauthors": "|".join(names[:n] + names[n + 1 : 50])}
+                row |= paper | {"year": (fields.get("date") or "")[:4], "affiliation": person.get("affiliation") or ""}
+                papers_of[orcid[0].replace("-", "")].append(initials_only(row, ""))
+    incoming, known, truth = [], [], {}
+    for person, rows in papers_of.items():
+        profile = (len(rows) + 1) // 2 if scorer.draw(person) < (0.7 if len(rows) > 1 else 0.4) else 0
+        known += [row | {"id": person} for row in rows[:profile]]
+        incoming += rows[profile:]
+        truth |= {row["id"]: person for row in rows[profile:] if profile}
+    _load(db, incoming, known, truth)
 
 
 def with_emails(row: Row, person: str) -> Row:

@@ -1,13 +1,13 @@
 """Trains the shipped weights for authors or people, on the train half of each labelled set, and reports figures.
 
 python training/persons.py train authors
+python training/persons.py validate authors
 python training/persons.py report authors
 """
 
 import argparse
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +16,7 @@ from person_sets import (
     initials_only,
     load_authors,
     load_people,
+    load_pubmed,
     load_university,
     miscalibration,
     some_initials,
@@ -26,9 +27,9 @@ from ingest.matching import match, run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Model
-from ingest.matching.scoring import fields_in
 from ingest.pipeline.tables import Tables
 
+FOLD = "digest(coalesce(truth.match, truth.id)) % 2"
 Loader = Callable[[Tables], None]
 AUTHOR_SETS = ["arnetminer", "dblp-han-kim", "acl-orcid"]
 ADDRESS = ["street_number", "address_1", "address_2", "suburb", "postcode", "state"]
@@ -36,7 +37,7 @@ FEBRL = [*ADDRESS, "date_of_birth"]
 HISTORICAL = ["dob", "birth_place", "postcode_fake", "gender", "occupation"]
 
 START = {
-    "authors": {"prior": 0.4, "match_at": 0.6, "review_at": 0.4},
+    "authors": {"prior": 0.4, "match_at": 0.7, "review_at": 0.4},
     "people": {"prior": 0.02, "match_at": 0.9, "review_at": 0.2},
 }
 PULL = {"authors": 10, "people": 100}
@@ -46,8 +47,9 @@ PULL = {"authors": 10, "people": 100}
 TRAINING: dict[str, list[tuple[Loader, int]]] = {
     "authors": [
         *((partial(load_authors, name=name), 10) for name in AUTHOR_SETS),
-        *((partial(load_authors, name=name, change=initials_only), 2) for name in AUTHOR_SETS),
+        *((partial(load_authors, name=name, change=initials_only), 6) for name in AUTHOR_SETS),
         *((partial(load_authors, name=name, change=some_initials), 2) for name in AUTHOR_SETS),
+        (load_pubmed, 6),
         (partial(load_university, works=10_000, seed=2, untidy=True), 1),
         (partial(load_university, works=300, seed=4, untidy=True), 1),
         (partial(load_university, works=20_000, seed=5, untidy=True, known_share=0.9), 1),
@@ -62,6 +64,7 @@ REPORTED: dict[str, dict[str, Loader]] = {
         **{name: partial(load_authors, name=name) for name in AUTHOR_SETS},
         **{f"{name}, initials": partial(load_authors, name=name, change=initials_only) for name in AUTHOR_SETS},
         **{f"{name}, e-mails": partial(load_authors, name=name, change=with_emails) for name in AUTHOR_SETS},
+        "pubmed, initials": load_pubmed,
         "university, first night": partial(load_university, works=100_000, seed=1),
         "university, later night": partial(load_university, works=100_000, seed=1, known_share=0.995),
     },
@@ -76,31 +79,48 @@ REPORTED: dict[str, dict[str, Loader]] = {
 
 
 def train(kind: str) -> None:
-    """Authors are fitted twice, because the weights decide which links become evidence for the others."""
-    start = model = Model(matcher_of(kind).FIELDS, **START[kind])
-    for _ in range(2 if kind == "authors" else 1):
-        examples: Examples = Counter()
-        for load, times in TRAINING[kind]:
-            examples.update({group: count * times for group, count in _examples(kind, model, load).items()})
-        model = fit(start, examples, pull=PULL[kind], rounds=30)
-    model.save(SHIPPED / f"{kind}.json")
+    _fitted(kind, sum(_examples(kind), Counter())).save(SHIPPED / f"{kind}.json")
 
 
-def _examples(kind: str, model: Model, load: Loader) -> Examples:
-    with Tables() as db, TemporaryDirectory() as folder:
-        load(db)
-        model.save(Path(folder) / f"{kind}.json")
-        run(db, Job(kind, "incoming", "known", "answers", models=Path(folder)))
-        labelled = """(select s.*, s.match is not distinct from truth.match as same
-            from m_scored s join truth using (id) where part = 'train')"""
-        return read_examples(db, replace(model, fields=fields_in(db, "m_scored", model.fields)), labelled)
+def cross_validate(kind: str) -> None:
+    """Prints figures for the train half, each fold of which is matched with weights fitted to the other."""
+    examples = _examples(kind)
+    with TemporaryDirectory() as one, TemporaryDirectory() as other:
+        for folder, learnt in ((one, examples[1]), (other, examples[0])):
+            _fitted(kind, learnt).save(Path(folder) / f"{kind}.json")
+        for name, load in REPORTED[kind].items():
+            if not name.startswith("university"):
+                print(name, measure(kind, load, "train", [Path(one), Path(other)]), flush=True)
 
 
-def measure(kind: str, load: Loader, part: str = "test") -> dict[str, float]:
-    """Figures of the automatic links."""
+def _fitted(kind: str, examples: Examples) -> Model:
+    return fit(Model(matcher_of(kind).FIELDS, **START[kind]), examples, pull=PULL[kind], rounds=30)
+
+
+def _examples(kind: str) -> list[Examples]:
+    """The labelled pairs of each fold of the train half."""
+    folds: list[Examples] = [Counter(), Counter()]
+    for load, times in TRAINING[kind]:
+        with Tables() as db:
+            load(db)
+            run(db, job := Job(kind, "incoming", "known", "answers"))
+            for fold, examples in enumerate(folds):
+                labelled = f"""(select s.*, s.match is not distinct from truth.match as same
+                    from m_scored s join truth using (id) where part = 'train' and {FOLD} = {fold})"""
+                found = read_examples(db, job.linkages[0].model, labelled)
+                examples.update({group: count * times for group, count in found.items()})
+    return folds
+
+
+def measure(kind: str, load: Loader, part: str = "test", models: Sequence[Path | None] = (None,)) -> dict[str, float]:
+    """Figures of the automatic links. With two `models`, each answers for its fold."""
     with Tables() as db:
         load(db)
-        match(db, kind, "incoming", "known", into="answers")
+        for fold, folder in enumerate(models):
+            match(db, kind, "incoming", "known", into=f"answers_{fold}", models=folder)
+        db.make("answers", " union all ".join(
+            f"from answers_{fold} where id in (select id from truth where {FOLD} % {len(models)} = {fold})"
+            for fold in range(len(models))))
         db.make(
             "judged",
             """select answers.*, answers.match = truth.match as is_right from answers join truth using (id)
@@ -115,17 +135,22 @@ def measure(kind: str, load: Loader, part: str = "test") -> dict[str, float]:
             from judged, (select count(match) as wanted from truth where part = $part) where decision = 'match'""",
             part=part,
         )
+        figures["precision at 0.99"] = db.value(
+            "select avg((is_right is true)::int) from judged where decision = 'match' and probability >= 0.99"
+        )
         figures["miscalibration"] = miscalibration(db, "from judged")
-    return {name: round(value, 4) for name, value in figures.items()}
+    return {name: round(value or 0, 4) for name, value in figures.items()}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("action", choices=["train", "report"])
+    parser.add_argument("action", choices=["train", "validate", "report"])
     parser.add_argument("kind", choices=sorted(START))
     arguments = parser.parse_args()
     if arguments.action == "train":
         train(arguments.kind)
+    elif arguments.action == "validate":
+        cross_validate(arguments.kind)
     else:
         for name, loader in REPORTED[arguments.kind].items():
             print(name, measure(arguments.kind, loader), flush=True)

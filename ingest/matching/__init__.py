@@ -25,7 +25,7 @@ def match(
     are never proposed. A KIND.json in the folder `models` replaces the shipped weights. Tables named m_* are scratch.
     With `in_full`, `known` may leave out what is costly to gather: a work's authors, or an author's papers.
     """
-    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full, keeps_scores=False)
+    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full)
     with scratch(db, keep=into):
         run(db, job)
 

@@ -61,18 +61,22 @@ def rank(db: Tables, job: Job, scored: str = "m_scored", into: str = "m_ranked")
     )
 
 
-def decide(db: Tables, job: Job, model: Model, ranked: str = "m_ranked", *, unless: str = "false") -> None:
-    """Answers from ranked candidates. Where the SQL condition `unless` holds, a would-be match is a question."""
+def decide(db: Tables, job: Job, model: Model, ranked: str = "m_ranked", *, unless: str = "false", asking: str = "false") -> None:
+    """Answers from ranked candidates. Where the SQL condition `unless` holds, a would-be match is a question.
+
+    Where `asking` holds, a pair is at least a question, however little it weighs.
+    """
     evidence = evidence_sql(scored_fields_sql(model), "runner_up", "runner_up_probability")
     db.run(f"""insert into {job.into} by name
-        with open as (from {ranked} anti join {job.into} using (id) where any_probability >= {model.review_at}),
+        with open as (from {ranked} anti join {job.into} using (id) where any_probability >= {model.review_at}
+            or ({asking})),
         sure as (
             select id from open
             where place = 1 and probability >= {model.match_at} and probability > 0.5 and ({unless}) is not true)
         select id, match, if(sure.id is null, 'review', 'match') as decision, probability, weight,
             {evidence} as evidence
         from open left join sure using (id)
-        where place = 1 or (sure.id is null and probability >= runner_up_probability / 20)""")
+        where place = 1 or (sure.id is null and (probability >= runner_up_probability / 20 or ({asking})))""")
 
 
 def answer_rest_as_new(db: Tables, job: Job) -> None:

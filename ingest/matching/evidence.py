@@ -10,10 +10,13 @@ IDENTIFIER_WEIGHT = 20.0
 
 def scored_fields_sql(model: Model) -> str:
     """The findings of a scored row, field by field, as JSON objects with commas between them."""
-    findings = (
-        f"[{', '.join(quoted(_finding(model, field, level)) for level in field.levels)}][{field.column}]"
-        for field in model.fields
-    )
+    findings = []
+    for field in model.fields:
+        findings.append(f"[{', '.join(quoted(_finding(model, field, level)) for level in field.levels)}][{field.column}]")
+        if field.has_rarity:
+            bits = f"round({field.rarity_column}, 1)"
+            says = f"case when {bits} < -2 then 'very common' when {bits} < 0 then 'common' else 'rare' end"
+            findings.append(f"if({bits} <> 0, {finding_sql(quoted(f'how common the {field.label} is'), says, bits)}, null)")
     return f"concat_ws(', ', {', '.join(findings)})"
 
 

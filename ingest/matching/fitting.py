@@ -21,6 +21,7 @@ LN2 = math.log(2)
 class Candidate:
     levels: tuple[Key, ...]
     same: bool
+    adjustment: int = 0  # half bits from term frequencies, which are not fitted
 
 
 Examples = Counter[tuple[Candidate, ...]]
@@ -33,20 +34,21 @@ def read_examples(db: Tables, model: Model, labelled: str, *, competing: bool = 
     With `competing`, the rows of one `id` are rivals, as in `decisions.rank`. Without, each pair stands alone.
     """
     columns = ", ".join(field.column for field in model.fields)
+    adjustment = "round(2 * adjustment)" if any(field.has_rarity for field in model.fields) else "0"
     group = "id" if competing else "id, match"
     examples: Examples = Counter()
     for rows, count in db.tuples(f"""
         select rows, count(*) from (
-            select list_sort(list([same::utinyint, {columns}])) as rows from {labelled} group by {group})
+            select list_sort(list([same::integer, {adjustment}::integer, {columns}])) as rows from {labelled} group by {group})
         group by rows order by rows"""):
         examples[tuple(_candidate(model, row) for row in rows)] += count
     return examples
 
 
 def _candidate(model: Model, row: list[int]) -> Candidate:
-    outcomes = zip(model.fields, row[1:], strict=True)
+    outcomes = zip(model.fields, row[2:], strict=True)
     levels = ((field.name, field.levels[place - 1].says) for field, place in outcomes if place)
-    return Candidate((PRIOR, *levels), bool(row[0]))
+    return Candidate((PRIOR, *levels), bool(row[0]), row[1])
 
 
 def fit(model: Model, examples: Examples, *, pull: float = 0.5, rounds: int = 60) -> Model:
@@ -98,7 +100,7 @@ class _Regression:
                 for key, times in Counter(candidate.levels).items():
                     self.places.setdefault(key, {}).setdefault(number, []).append((len(self.odds), times))
                     self.observed[key] += times * count / right if candidate.same else 0
-                self.odds.append(2 ** sum(weights[key] for key in candidate.levels))
+                self.odds.append(2 ** (sum(weights[key] for key in candidate.levels) + candidate.adjustment / 2))
                 self.totals[number] += self.odds[-1]
 
     def improve(self, key: Key, start: float, pull: float) -> float:

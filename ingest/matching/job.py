@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from ingest.errors import UsageError
+from ingest.matching.linkage import Linkage
 from ingest.pipeline.tables import Tables, named
 
 KINDS = ("authors", "grants", "journals", "organizations", "people", "publications")
@@ -28,7 +29,11 @@ class Job:
     identifiers_only: bool = False
     models: Path | None = None
     in_full: InFull | None = None
-    keeps_scores: bool = True  # in m_scored, for training
+    linkages: list[Linkage] = field(default_factory=list)  # what Splink was given, for training
+
+    def predict(self, db: Tables, linkage: Linkage) -> None:
+        self.linkages.append(linkage)
+        linkage.predict(db)
 
     def has_known(self, db: Tables) -> bool:
         return self.known is not None and db.has(f"from {self.known}")

@@ -17,24 +17,35 @@ from ingest.pipeline.tables import named
 SHIPPED = Path(__file__).parent / "models"
 
 
+class Rarity(NamedTuple):
+    """A term frequency adjustment: each halving of the column's frequency from the `usual` one adds `counts` bits."""
+
+    column: str
+    usual: float
+    counts: float
+
+
 class Level(NamedTuple):
     """One outcome of a comparison: its words, an SQL condition on a pair's columns, and its weight until trained."""
 
     says: str
     when: str
     default: float = 0.0
+    rarity: Rarity | None = None
 
 
 @dataclass(frozen=True)
 class Field:
     """A comparison. The first level that holds is the outcome; if none does, the field is no evidence.
 
-    `shown_as` names it in evidence, so that several fields can have one `name` and share its weights.
+    `shown_as` names it in evidence, so that several fields can have one `name` and share its weights. It is not
+    compared if one of the columns that it `needs` is null.
     """
 
     name: str
     levels: Sequence[Level]
     shown_as: str | None = None
+    needs: Sequence[str] = ()
 
     @property
     def label(self) -> str:
@@ -44,6 +55,29 @@ class Field:
     def column(self) -> str:
         """The column of a scored table that holds the outcome's place in `levels`, from 1, or 0 for none."""
         return named(f"level of {self.name}" + (f" as {self.shown_as}" if self.shown_as else ""))
+
+    @property
+    def has_rarity(self) -> bool:
+        return any(level.rarity for level in self.levels)
+
+    @property
+    def rarity_column(self) -> str:
+        return named(f"rarity of {self.label}")
+
+    @property
+    def unless(self) -> str:
+        return " or ".join(f"{column} is null" for column in self.needs) or "false"
+
+    def among(self, *outcomes: str) -> str:
+        """An SQL condition on a scored row: its outcome is one of these."""
+        return f"({self.column} in ({', '.join(str(self._place(says)) for says in outcomes)}))"
+
+    def at_least(self, outcome: str) -> str:
+        """Likewise: it is this outcome, or one that is listed before it."""
+        return f"({self.column} between 1 and {self._place(outcome)})"
+
+    def _place(self, outcome: str) -> int:
+        return [level.says for level in self.levels].index(outcome) + 1
 
 
 class Chances(NamedTuple):

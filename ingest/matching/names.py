@@ -139,14 +139,14 @@ GIVEN_OUTCOMES = {
     "initial": "not (a.is_full and b.is_full) and a.first[1] = b.first[1]",
     "nickname": "list_contains(a.first_keys, b.first_keys[1]) or list_contains(b.first_keys, a.first_keys[1])",
     "middle": "(a.is_full and a.first = b.middle) or (b.is_full and b.first = a.middle)",
-    "shortened": "least(len(a.first), len(b.first)) > 2 and (a.first ^@ b.first or b.first ^@ a.first)",
+    "shortened": "least(len(a.first), len(b.first)) > 2 and (starts_with(a.first, b.first) or starts_with(b.first, a.first))",
     "similar": """abs(len(a.first) - len(b.first)) < 2 and greatest(len(a.first), len(b.first)) > 3
         and jaro_similarity(a.first, b.first) > 0.8 and damerau_levenshtein(a.first, b.first) = 1""",
     "missing": "a.first is null or b.first is null",
     "differs": "true",
 }
 MIDDLE_OUTCOMES = {
-    "same": """(a.middle is not null and b.middle is not null and (a.middle ^@ b.middle or b.middle ^@ a.middle))
+    "same": """starts_with(a.middle, b.middle) or starts_with(b.middle, a.middle)
         or (len(a.initials) > 1 and a.initials = b.initials and (a.middle is null or b.middle is null))""",
     "differs": """len(a.initials) > 1 and len(b.initials) > 1 and a.given <> b.given and a.first[1] = b.first[1]
         and (a.first <> b.first or (a.middle is not null and b.middle is not null))""",
@@ -161,6 +161,16 @@ def outcome_sql(outcomes: dict[str, str]) -> str:
     return f"(case {cases} end)::enum({', '.join(map(repr, outcomes))})"
 
 
+def for_splink(condition: str) -> str:
+    """A condition on the rows `a` and `b`, as Splink spells it."""
+    return re.sub(r"\b([ab])\.(\w+)", lambda found: found[2] + {"a": "_l", "b": "_r"}[found[1]], condition)
+
+
+FAMILY_IS, GIVEN_IS, MIDDLE_IS = (
+    {outcome: f"({for_splink(condition)})" for outcome, condition in outcomes.items()}
+    for outcomes in (FAMILY_OUTCOMES, GIVEN_OUTCOMES, MIDDLE_OUTCOMES)
+)
+NAME_COLUMNS = "family, family_keys, given, first, middle, initials, is_full, first_keys"
 COMPARED_SQL = f"""{outcome_sql(FAMILY_OUTCOMES)} as family_is, {outcome_sql(GIVEN_OUTCOMES)} as given_is,
     {outcome_sql(MIDDLE_OUTCOMES)} as middle_is"""
 

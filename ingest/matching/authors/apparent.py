@@ -1,71 +1,103 @@
-"""Groups the questions that seem to be about one person, so that one answer settles them."""
-
-from itertools import groupby
+"""Groups the mentions that seem to be one person, whoever that is."""
 
 from ingest.matching.authors.clues import Clue
 from ingest.matching.job import Job
 from ingest.pipeline.tables import Tables
 
-TELLING_COAUTHOR = 2**-13
-"""A shared co-author joins two mentions only if no more than this share of people have that name."""
-TELLING_NAME = 2**-20
-"""Likewise for the mentions' own full name."""
+TELLING = 15
+"""The bits that a shared co-author must have, with half of those by which the mentions' own name is rarer than usual."""
+USUAL_NAME = 16
+
+
+def group_mentions(db: Tables) -> None:
+    """Makes m_groups(mention, apparent), where `apparent` is the least id in the group.
+
+    Mentions with one family name and initial are tied by an iD, an address, a telling co-author or a whole affiliation.
+    A tie counts for nothing if it would join two given names, two iDs or two authors of one paper.
+    """
+    db.make(
+        "m_named",
+        """select mention, id, work, short, orcid, own_emails, affiliation,
+            if(is_full, first_keys[1], null) as first, middle[1] as middle,
+            least(-log2(long_share), 24) as name_bits, -log2(short_share) as short_bits
+        from m_mentions semi join m_options using (mention) join m_commonness using (written)
+        join m_own_names using (written)""",
+    )
+    groups = _Groups()
+    for one, other in db.tuples(TIES):
+        groups.join(one, other)
+    db.load("m_tied", "mention integer, leader integer", ((one, groups.leader(one)) for one in list(groups.leaders)))
+    # A chain of ties may still join two people through a bare initial. Such a group is split by name.
+    db.make(
+        "m_groups",
+        f"""with led as (select *, coalesce(leader, mention) as component from m_named left join m_tied using (mention)),
+        mixed as (select component from led group by component having not ({CONSISTENT}))
+        select mention, min(id) over (partition by component, case when component in (from mixed)
+            then concat_ws('|', first, middle, orcid, if(twins > 1, id, null)) end) as apparent
+        from (select *, count(*) over (partition by component, work) as twins from led)""",
+    )
+
+
+CONSISTENT = """count(distinct work) = count(*) and min(first) is not distinct from max(first)
+    and min(middle) is not distinct from max(middle) and min(orcid) is not distinct from max(orcid)"""
+TIES = f"""
+    with teams as materialized (
+        select mention, kind, clue, -log2(share) as bits, count(*) filter (kind = {Clue.COAUTHOR})
+            over (partition by mention) as size
+        from (from m_clues where mention > 0 and kind <= {Clue.FULL_COAUTHOR}) join m_rarity using (clue)),
+    ties as (
+        select mention, hash(short, clue) as tie from teams join m_named using (mention)
+        where bits + if(kind = {Clue.FULL_COAUTHOR}, 12, 0) + (name_bits - {USUAL_NAME}) / 2
+            - 2 * log2(greatest(size / 3, 1)) >= {TELLING}
+        union all
+        select mention, hash(short, text) from (
+            select mention, short,
+                unnest(own_emails || [orcid, if(name_bits >= {USUAL_NAME} and contains(affiliation, ','), affiliation, null)]) as text
+            from m_named)
+        where text is not null),
+    sound as (
+        select list(mention) as mentions, min(mention) as earliest from ties join m_named using (mention)
+        group by tie having count(*) > 1 and {CONSISTENT})
+    from (select distinct earliest, unnest(mentions) as mention from sound) where mention <> earliest"""
 
 
 def group_questions(db: Tables, job: Job) -> None:
-    """Sets `apparent` on review rows to the least id in the group.
+    """Sets `apparent` on review rows, so that one answer settles all that seem to be about one person.
 
-    Mentions with the same best candidate are joined by an iD, an address, a co-author, a rare full name, or the same
-    name with the same affiliation. Two mentions of one paper are never in one group.
+    Where just one person fits, it stands for the name, that person and the institution, and so holds from night to
+    night. Between several, only a group, one rare name or one affiliation says that the answer is the same.
     """
     if not db.has(f"from {job.into} where decision = 'review'"):
         return
-    groups = _Groups()
-    for _, rows in groupby(db.tuples(_ties_sql(job)), key=lambda row: row[0]):
-        first, *others = (groups.of(mention, work) for _, mention, work in rows)
-        for other in others:
-            groups.join(first, other)
-    db.load("m_apparent", "id varchar, apparent varchar", ((one, groups.leader(one)) for one in list(groups.leaders)))
-    db.run(f"""update {job.into} answer set apparent = coalesce(
-        (select apparent from m_apparent where m_apparent.id = answer.id), id) where decision = 'review'""")
-
-
-def _ties_sql(job: Job) -> str:
-    return f"""
+    db.run(f"""
         with asked as (
-            select id, mention, work, written, orcid, own_emails, affiliation, candidate from m_mentions join (
-                select id, arg_min(match, (-probability, match)) as candidate from {job.into}
-                where decision = 'review' group by id) using (id)),
-        ties as (
-            select mention, 'co-author ' || clue as tie from m_clues join m_rarity using (clue)
-            where mention in (select mention from asked)
-                and (kind = {Clue.FULL_COAUTHOR} or (kind = {Clue.COAUTHOR} and share <= {TELLING_COAUTHOR}))
-            union select mention, unnest(own_emails || [orcid, written || ' at ' || fold(affiliation)]) from asked
-            union select mention, 'name ' || long || coalesce(located, '')
-            from asked join m_commonness using (written) left join m_places using (affiliation)
-            where long_share <= {TELLING_NAME} and located is distinct from 'elsewhere')
-        select min(id) over same || tie, id, work from asked join ties using (mention) where tie is not null
-        window same as (partition by candidate, tie) qualify count(*) over same > 1 order by all"""
+            select id, count(*) > 1 as has_rivals, min(match) as person from {job.into}
+            where decision = 'review' group by id),
+        described as (
+            select id, work, apparent, short, has_rivals, person, first, middle, orcid, name_bits, n.affiliation,
+                if(located in ('home', 'unit'), 'home', list_min(institutions)) as institution
+            from asked join m_named n using (id) left join m_groups using (mention) left join m_institutions using (affiliation)),
+        grouped as (
+            select apparent, concat_ws('|', min(person), max(first), max(middle), max(orcid), case
+                when not bool_or(has_rivals) or (max(first) is not null and max(name_bits) >= 20) then min(institution)
+                else coalesce(min(affiliation), apparent) end) as description
+            from described group by apparent),
+        named as (
+            select id, if(count(*) over (partition by description, work) > 1, id, description) as description
+            from described join grouped using (apparent))
+        update {job.into} answer set apparent = coalesce(
+            (select left(md5(description), 12) from named where named.id = answer.id), id)
+        where decision = 'review'""")
 
 
 class _Groups:
     def __init__(self) -> None:
-        self.leaders: dict[str, str] = {}
-        self.works: dict[str, set[int]] = {}
+        self.leaders: dict[int, int] = {}
 
-    def of(self, mention: str, work: int) -> str:
-        if mention not in self.leaders:
-            self.leaders[mention], self.works[mention] = mention, {work}
-        return mention
-
-    def leader(self, mention: str) -> str:
-        while self.leaders[mention] != mention:
+    def leader(self, mention: int) -> int:
+        while self.leaders.setdefault(mention, mention) != mention:
             self.leaders[mention] = mention = self.leaders[self.leaders[mention]]
         return mention
 
-    def join(self, one: str, other: str) -> None:
-        kept, gone = sorted((self.leader(one), self.leader(other)))
-        if self.works[kept].isdisjoint(self.works[gone]):
-            smaller, larger = sorted((self.works[kept], self.works.pop(gone)), key=len)
-            larger |= smaller
-            self.leaders[gone], self.works[kept] = kept, larger
+    def join(self, one: int, other: int) -> None:
+        self.leaders[self.leader(other)] = self.leader(one)

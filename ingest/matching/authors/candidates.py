@@ -21,7 +21,7 @@ LETTERS = """if(is_full, list_bit_or([
 
 
 def find_fits(db: Tables) -> None:
-    """Makes m_options(mention, fit) and m_fits(fit, person, how the names compare, namesakes).
+    """Makes m_options(mention, fit) and m_fits(fit, person, the person's `name` that fits best, how it compares).
 
     A `fit` stands for all mentions with one name, so that names are compared once. A mention that shares an address or
     iD with someone whose name does not fit has a second one, of its own.
@@ -38,10 +38,10 @@ def find_fits(db: Tables) -> None:
         compared as (
             select a.name as fit, b.name, {COMPARED_SQL}
             from blocked join m_names a on a.name = blocked.name join m_names b on b.name = known_name)
-        select fit, person, min(family_is) as family_is, min(given_is) as given_is, min(middle_is) as middle_is
-        from compared join m_known_names using (name)
+        select fit, person, name, family_is, given_is, middle_is
+        from compared join m_known_names using (name) join (select name, written from m_names) using (name)
         where given_is <> 'differs' and family_is in ('same', 'respelled', 'part')
-        group by all""",
+        qualify row_number() over (partition by fit, person order by family_is, given_is, middle_is, written) = 1""",
     )
     db.make(
         "m_options",
@@ -50,11 +50,6 @@ def find_fits(db: Tables) -> None:
     )
     if db.has("from m_mentions where own_emails <> [] or orcid is not null"):
         _add_contact_fits(db)
-    db.make(
-        "m_fits",
-        """select *, count(*) over (partition by fit order by family_is not in ('same', 'respelled'),
-            middle_is = 'differs', given_is, middle_is = 'missing') as namesakes from m_fits""",
-    )
 
 
 def _list_known_names(db: Tables) -> None:
@@ -75,11 +70,11 @@ def _add_contact_fits(db: Tables) -> None:
                 where own_emails <> [] or orcid is not null)
             join (select distinct id, unnest(emails || [orcid]) as contact from m_rows) using (contact)
             qualify count(distinct id) over (partition by mention) <= 3)
-        select -mention as fit, person, {COMPARED_SQL}
+        select -mention as fit, person, b.name, {COMPARED_SQL}
         from shared join m_persons using (id) join m_names a using (written) join m_known_names k using (person)
         join m_names b on b.name = k.name
         where not exists (from m_fits f where f.fit = a.name and f.person = k.person)
-        qualify row_number() over (partition by mention, person order by given_is, family_is, middle_is) = 1""",
+        qualify row_number() over (partition by mention, person order by given_is, family_is, middle_is, b.written) = 1""",
     )
     db.run("insert into m_fits by name from m_contact_fits")
     db.run("insert into m_options select distinct -fit, fit from m_contact_fits")
