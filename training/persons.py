@@ -37,10 +37,10 @@ FEBRL = [*ADDRESS, "date_of_birth"]
 HISTORICAL = ["dob", "birth_place", "postcode_fake", "gender", "occupation"]
 
 START = {
-    "authors": {"prior": 0.4, "match_at": 0.7, "review_at": 0.4},
+    "authors": {"prior": 0.4, "match_at": 0.65, "review_at": 0.55},
     "people": {"prior": 0.02, "match_at": 0.9, "review_at": 0.2},
 }
-PULL = {"authors": 10, "people": 100}
+PULL = {"authors": 7, "people": 100}
 """The labelled people are synthetic, with far more typing errors than a staff feed, so the defaults count for more."""
 
 # Each set with the number of times that its pairs count: real bylines outweigh derived and invented ones.

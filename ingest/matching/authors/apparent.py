@@ -4,7 +4,7 @@ from ingest.matching.authors.clues import Clue
 from ingest.matching.job import Job
 from ingest.pipeline.tables import Tables
 
-TELLING = 15
+TELLING = 12
 """The bits that a shared co-author must have, with half of those by which the mentions' own name is rarer than usual."""
 USUAL_NAME = 16
 

@@ -15,7 +15,8 @@ from ingest.matching.authors.fields import (
     VENUE,
 )
 
-SURE_BY_INITIAL = 0.85
+SURE_AT = 0.8  # for staff, and for initials
+STAFF_ASKED_AT = 0.4
 
 SAME_ORCID = ORCID.among("same ORCID iD")
 WHOLE_NAME = GIVEN_NAME.among("same", "swapped with the family name")
@@ -37,7 +38,7 @@ CHANCE = f"""(if({WHOLE_NAME}, long_share, short_share / if({MIDDLE_NAME.among("
 # more authors, than its directory has people.
 DOUBT = f"""case
     when {ORCID.among("differs")} or {GIVEN_NAME.among("differs")} or {FAMILY_NAME.among("differs")} then true
-    when (home or not {WHOLE_NAME}) and probability < {SURE_BY_INITIAL} then true
+    when (home or not {WHOLE_NAME}) and probability < {SURE_AT} then true
     when {PERSONAL} then false
     when {CALLED.among("differs")} then true
     when home and located in ('elsewhere', 'unclear') and not home_email then true
@@ -47,4 +48,6 @@ DOUBT = f"""case
     when home then {CHANCE} > 0.001 or not {WHOLE_NAME}
     else not {WHOLE_NAME} and not {PROFILE_FITS} end"""
 
-ALWAYS_ASKED = SAME_ORCID  # publishers misplace iDs, and people change their names
+# Publishers misplace iDs, and people change their names. A missed work of the staff's costs more than a question.
+ALWAYS_ASKED = f"""{SAME_ORCID} or (home and any_probability >= {STAFF_ASKED_AT}
+    and probability >= coalesce(runner_up_probability, 0) / 20)"""

@@ -27,7 +27,7 @@ def _unseen(papers: str) -> str:
 
 BY_INITIAL = "not (is_full_l and is_full_r)"
 AT_HOME = "(located_l = 'home' or home_email_l)"
-IN_FULL = Rarity("long_name", 2**-20, 0.45)
+IN_FULL = Rarity("long_name", 2**-20, 0.38)
 
 FAMILY_NAME = Field(
     "family name",
@@ -43,7 +43,7 @@ GIVEN_NAME = Field(
     [
         Level("same", GIVEN_IS["same"], 2, IN_FULL),
         Level("swapped with the family name", GIVEN_IS["swapped"], -1),
-        Level("initial agrees", GIVEN_IS["initial"], 0, Rarity("short_name", 2**-16, 0.45)),
+        Level("initial agrees", GIVEN_IS["initial"], 0, Rarity("short_name", 2**-16, 0.38)),
         Level("a familiar form", GIVEN_IS["nickname"], -1),
         Level("is the other's middle name", GIVEN_IS["middle"], -2),
         Level("a shortened form", GIVEN_IS["shortened"], -3),
@@ -135,10 +135,13 @@ VENUE = Field(
     needs=("papers_r",),
 )
 PLACE_BITS = f"{_bits('place_words')} / place_word_count_l + {_unseen('placed_r')}"
+WITH_DEPARTMENTS = "department_word_count_l > 0 and has_department_r"
 INSTITUTION = Field(
     "institution on their papers",
     [
         Level("same, and a like department", f"{_shares('institutions')} and {_shares('department_words')}", 5),
+        Level("same, but another department", f"{_shares('institutions')} and {WITH_DEPARTMENTS}", 2),
+        Level("same, but many here name it", f"{_shares('institutions')} and {_bits('institutions')} < 4", 3),
         Level("same", _shares("institutions"), 4),
         *_scale(
             PLACE_BITS,
@@ -243,7 +246,12 @@ GROUP_TOPICS = Field(
     ),
     needs=("group_word_count_l", "papers_r"),
 )
+GROUP_VENUES = Field(
+    "venues of this author's other papers",
+    _scale(_bits("venues", "group_"), ("several are theirs", 8, 2), ("one is theirs", 3, 1), only=f"not {_shares('venues')}"),
+    needs=("group_venues_l",),
+)
 FIELDS = [
     *(FAMILY_NAME, GIVEN_NAME, CALLED, MIDDLE_NAME, NAMESAKES, COAUTHORS, TITLE, VENUE, INSTITUTION, AFFILIATION),
-    *(EMAIL, ORCID, YEAR, BEARERS, GROUP, GROUP_TOPICS),
+    *(EMAIL, ORCID, YEAR, BEARERS, GROUP, GROUP_TOPICS, GROUP_VENUES),
 ]

@@ -30,8 +30,8 @@ LISTS = {
     "emails": (Clue.EMAIL,),
     "domains": (Clue.DOMAIN,),
 }
-WEIGHED = ("coauthors", "words", "venues", "venue_words", "place_words")
-GROUP_LISTS = {name: LISTS[name] for name in ("coauthors", "words", "institutions", "units")}
+WEIGHED = ("coauthors", "words", "venues", "venue_words", "institutions", "place_words")
+GROUP_LISTS = {name: LISTS[name] for name in ("coauthors", "words", "venues", "institutions", "units")}
 GROUP_LISTS["contacts"] = (Clue.EMAIL, Clue.ORCID)
 BLOCKING = (Clue.COAUTHOR, Clue.VENUE, Clue.INSTITUTION, Clue.UNIT, Clue.EMAIL, Clue.ORCID)
 
@@ -60,13 +60,14 @@ def _describe_profiles(db: Tables) -> None:
         "m_profiles",
         f"""with counted as (
             select person, count(distinct clue) filter (kind = {Clue.COAUTHOR}) as team_size,
-                count(distinct mention) filter (kind = {Clue.PLACE_WORD}) as placed
+                count(distinct mention) filter (kind = {Clue.PLACE_WORD}) as placed,
+                bool_or(kind = {Clue.DEPARTMENT_WORD}) as has_department
             from m_papers join m_clues using (mention) group by person)
         select person, id, home, orcids, nullif(count(*) filter (is_paper), 0) as papers, min(year) as first_year,
-            max(year) as last_year, nullif(team_size, 0) as team_size, nullif(placed, 0) as placed,
+            max(year) as last_year, nullif(team_size, 0) as team_size, nullif(placed, 0) as placed, has_department,
             nullif(bool_or(emails <> []), false) as has_email, person in (select person from m_units) as has_unit
         from m_papers join m_persons using (person) left join counted using (person)
-        group by person, id, home, orcids, team_size, placed""",
+        group by person, id, home, orcids, team_size, placed, has_department""",
     )
     db.make(
         "m_turns",
@@ -139,7 +140,7 @@ def _count_verdicts(db: Tables, job: Job) -> None:
 def _incoming_sql() -> str:
     domains = f"[{domain_sql('email')} for email in m.emails]"
     counts = {"team_size": Clue.COAUTHOR, "word_count": Clue.WORD, "venue_word_count": Clue.VENUE_WORD}
-    counts |= {"place_word_count": Clue.PLACE_WORD}
+    counts |= {"place_word_count": Clue.PLACE_WORD, "department_word_count": Clue.DEPARTMENT_WORD}
     return f"""
         with keys as (
             select mention, list(distinct key) as keys from (
