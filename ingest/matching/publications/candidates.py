@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from pathlib import Path
 
 from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
+from ingest.model import values
 from ingest.pipeline.tables import Tables
 
 TEXTS = ("source", "type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
@@ -17,7 +19,7 @@ APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[((?i:erratum|retract|comment|republishe
 
 GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa"}  # some databases spell them out
 
-IDENTIFIER_KEYS = ["'d' || doi", "'p' || pmid"]
+IDENTIFIER_KEYS = ["'d' || stem", "'p' || pmid"]
 OTHER_KEYS = [
     "'t' || letters",
     "'b' || left(letters, 16)",
@@ -30,6 +32,7 @@ START_AND_YEAR = "'a' || left(letters, 6) || year"
 
 def find_candidates(db: Tables, job: Job) -> bool:
     """Makes m_works, and m_candidates(one, other) with the rowids of two of them, where `one` is incoming."""
+    db.define(Path(values.__file__).with_name("meaning.sql"))
     _read_works(db, job.incoming, "m_works", known=False)
     if job.has_known(db):
         _add_known_works(db, job)
@@ -83,7 +86,7 @@ def _read_works(db: Tables, table: str | None, into: str, *, known: bool, lists:
     db.run(f"update m_given set title = {spelled} where not is_ascii(title)")
     db.make(
         into,
-        rf"""select *, replace(folded, ' ', '') as letters from (
+        rf"""select *, replace(folded, ' ', '') as letters, unversioned(doi) as stem from (
             select id, {known} as known, source, type, title, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,

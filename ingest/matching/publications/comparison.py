@@ -9,7 +9,15 @@ SAME_TITLE = "a.letters = b.letters"
 NEAR_TITLE = "a_only + b_only = 0"
 CUT_SHORT = "(a.letters ^@ b.letters or b.letters ^@ a.letters) and least(len(a.words), len(b.words)) > 3"
 OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (len(a.words) + len(b.words))"
-OTHER_IDENTIFIER = "(a.doi <> b.doi or a.pmid <> b.pmid)"
+VERSIONS = "a.doi <> b.doi and a.stem = b.stem"
+# A talk's slides and its paper may be deposited under one title, and so may the volumes of a book.
+LIKE_VERSIONS = f"""a.doi <> b.doi and a.series = b.series and {SAME_TITLE}
+    and not (a.generic or b.generic or a.names_no_deposit)
+    and (a.special_type <> b.special_type or a.volume <> b.volume or a.first_page <> b.first_page) is not true"""
+# Zenodo numbers the DOI of all versions and that of the first in a row.
+ONE_DEPOSITOR = "coalesce(names >= 0.6, abs(a.zenodo_number - b.zenodo_number) = 1)"
+OTHER_PMID = f"a.pmid <> b.pmid and ({VERSIONS}) is not true"
+OTHER_IDENTIFIER = f"(a.stem <> b.stem or {OTHER_PMID})"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
 SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
 SAME_RANGE = f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages"
@@ -17,7 +25,7 @@ SAME_ISSUE = "a.volume = b.volume and a.issue = b.issue"
 SAME_PLACE = f"{SAME_RANGE} and a.volume = b.volume and venues >= 0.75 and names >= 0.8"
 ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
 OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
-UNCONFIRMED = f"(a.doi = b.doi or a.pmid = b.pmid or {SAME_PAGES}) is not true"
+UNCONFIRMED = f"(a.stem = b.stem or a.pmid = b.pmid or {SAME_PAGES}) is not true"
 LISTED_TWICE = f"in_clean_source and {UNCONFIRMED}"
 # One team's papers may differ in a word ("in mice", "in rats").
 SIBLINGS = f"least(a_only, b_only) > 0 and {UNCONFIRMED}"
@@ -35,12 +43,15 @@ FIELDS = (
     Field(
         "DOI",
         [
+            Level("versions of one DOI", VERSIONS, 40),  # a new version may have another title, year and byline
+            Level("versions in one repository", f"{LIKE_VERSIONS} and {ONE_DEPOSITOR}", 8),
+            Level("in one repository, with no authors to compare", f"{LIKE_VERSIONS} and names is null", -7),
             Level("differs", "a.doi <> b.doi", -12),
             Level("shared by different items, as by a book's chapters", f"a.doi = b.doi and {CHAPTERS}", -4),
             Level("same DOI", "a.doi = b.doi", 14),
         ],
     ),
-    Field("PMID", [Level("differs", "a.pmid <> b.pmid", -14), Level("same PMID", "a.pmid = b.pmid", 24)]),
+    Field("PMID", [Level("differs", OTHER_PMID, -14), Level("same PMID", "a.pmid = b.pmid", 24)]),
     Field(
         "title",
         [

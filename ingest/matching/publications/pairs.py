@@ -14,6 +14,10 @@ EDITORIAL_WORDS = """about abstract abstracts acknowledgement acknowledgements a
     message news note notes obituary papers preface president presidents remarks reply
     report response review reviewers reviews section special table this untitled vice
     welcome""".split()
+# A title of these alone names no one deposit.
+DEPOSIT_WORDS = """additional analysis appendix code data dataset datasets figure figures file files information
+    material materials poster presentation raw replication results scripts slides software source supplement
+    supplemental supplementary supporting tables""".split()
 VENUE_FILLERS = SMALL_WORDS + "annual proc proceedings appear th st nd rd vol volume pp pages unknown".split()
 MOST_WORDS = 80  # of a title or a byline; comparing them takes time that grows with the square
 
@@ -56,7 +60,7 @@ def compare(db: Tables) -> bool:
         "m_pairs",
         f"""with close as materialized (
             select a, b from m_candidates join m_described a on a.n = one join m_described b on b.n = other
-            where (a.known or b.known or a.id <> b.id) and (a.doi = b.doi or a.pmid = b.pmid or a.letters = b.letters
+            where (a.known or b.known or a.id <> b.id) and (a.stem = b.stem or a.pmid = b.pmid or a.letters = b.letters
                 or len(list_intersect(a.words, b.words)) >= 0.5 * least(len(a.words), len(b.words))
                 or jaro_similarity(a.letters, b.letters) > 0.9
                 or a.first_page = b.first_page and a.volume = b.volume and list_has_any(a.names, b.names))),
@@ -86,14 +90,18 @@ def _describe(db: Tables) -> None:
                 concat_ws(' ', folded_venue, fold(type)) as described,
                 fold(regexp_replace(authors, '(\p{{Ll}},?) \p{{Lu}}{{2,3}}(\||$)', '\1|', 'g')) as byline
             from m_paired)
-        select n, id, known, source, doi, pmid, year, volume, issue, first_page, letters, venue,
+        select n, id, known, source, doi, stem, doi_series(doi) as series,
+            try_cast(split_part(doi, '/zenodo.', 2) as bigint) as zenodo_number,
+            pmid, year, volume, issue, first_page, letters, venue,
+            if(fold(type) in ('document', 'article', 'academicarticle'), null, fold(type)) as special_type,
             [w for w in regexp_extract_all(folded_venue, '[\pL\pM]+')[:30] if not list_contains($fillers, w)]
                 as venue_words,
             [w for w in all_words if not list_contains($small, w)] as words,
             [coalesce($numerals[list_position($spelled, w)], w) for w in all_words
                 if regexp_full_match(w, '\d+') or list_contains($spelled, w)] as numbers,
-            length(letters) < 6 or list_has_any($editorial, words) and list_has_all($editorial || venue_words, words)
+            length(letters) < 6 or list_has_any($editorial, words) and list_has_all(list_concat($editorial, venue_words), words)
                 or count(distinct year) over (partition by letters) > 4 and len(words) < 5 as generic,
+            if(doi is null, null, list_has_all($deposit, words)) as names_no_deposit,
             regexp_matches(regexp_replace(lower(title), '{NOTICE_ELSEWHERE}', ''), '{NOTICE}') as notice,
             regexp_matches(folded, '{PART}') as has_part,
             count(distinct left(letters, 12)) over (partition by doi) as titles_of_doi,
@@ -108,6 +116,7 @@ def _describe(db: Tables) -> None:
         from split""",
         small=SMALL_WORDS,
         editorial=EDITORIAL_WORDS,
+        deposit=DEPOSIT_WORDS,
         fillers=VENUE_FILLERS,
         spelled=list(NUMERALS),
         numerals=list(NUMERALS.values()),

@@ -9,11 +9,21 @@ with offered as not materialized (
         select *, true as fill_only, true as is_default, 0 as precedence, '' as key from default_claims)
     where field <> 'type' or (kind, value) not in (select (kind, base) from shape_kinds where base is not null)),
 placed as not materialized (
-    select c.*, type, item_of(many, type, value) as item, hash(entity, field) as field_hash
+    select c.*, type, many, item_of(many, type, value) as item, hash(entity, field) as field_hash
     from offered c join shape_fields using (kind, field)),
 contested as materialized (
     from (select hash(entity, field) as field_hash from offered)
     qualify field_hash = lag(field_hash) over (order by field_hash)),
+contenders as materialized (from placed semi join contested using (field_hash)),
+-- Each claim of a DOI stands for the best version of it that any source gives.
+rivalling as (
+    from contenders where type <> 'doi' or many
+    union all by name
+    select * exclude (best) replace (best.value as value, best.source as source) from (
+        select *, first({value: value, source: source}) over (
+            partition by entity, field, fill_only, doi_series(value)
+            order by version_order(value), precedence, key, value, source) as best
+        from contenders where type = 'doi' and not many)),
 winners as (
     select kind, entity, root, field, type, item, min({
         fill_only: fill_only,
@@ -25,7 +35,7 @@ winners as (
         key: key,
         value: value,
         source: source}) as preference
-    from placed semi join contested using (field_hash)
+    from rivalling
     left join (select distinct kind, entity, field, value, true as based from ledger
         where hash(entity, field) in (from contested)) using (kind, entity, field, value)
     group by all),

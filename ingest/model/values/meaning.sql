@@ -18,6 +18,32 @@ create or replace macro unformatted(v) as replace(replace(trim(regexp_replace(
     regexp_replace(v, '</?(a|a href="[^"]*"|i|em|cite|strong|b|u|su[bp])>', '', 'g'),
     '( ?</?(p|br|[uo]l|li)> ?)+', ' ', 'g')), '&lt;', '<'), '&amp;', '&');
 
+-- A DOI without its version. A last number is a version only in these registrars' patterns: elsewhere it is as likely
+-- an article, a chapter or a figure.
+create or replace macro unversioned(doi) as if(
+    regexp_full_match(doi, '10\.('
+        || '\d+/.*(figshare.*|[a-z]\.\d{5,8})\.v\d{1,3}'  -- figshare, also under its customers' prefixes
+        || '|(20944|26434|21203|22541|36227|17504|1099|3886|12688)/.+[./-]v\d\d?'  -- Preprints.org, ChemRxiv and others
+        || '|(48550/arxiv\..+|7287/peerj\.preprints\.\d*|3886/e\d*|(1101|64898)/[\d.]{5,})\dv\d\d?'
+        || '|\d+/osf\.io/\w+_v\d\d?'
+        || '|(12688/[a-z0-9]+\.\d+|7554/elife\.\d+|(17632/|32388/|5061/dryad\.)\w+)\.[1-9]\d?'  -- F1000, Mendeley, Qeios
+        || '|1002/14651858\.\w+\.pub\d\d?)'),  -- Cochrane
+    regexp_replace(doi, '(\.pub|[._/-]?v|\.)\d+$', ''), doi);
+
+-- Zenodo, and the other repositories that run InvenioRDM, give each version a DOI of its own.
+create or replace macro has_unrelated_versions(doi) as
+    regexp_full_match(doi, '10\.(5281/zenodo\.\d+|\d+/[0-9a-z]{5}-[0-9a-z]{3}\d\d)');
+
+-- What two DOIs have in common if they may be versions of one deposit. Only the works' titles and authors can tell.
+create or replace macro doi_series(doi) as
+    if(has_unrelated_versions(doi), split_part(doi, '/', 1), regexp_replace(unversioned(doi), '[._/-]v\d\d?$', ''));
+
+-- Within a series, least for the DOI of all versions, and then for the newest. Zenodo numbers the former first.
+create or replace macro version_order(doi) as case
+    when starts_with(doi, '10.5281/zenodo.') then try_cast(doi[16:] as bigint)
+    when has_unrelated_versions(doi) or doi = doi_series(doi) then -1000
+    else -try_cast(regexp_extract(doi, '\d+$') as bigint) end;
+
 -- Values with the same meaning have the same normal form.
 create or replace macro normal(type, v) as case
     when type in ('text', 'prose', 'formatted', 'name', 'surname', 'label')
@@ -55,6 +81,8 @@ create or replace macro adds_nothing(type, a, b) as case
     when type in ('name', 'surname', 'label') then
         name_detail(a) < name_detail(b) or replace(a, '’', '''') = replace(b, '’', '''')
     when type = 'email' then true
+    when type = 'doi' then not has_unrelated_versions(a)  -- there, another DOI may be a correction
+        and [two[1] >= two[2] for two in [[version_order(either) for either in [a, b]]]][1]
     else false end;
 
 -- Could these be one name, respelled, shortened or doubled by marriage?

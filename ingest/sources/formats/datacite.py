@@ -10,7 +10,7 @@ from ingest.errors import InputError
 from ingest.sources.formats.json_input import Object, at, list_at, objects_at, text_at
 from ingest.sources.formats.json_works import read_works
 from ingest.sources.formats.work_types import work_type
-from ingest.sources.formats.works import Person, Work, doi_in, iso_date, page_range, person, plain
+from ingest.sources.formats.works import Person, Work, doi_in, doi_of_all_versions, iso_date, page_range, person, plain
 from ingest.sources.record import Item, Rejected, Skipped
 
 
@@ -42,6 +42,7 @@ def _item(entry: Object, place: str) -> Item | list[Item]:
     numbers = [*objects_at(entry, "identifiers"), *objects_at(container)]
     editors = _having(entry, "contributors", "contributorType", "Editor")
     dates = _texts(_having(entry, "dates", "dateType", "Issued"), "date")
+    concept = _concept(entry, key)
     work = Work(
         type=work_type(text_at(entry, "types", "resourceTypeGeneral"))
         or work_type(text_at(entry, "types", "resourceType")),
@@ -55,13 +56,13 @@ def _item(entry: Object, place: str) -> Item | list[Item]:
         volume=text_at(container, "volume"),
         issue=text_at(container, "issue"),
         pages=page_range(text_at(container, "firstPage"), text_at(container, "lastPage")),
-        doi=key,
+        doi=doi_of_all_versions(key, concept),
         publisher=text_at(entry, "publisher") or text_at(entry, "publisher", "name"),
         abstract=next(iter(_texts(_having(entry, "descriptions", "descriptionType", "Abstract"), "description")), None),
         keywords=_texts(objects_at(entry, "subjects"), "subject"),
         urls=_texts([entry], "url"),
     )
-    if concept := _concept(entry, key):
+    if concept:
         # As an extra record it gives way to the concept's own, and stands in for it where that is not listed.
         return [
             Skipped(place, "it is joined with the other versions of its work"),

@@ -9,7 +9,7 @@ from anyascii import anyascii
 from ingest.sources.formats.accounts import date_of, known, money, with_subtitle
 from ingest.sources.formats.json_input import Object, at, objects_at, text_at
 from ingest.sources.formats.work_types import GENERAL, work_type
-from ingest.sources.formats.works import plain
+from ingest.sources.formats.works import doi_of_all_versions, plain
 from ingest.sources.record import UNRANKED, Nested, Value
 
 Fields = dict[str, Value]
@@ -84,7 +84,7 @@ def _work(work: Object, claimant: Nested) -> Fields:
         "title": plain(with_subtitle(value_at(work, "title", "title"), value_at(work, "title", "subtitle"))),
         "date": _date(work, "publication-date"),
         "venue": known(venue) if venue["title"] else None,
-        "doi": own.get("doi"),
+        "doi": doi_of_all_versions(own.get("doi"), _identifiers(work, "version-of").get("doi")),
         "pmid": own.get("pmid"),
         "pmcid": own.get("pmc"),
         "isbn": own.get("isbn") if vivo_type != "Chapter" else None,

@@ -32,6 +32,8 @@ _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
 _DOI = re.compile(r"(?:doi\.org/|doi:? ?|^)(10\.\d{4,9}/\S+)", re.IGNORECASE)
 # These lead to a database's own entry, which a reader of VIVO may not be able to open.
+_VERSION = re.compile(r"[._/-]?v\d+|\.[1-9]\d?")
+_UNRELATED_VERSION = re.compile(r"(10\.\d+)/(?:zenodo\.\d+|[0-9a-z]{5}-[0-9a-z]{3}\d\d)")
 _NOT_THE_WORK = re.compile(r"https?://[^/]*\b(?:doi\.org|scopus\.com|embase\.com|webof(?:science|knowledge)\.com)")
 
 
@@ -197,3 +199,15 @@ def doi_in(texts: Iterable[str | None]) -> str | None:
 
 def _distinct(texts: Iterable[str | None]) -> list[str]:
     return list(dict.fromkeys(filter(None, texts)))
+
+
+def doi_of_all_versions(own: str | None, version_of: str | None) -> str | None:
+    """The DOI that a work says it is a version of, if that is plainly the same deposit's. Otherwise its own.
+
+    The relation also leads from a preprint to its article, and from one edition of a book to another.
+    """
+    one, other = ((doi_in([text]) or "").lower() for text in (own, version_of))
+    if other and one.startswith(other) and _VERSION.fullmatch(one.removeprefix(other)):
+        return other
+    ours, theirs = _UNRELATED_VERSION.fullmatch(one), _UNRELATED_VERSION.fullmatch(other)
+    return other if ours and theirs and ours[1] == theirs[1] else own
