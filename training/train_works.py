@@ -18,13 +18,17 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
-from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
+from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS, SWAPPED_NAMES
 from ingest.pipeline.tables import Tables
 
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
 KEPT_APART = (
     f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
 )
+# Parsed citations are labelled only against the other source. Their labels also pass over another year, as of a later
+# version, and a byline that is a page's heading. Learning those would make other authors no reason for doubt.
+ACROSS_SOURCES = f"""x.source <> y.source
+    and (same and (a.year <> b.year or names = 0 and not ({SWAPPED_NAMES}))) is not true"""
 SCORER = tool("score-matching")
 
 
@@ -44,9 +48,10 @@ def score_publications(db: Tables, name: str) -> str:
     rows = SCORER.read(SETS / name / "records.csv.gz")
     load_rows(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
     _run_untrained(db, "publications", None)
+    labelled = ACROSS_SOURCES if (SETS / name / "labelled-across-sources-only").exists() else "true"
     return f"""(select s.*, x.cluster_id = y.cluster_id as same
         from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match
-        where (same and ({KEPT_APART}) or {SIBLINGS}) is not true)"""
+        where (same and ({KEPT_APART}) or {SIBLINGS}) is not true and {labelled})"""
 
 
 def score_links(db: Tables, name: str, share_known: float = 1) -> str:
@@ -85,8 +90,10 @@ def score_new_journals(db: Tables) -> str:
 
 def publications(model: Model) -> Model:
     examples: Examples = Counter()
-    # Cora's few works have thousands of pairs, which would drown the other sets.
-    for name, factor in {"dblp-acm": 1, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
+    # Cora's few works have thousands of pairs, which would drown the other sets, and Scholar's citations are
+    # dirtier than most that a site meets.
+    factors = {"dblp-acm": 1, "dblp-scholar": 0.3, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}
+    for name, factor in factors.items():
         with Tables() as db:
             labelled = score_publications(db, f"publications-{name}")
             examples += _scaled(read_examples(db, model, labelled, competing=False), factor)

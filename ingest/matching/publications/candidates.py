@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
+from ingest.matching.publications.citations import split_citations
 from ingest.model import values
 from ingest.pipeline.tables import Tables
 
@@ -17,14 +18,21 @@ NEIGHBOURS = 40
 # What databases append to a title: "[French]", "[Erratum appears in ...]", "[Review] [40 refs]", a translation.
 APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[((?i:erratum|retract|comment|republished).*|[^\]]{3,}(\][\s.]*(\[.*)?)?)$"
 
+# What may be a few names before the title, if it ends in a year or a stop. Only the other record's authors can tell.
+OPENING = r"^([^:?]{0,80}\b(19|20)\d\d[a-z]? ?[.,)]|[^:?]{0,60}?\w\w ?[.:]) "
+GARBLED_MARK = r"â ?(€\S?|\? ?\?)"  # a quotation mark or a dash whose UTF-8 was read as Windows-1252
+
 GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa"}  # some databases spell them out
 
 IDENTIFIER_KEYS = ["'d' || stem", "'p' || pmid"]
 OTHER_KEYS = [
     "'t' || letters",
+    "'t' || whole_letters",
     "'b' || left(letters, 16)",
+    "'b' || after_opening",
     "'e' || right(letters, 16)",
     r"'w' || nullif(regexp_extract(folded, '\w{7,} (\w{1,6} ){0,3}\w{6,}'), '')",  # survives clutter at both ends
+    "'l' || nullif(list_sort([w for w in string_split(folded, ' ') if strlen(w) > 6])[:3]::varchar, '[]')",
     "'v' || volume || ' ' || first_page || ' ' || year",
 ]
 START_AND_YEAR = "'a' || left(letters, 6) || year"
@@ -40,6 +48,7 @@ def find_candidates(db: Tables, job: Job) -> bool:
     db.make(
         "m_candidates",
         f"""with keyed as materialized (
+            select n, known, hash(key) as key  -- numbers are quicker to group, and a clash only adds a candidate
             from (select rowid as n, known, unnest({keys}) as key from m_works) where key is not null),
         shared as (
             select key, count(*) as size from keyed semi join (from keyed where not known) using (key)
@@ -78,17 +87,22 @@ def _add_known_works(db: Tables, job: Job) -> None:
 
 def _read_works(db: Tables, table: str | None, into: str, *, known: bool, lists: Sequence[str] = ("authors",)) -> None:
     authors = "nullif(array_to_string(authors, '|'), '')" if lists else "null::varchar"
-    db.make(
-        "m_given", f"select id, {', '.join(TEXTS)}, {authors} as authors from ({input_sql(db, table, TEXTS, lists)})"
-    )
+    given = input_sql(db, table, TEXTS, lists)
+    db.make("m_given", f"select id, {', '.join(TEXTS)}, {authors} as authors, null::varchar as citation from ({given})")
     strip_markup(db, "m_given", "title")
     spelled = reduce(lambda text, pair: f"replace({text}, '{pair[0]}', '{pair[1]}')", GREEK.items(), "title")
+    spelled = f"regexp_replace({spelled}, '{GARBLED_MARK}', ' ', 'g')"
     db.run(f"update m_given set title = {spelled} where not is_ascii(title)")
+    split_citations(db, "m_given")
     db.make(
         into,
-        rf"""select *, replace(folded, ' ', '') as letters, unversioned(doi) as stem from (
-            select id, {known} as known, source, type, title, authors, venue, pages,
+        rf"""select *, replace(folded, ' ', '') as letters, replace(fold(citation), ' ', '') as whole_letters,
+            unversioned(doi) as stem,
+            if(opening is null, null, nullif(substr(letters, length(replace(opening, ' ', '')) + 1, 16), '')) as after_opening
+        from (
+            select id, {known} as known, source, type, title, citation, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,
+                if(coalesce(doi, pmid, pages) is null, fold(regexp_extract(title, '{OPENING}')), null) as opening,
                 try_cast(regexp_extract(year, '(1[5-9]|20)\d\d') as integer) as year,
                 {_number("volume")} as volume, {_number("pages")} as first_page,
                 if(issue ilike 's%', null, {_number("issue")}) as issue,  -- a supplement's number is no issue

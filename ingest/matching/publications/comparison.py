@@ -5,10 +5,13 @@
 
 from ingest.matching.model import Field, Level
 
-SAME_TITLE = "a.letters = b.letters"
+SHORTER = "least(a.word_count, b.word_count)"
+SAME_TITLE = "(a.letters = b.letters or a.whole_letters = b.letters or a.letters = b.whole_letters)"
 NEAR_TITLE = "a_only + b_only = 0"
-CUT_SHORT = "(a.letters ^@ b.letters or b.letters ^@ a.letters) and least(len(a.words), len(b.words)) > 3"
-OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (len(a.words) + len(b.words))"
+CUT_SHORT = f"(a.letters ^@ b.letters or b.letters ^@ a.letters) and {SHORTER} > 3"
+HELD_WHOLE = f"(contains(a.letters, b.letters) or contains(b.letters, a.letters)) and {SHORTER} > 3"
+SHORT_WITHIN = f"least(a_only, b_only) = 0 and a_only + b_only >= {SHORTER} and {SHORTER} < 4"
+OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (a.word_count + b.word_count)"
 VERSIONS = "a.doi <> b.doi and a.stem = b.stem"
 # A talk's slides and its paper may be deposited under one title, and so may the volumes of a book.
 LIKE_VERSIONS = f"""a.doi <> b.doi and a.series = b.series and {SAME_TITLE}
@@ -34,6 +37,7 @@ CHAPTERS = """least(a_only, b_only) > 0 and (a.first_page = b.first_page and nam
     and (a.first_page <> b.first_page or names = 0 or a.titles_of_doi > 2)"""
 NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
     or a.first_page = b.first_page or a.last_page = b.last_page"""
+SWAPPED_NAMES = "names = 0 and a.monograms <> '' and a.monograms = b.monograms"
 ARTICLE_NUMBER = "(least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)"
 
 # Unless the rest outweighs it, any of these keeps two records in separate clusters.
@@ -56,14 +60,16 @@ FIELDS = (
         "title",
         [
             Level("agrees, but is a common one", f"{NEAR_TITLE} and (a.generic or b.generic)", -4),
-            Level("agrees, but is short", f"{NEAR_TITLE} and least(len(a.words), len(b.words)) < 4", 1),
+            Level("agrees, but is short", f"{NEAR_TITLE} and {SHORTER} < 4", 1),
             Level("agrees", SAME_TITLE, 4),
             Level("agrees but for spelling", NEAR_TITLE, 3),
             Level(
                 "one is a common title within the other", "least(a_only, b_only) = 0 and (a.generic or b.generic)", -6
             ),
+            Level("one is a short title within the other", SHORT_WITHIN, -2),
             Level("one has a word or two more", "least(a_only, b_only) = 0 and a_only + b_only <= 2", 0),
             Level("one is the other cut short", CUT_SHORT, 0),
+            Level("one holds the other whole", HELD_WHOLE, -1),
             Level("one has several words more", "least(a_only, b_only) = 0", -1),
             Level("differs at the very same pages, as a translation does", f"{OTHER_TITLE} and {SAME_PLACE}", -4),
             Level("differs", OTHER_TITLE, -12),
@@ -87,6 +93,7 @@ FIELDS = (
             Level("agree", "names >= 0.6", 2),
             Level("some agree", "names > 0", -1),
             Level("differ, though the pages agree", f"names = 0 and {SAME_PAGES}", -3),
+            Level("agree in their initials, as when given and family names are swapped", SWAPPED_NAMES, -2),
             Level("differ", "names = 0", -9),
         ],
     ),
@@ -111,6 +118,7 @@ FIELDS = (
             ),
             Level("agrees", "venues >= 0.75", 1),
             Level("partly agrees", "venues >= 0.4", -1),
+            Level("differs, but one is cut off", "venues < 0.4 and (a.venue_is_cut or b.venue_is_cut)", -1),
             Level("differs", "venues < 0.4", -3),
         ],
     ),
