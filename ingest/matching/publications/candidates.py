@@ -32,7 +32,7 @@ OTHER_KEYS = [
     "'b' || after_opening",
     "'e' || right(letters, 16)",
     r"'w' || nullif(regexp_extract(folded, '\w{7,} (\w{1,6} ){0,3}\w{6,}'), '')",  # survives clutter at both ends
-    "'l' || nullif(list_sort([w for w in string_split(folded, ' ') if strlen(w) > 6])[:3]::varchar, '[]')",
+    "'l' || list_bit_xor([hash(w) for w in string_split(folded, ' ') if strlen(w) > 6])",
     "'v' || volume || ' ' || first_page || ' ' || year",
 ]
 START_AND_YEAR = "'a' || left(letters, 6) || year"

@@ -28,6 +28,7 @@ SAME_ISSUE = "a.volume = b.volume and a.issue = b.issue"
 SAME_PLACE = f"{SAME_RANGE} and a.volume = b.volume and venues >= 0.75 and names >= 0.8"
 ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
 OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
+CUT_VENUE = "venues < 0.4 and (a.venue_is_cut or b.venue_is_cut) and (a.form <> b.form) is not true"
 UNCONFIRMED = f"(a.stem = b.stem or a.pmid = b.pmid or {SAME_PAGES}) is not true"
 LISTED_TWICE = f"in_clean_source and {UNCONFIRMED}"
 # One team's papers may differ in a word ("in mice", "in rats").
@@ -118,7 +119,7 @@ FIELDS = (
             ),
             Level("agrees", "venues >= 0.75", 1),
             Level("partly agrees", "venues >= 0.4", -1),
-            Level("differs, but one is cut off", "venues < 0.4 and (a.venue_is_cut or b.venue_is_cut)", -1),
+            Level("differs, but one is cut off", CUT_VENUE, -1),
             Level("differs", "venues < 0.4", -3),
         ],
     ),
