@@ -18,17 +18,17 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
-from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS, SWAPPED_NAMES
+from ingest.matching.publications.comparison import APART, CUT_VENUE, OTHER_FORM, SIBLINGS, SWAPPED_NAMES
 from ingest.pipeline.tables import Tables
 
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
 KEPT_APART = (
     f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
 )
-# Parsed citations are labelled only against the other source. Their labels also pass over another year, as of a later
-# version, and a byline that is a page's heading. Learning those would make other authors no reason for doubt.
-ACROSS_SOURCES = f"""x.source <> y.source
-    and (same and (a.year <> b.year or names = 0 and not ({SWAPPED_NAMES}))) is not true"""
+# Parsed citations are labelled only against the other source. Those labels pass over the year and venue of a later
+# version, and over a byline that is a page's heading. Learnt, they would weaken all three as reasons for doubt.
+PASSED_OVER = f"a.year <> b.year or venues < 0.4 and not ({CUT_VENUE}) or names = 0 and not ({SWAPPED_NAMES})"
+ACROSS_SOURCES = f"x.source <> y.source and (same and ({PASSED_OVER})) is not true"
 SCORER = tool("score-matching")
 
 
