@@ -29,6 +29,15 @@ KEPT_APART = (
 # version, and over a byline that is a page's heading. Learnt, they would weaken all three as reasons for doubt.
 PASSED_OVER = f"a.year <> b.year or venues < 0.4 and not ({CUT_VENUE}) or names = 0 and not ({SWAPPED_NAMES})"
 ACROSS_SOURCES = f"x.source <> y.source and (same and ({PASSED_OVER})) is not true"
+# The only weights that are learnt from them.
+SIGNS_OF_TYPING = [
+    ("title", "one is a short title within the other"),
+    ("title", "one is the other cut short"),
+    ("title", "one holds the other whole"),
+    ("authors", "some agree"),
+    ("authors", "agree in their initials, as when given and family names are swapped"),
+    ("venue", "differs, but one is cut off"),
+]
 SCORER = tool("score-matching")
 
 
@@ -88,16 +97,21 @@ def score_new_journals(db: Tables) -> str:
     return "(select *, false as same from m_scored)"
 
 
+def _publication_examples(model: Model, name: str) -> Examples:
+    with Tables() as db:
+        return read_examples(db, model, score_publications(db, f"publications-{name}"), competing=False)
+
+
 def publications(model: Model) -> Model:
     examples: Examples = Counter()
-    # Cora's few works have thousands of pairs, which would drown the other sets, and Scholar's citations are
-    # dirtier than most that a site meets.
-    factors = {"dblp-acm": 1, "dblp-scholar": 0.3, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}
-    for name, factor in factors.items():
-        with Tables() as db:
-            labelled = score_publications(db, f"publications-{name}")
-            examples += _scaled(read_examples(db, model, labelled, competing=False), factor)
-    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.75, review_at=0.2)
+    # Cora's few works have thousands of pairs, which would drown the other sets.
+    for name, factor in {"dblp-acm": 1, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
+        examples += _scaled(_publication_examples(model, name), factor)
+    tidy = fit(model, examples, pull=1, rounds=300)
+    # Scholar's pairs are nearly all matches. They would raise the prior, and with it every doubtful pair's odds.
+    dirty = fit(model, examples + _publication_examples(model, "dblp-scholar"), pull=1, rounds=300)
+    taught = {key: dirty.trained[key] for key in SIGNS_OF_TYPING if key in dirty.trained}
+    return replace(tidy, trained=tidy.trained | taught, match_at=0.75, review_at=0.2)
 
 
 def journals(model: Model) -> Model:

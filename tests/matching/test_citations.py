@@ -59,6 +59,7 @@ def test_a_cut_off_venue_fits_its_acronym(tmp_path):
         f"Quaye M, Pell O. {TITLE}. II. J Fen Ecol. 2020;12(4):300-21.",
         f"Quaye, M., & Pell, O. (2020). {TITLE}. In Proceedings of the Wetland Conference.",
         f"Quaye, M., & Pell, O. (2020). {TITLE}. Proc. Intl. Conference on Wetland …",
+        f"Quaye M, Pell O. Response by Quaye et al to Letter Regarding Article, {TITLE}",
         f"Do, H., & Tao, J. (2020). {TITLE}.",
         f"Quaye, M., & Pell, O. (2011). {TITLE}. Moss Letters, 4(1), 7-19.",
         APA.format(TITLE.replace("summer", "winter")).replace("101-118", "119-130"),

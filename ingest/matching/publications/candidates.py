@@ -32,7 +32,7 @@ OTHER_KEYS = [
     "'b' || after_opening",
     "'e' || right(letters, 16)",
     r"'w' || nullif(regexp_extract(folded, '\w{7,} (\w{1,6} ){0,3}\w{6,}'), '')",  # survives clutter at both ends
-    "'l' || list_bit_xor([hash(w) for w in string_split(folded, ' ') if strlen(w) > 6])",
+    "'l' || list_bit_xor([hash(w) for w in string_split(folded, ' ') if strlen(w) > 6])",  # in any order
     "'v' || volume || ' ' || first_page || ' ' || year",
 ]
 START_AND_YEAR = "'a' || left(letters, 6) || year"
@@ -98,7 +98,8 @@ def _read_works(db: Tables, table: str | None, into: str, *, known: bool, lists:
         into,
         rf"""select *, replace(folded, ' ', '') as letters, replace(fold(citation), ' ', '') as whole_letters,
             unversioned(doi) as stem,
-            if(opening is null, null, nullif(substr(letters, length(replace(opening, ' ', '')) + 1, 16), '')) as after_opening
+            if(opening is null, null, nullif(substr(letters, length(replace(opening, ' ', '')) + 1, 16), ''))
+                as after_opening
         from (
             select id, {known} as known, source, type, title, citation, authors, venue, pages,
                 fold(if(contains(title, '['), regexp_replace(title, '{APPENDED_NOTE}', '\1'), title)) as folded,

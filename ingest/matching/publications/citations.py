@@ -37,7 +37,7 @@ NUMBERING = rf"(?:\d+ ?\( ?\d+ ?\)|vol(?:ume|\.)? ?\d+ ?, (?:no|issue|pp)\b|pp ?
 SOURCES = [
     rf"(?:[.?,][\x22”]? | \( ?)(?:in ?: )?(?:{WORD} ){{0,4}}{VENUE_WORD}",
     r"(?:[.?,][\x22”]? | \( ?)(?:to appear|in press|forthcoming|accepted (?:for|in|at|by)|submitted to)\b",
-    r" (?:in proceedings of|(?:in )?proc ?\.) ",
+    r" (?:in (?:: )?proceedings of|(?:in )?proc ?\.) ",
     # A journal's name, perhaps abbreviated, and then its numbers.
     rf"(?:[.?]|[.,][\x22”]) (?:\w{{1,7}}\. ){{0,4}}(?:{WORD} ){{0,6}}(?:{WORD}[.,]? ?,? )?"
     rf"(?:{YEAR}[^;]{{0,8}}; ?)?{NUMBERING}",

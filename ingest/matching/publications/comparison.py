@@ -38,7 +38,8 @@ CHAPTERS = """least(a_only, b_only) > 0 and (a.first_page = b.first_page and nam
     and (a.first_page <> b.first_page or names = 0 or a.titles_of_doi > 2)"""
 NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
     or a.first_page = b.first_page or a.last_page = b.last_page"""
-SWAPPED_NAMES = "names = 0 and a.monograms <> '' and a.monograms = b.monograms"
+# Two initials often agree by chance, so they count only beside a title that seldom does.
+SWAPPED_NAMES = f"names = 0 and a.monograms <> '' and a.monograms = b.monograms and {SHORTER} > 3"
 ARTICLE_NUMBER = "(least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)"
 
 # Unless the rest outweighs it, any of these keeps two records in separate clusters.
@@ -49,7 +50,7 @@ FIELDS = (
         "DOI",
         [
             Level("versions of one DOI", VERSIONS, 40),  # a new version may have another title, year and byline
-            Level("versions in one repository", f"{LIKE_VERSIONS} and {ONE_DEPOSITOR}", 8),
+            Level("versions in one repository", f"{LIKE_VERSIONS} and {ONE_DEPOSITOR}", 14),
             Level("in one repository, with no authors to compare", f"{LIKE_VERSIONS} and names is null", -7),
             Level("differs", "a.doi <> b.doi", -12),
             Level("shared by different items, as by a book's chapters", f"a.doi = b.doi and {CHAPTERS}", -4),

@@ -27,7 +27,7 @@ NOTICE = "|".join(
     [
         r"^(errat(um|a)|corrigend(um|a)|addendum|expression of concern|comments? on|re:)",
         r"^(author |publisher )?corrections?( to| for|\s*[:.-])|^retraction( note| of| notice|\s*:)",
-        r"^(authors?.{0,2} )?(reply|response to (comment|letter|\W))",
+        r"^(authors?.{0,2} )?(reply|response by|response to (comment|letter|\W))",
         r"[(\[:.-] ?(erratum|corrigendum|correction|retraction|(authors?.{0,2} )?reply)\W*$|\(vol\.? \d+, pg",
     ]
 )

@@ -3,8 +3,9 @@
 from ingest.matching.publications.description import describe
 from ingest.pipeline.tables import Tables
 
-CLOSE = """case when a.stem = b.stem or a.pmid = b.pmid or contains(a.letters, b.letters) or contains(b.letters, a.letters)
-    then true else len(list_intersect(a.words, b.words)) >= 0.5 * least(a.word_count, b.word_count)
+CLOSE = """case when a.stem = b.stem or a.pmid = b.pmid
+        or contains(a.letters, b.letters) or contains(b.letters, a.letters) then true
+    else len(list_intersect(a.words, b.words)) >= 0.5 * least(a.word_count, b.word_count)
         or jaro_similarity(a.letters, b.letters) > 0.9
         or a.first_page = b.first_page and a.volume = b.volume and list_has_any(a.names, b.names) end"""
 # No level reads these, and they are costly to carry along.
