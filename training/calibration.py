@@ -12,7 +12,7 @@ from ingest.pipeline.tables import Tables
 
 SCORER = tool("score-matching")
 REPORTED = [
-    *(f"publications-{name}" for name in ("dblp-acm", "dblp-scholar", "cora", "digital-work", "haematology", "stroke")),
+    *(f"publications-{name}" for name in ("dblp-acm", "cora", "digital-work", "haematology", "stroke")),
     *("journals-abbreviations", "journals-issn", "affiliations-crossref", "affiliations-s2aff"),
 ]
 

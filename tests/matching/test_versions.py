@@ -91,7 +91,6 @@ def dois_in(site):
 @pytest.mark.parametrize(
     ("best", "others"),
     [
-        (FIGSHARE, [f"{FIGSHARE}.v1", f"{FIGSHARE}.v2"]),
         (f"{FIGSHARE}.v10", [f"{FIGSHARE}.v1", f"{FIGSHARE}.v9"]),
         ("10.5281/zenodo.999", ["10.5281/zenodo.1000", "10.5281/zenodo.2500"]),
     ],

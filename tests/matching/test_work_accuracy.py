@@ -14,6 +14,7 @@ COMMAND = shlex.join([str(Path(sys.executable).with_name("vivo-ingest")), "match
     ("name", "f1", "precision"),
     [
         ("publications-dblp-acm", 0.98, 0.99),
+        ("publications-dblp-scholar", 0.87, 0.98),
         ("publications-cora", 0.9, 0.9),
         ("publications-digital-work", 0.994, 0.99),
         ("publications-haematology", 0.81, 0.97),
