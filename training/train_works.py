@@ -18,13 +18,26 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
-from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
+from ingest.matching.publications.comparison import APART, CUT_VENUE, OTHER_FORM, SIBLINGS, SWAPPED_NAMES
 from ingest.pipeline.tables import Tables
 
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
 KEPT_APART = (
     f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
 )
+# Parsed citations are labelled only against the other source. Those labels pass over the year and venue of a later
+# version, and over a byline that is a page's heading. Learnt, they would weaken all three as reasons for doubt.
+PASSED_OVER = f"a.year <> b.year or venues < 0.4 and not ({CUT_VENUE}) or names = 0 and not ({SWAPPED_NAMES})"
+ACROSS_SOURCES = f"x.source <> y.source and (same and ({PASSED_OVER})) is not true"
+# The only weights that are learnt from them.
+SIGNS_OF_TYPING = [
+    ("title", "one is a short title within the other"),
+    ("title", "one is the other cut short"),
+    ("title", "one holds the other whole"),
+    ("authors", "some agree"),
+    ("authors", "agree in their initials, as when given and family names are swapped"),
+    ("venue", "differs, but one is cut off"),
+]
 SCORER = tool("score-matching")
 
 
@@ -44,9 +57,10 @@ def score_publications(db: Tables, name: str) -> str:
     rows = SCORER.read(SETS / name / "records.csv.gz")
     load_rows(db, "incoming", [{"id": r["record_id"], **r} for r in rows if SCORER.part_of(r["cluster_id"]) == "train"])
     _run_untrained(db, "publications", None)
+    labelled = ACROSS_SOURCES if (SETS / name / "labelled-across-sources-only").exists() else "true"
     return f"""(select s.*, x.cluster_id = y.cluster_id as same
         from m_scored s join incoming x on x.id = s.id join incoming y on y.id = s.match
-        where (same and ({KEPT_APART}) or {SIBLINGS}) is not true)"""
+        where (same and ({KEPT_APART}) or {SIBLINGS}) is not true and {labelled})"""
 
 
 def score_links(db: Tables, name: str, share_known: float = 1) -> str:
@@ -83,14 +97,21 @@ def score_new_journals(db: Tables) -> str:
     return "(select *, false as same from m_scored)"
 
 
+def _publication_examples(model: Model, name: str) -> Examples:
+    with Tables() as db:
+        return read_examples(db, model, score_publications(db, f"publications-{name}"), competing=False)
+
+
 def publications(model: Model) -> Model:
     examples: Examples = Counter()
     # Cora's few works have thousands of pairs, which would drown the other sets.
     for name, factor in {"dblp-acm": 1, "cora": 0.02, "digital-work": 2, "haematology": 2, "stroke": 2}.items():
-        with Tables() as db:
-            labelled = score_publications(db, f"publications-{name}")
-            examples += _scaled(read_examples(db, model, labelled, competing=False), factor)
-    return replace(fit(model, examples, pull=1, rounds=300), match_at=0.75, review_at=0.2)
+        examples += _scaled(_publication_examples(model, name), factor)
+    tidy = fit(model, examples, pull=1, rounds=300)
+    # Scholar's pairs are nearly all matches. They would raise the prior, and with it every doubtful pair's odds.
+    dirty = fit(model, examples + _publication_examples(model, "dblp-scholar"), pull=1, rounds=300)
+    taught = {key: dirty.trained[key] for key in SIGNS_OF_TYPING if key in dirty.trained}
+    return replace(tidy, trained=tidy.trained | taught, match_at=0.75, review_at=0.2)
 
 
 def journals(model: Model) -> Model:

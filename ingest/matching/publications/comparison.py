@@ -5,11 +5,22 @@
 
 from ingest.matching.model import Field, Level
 
-SAME_TITLE = "a.letters = b.letters"
+SHORTER = "least(a.word_count, b.word_count)"
+SAME_TITLE = "(a.letters = b.letters or a.whole_letters = b.letters or a.letters = b.whole_letters)"
 NEAR_TITLE = "a_only + b_only = 0"
-CUT_SHORT = "(a.letters ^@ b.letters or b.letters ^@ a.letters) and least(len(a.words), len(b.words)) > 3"
-OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (len(a.words) + len(b.words))"
-OTHER_IDENTIFIER = "(a.doi <> b.doi or a.pmid <> b.pmid)"
+CUT_SHORT = f"(a.letters ^@ b.letters or b.letters ^@ a.letters) and {SHORTER} > 3"
+HELD_WHOLE = f"(contains(a.letters, b.letters) or contains(b.letters, a.letters)) and {SHORTER} > 3"
+SHORT_WITHIN = f"least(a_only, b_only) = 0 and a_only + b_only >= {SHORTER} and {SHORTER} < 4"
+OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (a.word_count + b.word_count)"
+VERSIONS = "a.doi <> b.doi and a.stem = b.stem"
+# A talk's slides and its paper may be deposited under one title, and so may the volumes of a book.
+LIKE_VERSIONS = f"""a.doi <> b.doi and a.series = b.series and {SAME_TITLE}
+    and not (a.generic or b.generic or a.names_no_deposit)
+    and (a.special_type <> b.special_type or a.volume <> b.volume or a.first_page <> b.first_page) is not true"""
+# Zenodo numbers the DOI of all versions and that of the first in a row.
+ONE_DEPOSITOR = "coalesce(names >= 0.6, abs(a.zenodo_number - b.zenodo_number) = 1)"
+OTHER_PMID = f"a.pmid <> b.pmid and ({VERSIONS}) is not true"
+OTHER_IDENTIFIER = f"(a.stem <> b.stem or {OTHER_PMID})"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
 SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
 SAME_RANGE = f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages"
@@ -17,7 +28,8 @@ SAME_ISSUE = "a.volume = b.volume and a.issue = b.issue"
 SAME_PLACE = f"{SAME_RANGE} and a.volume = b.volume and venues >= 0.75 and names >= 0.8"
 ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a.called_journal or b.called_journal)"
 OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
-UNCONFIRMED = f"(a.doi = b.doi or a.pmid = b.pmid or {SAME_PAGES}) is not true"
+CUT_VENUE = "venues < 0.4 and (a.venue_is_cut or b.venue_is_cut) and (a.form <> b.form) is not true"
+UNCONFIRMED = f"(a.stem = b.stem or a.pmid = b.pmid or {SAME_PAGES}) is not true"
 LISTED_TWICE = f"in_clean_source and {UNCONFIRMED}"
 # One team's papers may differ in a word ("in mice", "in rats").
 SIBLINGS = f"least(a_only, b_only) > 0 and {UNCONFIRMED}"
@@ -26,6 +38,8 @@ CHAPTERS = """least(a_only, b_only) > 0 and (a.first_page = b.first_page and nam
     and (a.first_page <> b.first_page or names = 0 or a.titles_of_doi > 2)"""
 NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
     or a.first_page = b.first_page or a.last_page = b.last_page"""
+# Two initials often agree by chance, so they count only beside a title that seldom does.
+SWAPPED_NAMES = f"names = 0 and a.monograms <> '' and a.monograms = b.monograms and {SHORTER} > 3"
 ARTICLE_NUMBER = "(least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)"
 
 # Unless the rest outweighs it, any of these keeps two records in separate clusters.
@@ -35,24 +49,29 @@ FIELDS = (
     Field(
         "DOI",
         [
+            Level("versions of one DOI", VERSIONS, 40),  # a new version may have another title, year and byline
+            Level("versions in one repository", f"{LIKE_VERSIONS} and {ONE_DEPOSITOR}", 14),
+            Level("in one repository, with no authors to compare", f"{LIKE_VERSIONS} and names is null", -7),
             Level("differs", "a.doi <> b.doi", -12),
             Level("shared by different items, as by a book's chapters", f"a.doi = b.doi and {CHAPTERS}", -4),
             Level("same DOI", "a.doi = b.doi", 14),
         ],
     ),
-    Field("PMID", [Level("differs", "a.pmid <> b.pmid", -14), Level("same PMID", "a.pmid = b.pmid", 24)]),
+    Field("PMID", [Level("differs", OTHER_PMID, -14), Level("same PMID", "a.pmid = b.pmid", 24)]),
     Field(
         "title",
         [
             Level("agrees, but is a common one", f"{NEAR_TITLE} and (a.generic or b.generic)", -4),
-            Level("agrees, but is short", f"{NEAR_TITLE} and least(len(a.words), len(b.words)) < 4", 1),
+            Level("agrees, but is short", f"{NEAR_TITLE} and {SHORTER} < 4", 1),
             Level("agrees", SAME_TITLE, 4),
             Level("agrees but for spelling", NEAR_TITLE, 3),
             Level(
                 "one is a common title within the other", "least(a_only, b_only) = 0 and (a.generic or b.generic)", -6
             ),
+            Level("one is a short title within the other", SHORT_WITHIN, -2),
             Level("one has a word or two more", "least(a_only, b_only) = 0 and a_only + b_only <= 2", 0),
             Level("one is the other cut short", CUT_SHORT, 0),
+            Level("one holds the other whole", HELD_WHOLE, -1),
             Level("one has several words more", "least(a_only, b_only) = 0", -1),
             Level("differs at the very same pages, as a translation does", f"{OTHER_TITLE} and {SAME_PLACE}", -4),
             Level("differs", OTHER_TITLE, -12),
@@ -76,6 +95,7 @@ FIELDS = (
             Level("agree", "names >= 0.6", 2),
             Level("some agree", "names > 0", -1),
             Level("differ, though the pages agree", f"names = 0 and {SAME_PAGES}", -3),
+            Level("agree in their initials, as when given and family names are swapped", SWAPPED_NAMES, -2),
             Level("differ", "names = 0", -9),
         ],
     ),
@@ -100,6 +120,7 @@ FIELDS = (
             ),
             Level("agrees", "venues >= 0.75", 1),
             Level("partly agrees", "venues >= 0.4", -1),
+            Level("differs, but one is cut off", CUT_VENUE, -1),
             Level("differs", "venues < 0.4", -3),
         ],
     ),
