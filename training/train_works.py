@@ -18,16 +18,17 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
 from ingest.matching.model import SHIPPED, Chances, Model
-from ingest.matching.publications.comparison import APART, CUT_VENUE, OTHER_FORM, SIBLINGS, SWAPPED_NAMES
+from ingest.matching.publications.comparison import APART, FIELD
 from ingest.pipeline.tables import Tables
 
 # Some sets join an erratum to its article, or a conference paper to its journal version. Those labels are not learnt.
-KEPT_APART = (
-    f"{APART} or {OTHER_FORM} or a.preprint <> b.preprint or a.issue <> b.issue and a.first_page <> b.first_page"
-)
+KEPT_APART = f"""{APART} or {FIELD["form"].column} > 0
+    or {FIELD["issue"].among("differs")} and {FIELD["pages"].among("are numbered differently", "differ")}"""
+SIBLINGS = FIELD["difference in the title"].among("may mark a companion paper")
 # Parsed citations are labelled only against the other source. Those labels pass over the year and venue of a later
 # version, and over a byline that is a page's heading. Learnt, they would weaken all three as reasons for doubt.
-PASSED_OVER = f"a.year <> b.year or venues < 0.4 and not ({CUT_VENUE}) or names = 0 and not ({SWAPPED_NAMES})"
+PASSED_OVER = f"""{FIELD["year"].column} > 1 or {FIELD["venue"].among("differs")}
+    or {FIELD["authors"].among("differ, though the pages agree", "differ")}"""
 ACROSS_SOURCES = f"x.source <> y.source and (same and ({PASSED_OVER})) is not true"
 # The only weights that are learnt from them.
 SIGNS_OF_TYPING = [

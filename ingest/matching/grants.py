@@ -2,10 +2,10 @@
 
 from ingest.matching.decisions import decide, rank
 from ingest.matching.job import Job, input_sql
+from ingest.matching.linkage import Linkage
 from ingest.matching.markup import strip_markup
-from ingest.matching.model import Field, Level, load_model
+from ingest.matching.model import Field, Level, Rarity, load_model
 from ingest.matching.organizations.wording import stems
-from ingest.matching.scoring import score
 from ingest.pipeline.tables import Tables
 
 TEXTS = ("title", "funder", "funder_id", "award_number", "local_id", "start", "end")
@@ -27,65 +27,66 @@ AWARD = r"""case
 IDENTIFIER_KEYS = ["['l' || local_id, 'a' || award]"]
 OTHER_KEYS = ["['t' || opening, 'd' || title || start]", "['i' || person || ' ' || start for person in investigators]"]
 
-SAME_FUNDER = """coalesce(a.funder_id = b.funder_id, false) or a.funder_words = b.funder_words
-    or a.funder_words = b.funder_initials or a.funder_initials = b.funder_words"""
-SAME_TITLE = "a.title = b.title"
-CUT_TITLE = "least(length(a.title), length(b.title)) > 30 and (a.title ^@ b.title or b.title ^@ a.title)"
+SAME_FUNDER = """(coalesce(funder_id_l = funder_id_r, false) or funder_words_l = funder_words_r
+    or funder_words_l = funder_initials_r or funder_initials_l = funder_words_r)"""
+OVERLAP = "len(list_intersect(words_l, words_r)) / greatest(len(words_l), len(words_r))"
+SAME_TITLE = "title_l = title_r"
+CUT_TITLE = "least(length(title_l), length(title_r)) > 30 and (starts_with(title_l, title_r) or starts_with(title_r, title_l))"
 
 FIELDS = (
     Field(
         "local id",
-        [Level("same local id", "a.local_id = b.local_id", 16), Level("differs", "a.local_id <> b.local_id", -16)],
+        [Level("same local id", "local_id_l = local_id_r", 16), Level("differs", "local_id_l <> local_id_r", -16)],
     ),
     Field(
         "award number",
         [
-            Level("agrees, but covers several grants", "a.award = b.award and greatest(a.sharing, b.sharing) > 2", 1),
+            Level("agrees, but covers several grants", "award_l = award_r and greatest(sharing_l, sharing_r) > 2", 1),
             Level(
                 "agrees, but the title does not",
-                "a.award = b.award and same_funder and overlap < 0.2 and length(a.award) < 7",
+                f"award_l = award_r and {SAME_FUNDER} and {OVERLAP} < 0.2 and length(award_l) < 7",
                 3,
             ),
-            Level("same number from the same funder", "a.award = b.award and same_funder", 12),
-            Level("agrees", "a.award = b.award and length(a.award) > 6", 9),
-            Level("agrees, but is short", "a.award = b.award", 2),
-            Level("one extends the other", "a.award ^@ b.award or b.award ^@ a.award"),
-            Level("differs", "a.award <> b.award", -12),
+            Level("same number from the same funder", f"award_l = award_r and {SAME_FUNDER}", 12),
+            Level("agrees", "award_l = award_r and length(award_l) > 6", 9),
+            Level("agrees, but is short", "award_l = award_r", 2),
+            Level("one extends the other", "starts_with(award_l, award_r) or starts_with(award_r, award_l)"),
+            Level("differs", "award_l <> award_r", -12),
         ],
     ),
     Field(
         "funder",
         [
-            Level("agrees", "same_funder", 1),
-            Level("differs", "a.funder_id <> b.funder_id or a.funder_words <> b.funder_words", -5),
+            Level("agrees", SAME_FUNDER, 1, Rarity("funder", 2**-4, 0.25)),
+            Level("differs", "funder_id_l <> funder_id_r or funder_words_l <> funder_words_r", -5),
         ],
     ),
     Field(
         "title",
         [
-            Level("agrees, but is short or common", f"{SAME_TITLE} and (len(a.words) < 4 or b.namesakes > 3)", 0),
+            Level("agrees, but is short or common", f"{SAME_TITLE} and (len(words_l) < 4 or namesakes_r > 3)", 0),
             Level("agrees", SAME_TITLE, 7),
-            Level("nearly agrees", f"{CUT_TITLE} or overlap >= 0.8", 3),
-            Level("partly agrees", "overlap >= 0.4", -1),
-            Level("differs", "overlap < 0.4", -5),
+            Level("nearly agrees", f"{CUT_TITLE} or {OVERLAP} >= 0.8", 3),
+            Level("partly agrees", f"{OVERLAP} >= 0.4", -1),
+            Level("differs", f"{OVERLAP} < 0.4", -5),
         ],
     ),
     Field(
         "investigators",
         [
-            Level("one or more in common", "list_has_any(a.investigators, b.investigators)", 2),
-            Level("differ", "len(a.investigators) > 0 and len(b.investigators) > 0", -3),
+            Level("one or more in common", "list_has_any(investigators_l, investigators_r)", 2),
+            Level("differ", "len(investigators_l) > 0 and len(investigators_r) > 0", -3),
         ],
     ),
     Field(
         "start",
         [
-            Level("same day", "a.start = b.start and length(a.start) > 7", 3),
-            Level("same year", "a.start_year = b.start_year", 1),
-            Level("differs", "a.start_year <> b.start_year", -6),
+            Level("same day", "start_l = start_r and length(start_l) > 7", 3),
+            Level("same year", "start_year_l = start_year_r", 1),
+            Level("differs", "start_year_l <> start_year_r", -6),
         ],
     ),
-    Field("end", [Level("agrees", 'a."end" = b."end"', 1), Level("differs", "a.end_year <> b.end_year", -1)]),
+    Field("end", [Level("agrees", "end_date_l = end_date_r", 1), Level("differs", "end_year_l <> end_year_r", -1)]),
 )
 
 
@@ -94,12 +95,9 @@ def match(db: Tables, job: Job) -> None:
         return
     _read(db, job.incoming, "m_incoming")
     _read(db, job.known, "m_known")
-    if _pair(db, IDENTIFIER_KEYS if job.identifiers_only else IDENTIFIER_KEYS + OTHER_KEYS):
+    if _prepare(db, IDENTIFIER_KEYS if job.identifiers_only else IDENTIFIER_KEYS + OTHER_KEYS):
         model = load_model(job.kind, FIELDS, job.models)
-        score(db, model, "m_pairs")
-        outcomes = ", ".join(field.column for field in FIELDS)
-        best = f"row_number() over (partition by id, match order by weight desc, {outcomes}) = 1"
-        db.make("m_scored", f"from m_scored qualify {best}")
+        job.predict(db, Linkage(model, ("m_incoming", "m_known")))
         rank(db, job)
         decide(db, job, model)
 
@@ -127,24 +125,27 @@ def _read(db: Tables, table: str | None, into: str) -> None:
             nullif(regexp_extract(start, '\d{{4}}'), '') as start_year,
             nullif(regexp_extract("end", '\d{{4}}'), '') as end_year,
             count(distinct left(title, 30)) over (partition by award, coalesce(funder_id, funder_words)) as sharing,
-            count(distinct id) over (partition by title) as namesakes
+            count(distinct id) over (partition by title) as namesakes,
+            (count(*) over (partition by coalesce(funder_id, funder_words)) + 2) / (count(*) over () + 32) as tf_funder
         from (select *, {AWARD} as award from cleaned)""",
         filler=FILLER,
     )
 
 
-def _pair(db: Tables, by: list[str]) -> bool:
-    """Makes m_pairs of the incoming `a` and known `b` that share a key."""
-    keys = ", ".join(by)
-    db.make(
-        "m_pairs",
-        f"""with mine as (select n, unnest(flatten([{keys}])) as key from m_incoming),
-        theirs as (
-            from (select n, unnest(flatten([{keys}])) as key from m_known) where key is not null
-            qualify count(*) over (partition by key) <= {MOST_SHARING}),
-        met as (select distinct mine.n as one, theirs.n as other from mine join theirs using (key))
-        select a.id, b.id as match, a, b, {SAME_FUNDER} as same_funder,
-            len(list_intersect(a.words, b.words)) / greatest(len(a.words), len(b.words)) as overlap
-        from met join m_incoming a on a.n = one join m_known b on b.n = other""",
+def _prepare(db: Tables, by: list[str]) -> bool:
+    """Leaves in m_incoming and m_known the grants that share a key, with their `keys`."""
+    keyed = f"select distinct n, unnest(flatten([{', '.join(by)}])) as key from"
+    found = db.make(
+        "m_shared",
+        f"""select key from ({keyed} m_known) semi join ({keyed} m_incoming) using (key)
+        group by key having count(*) <= {MOST_SHARING}""",
     )
-    return db.has("from m_pairs")
+    for table, sign in (("m_incoming", ""), ("m_known", "-")) if found else ():
+        db.make(
+            table,
+            f"""select {sign}row_number() over (order by id, title, award) as unique_id, * exclude (n, "end"),
+                "end" as end_date
+            from {table} join (
+                select n, list(key) as keys from ({keyed} {table}) semi join m_shared using (key) group by n) using (n)""",
+        )
+    return bool(found)

@@ -22,7 +22,8 @@ BY_KEYS = {"blocking_rule": "l.keys = r.keys", "arrays_to_explode": ["keys"]}
 class Linkage:
     """The `tables` have the same columns, among them a `unique_id` that is unique across both, and the record's `id`.
 
-    In a condition, `x_l` is the first table's `x`. With one table, it is that of the record with the lower `unique_id`.
+    In a condition, `x_l` is the first table's `x`. With one table, it is that of the record with the lower `unique_id`,
+    and a column tells the `known` records from the incoming ones.
     """
 
     model: Model
@@ -63,34 +64,28 @@ class Linkage:
             "disable_tf_exact_match_detection": True,
         }
 
-    @contextmanager
-    def linker(self, db: Tables, settings: dict[str, Any]) -> Iterator["Linker"]:
-        from splink import DuckDBAPI, Linker  # slow to load, and many nights have no pair to score
-
-        backend = DuckDBAPI(db.connection)
-        try:
-            yield Linker([*map(backend.register, self.tables)], settings, log_level=None, validate_settings=False)
-        finally:
-            backend.delete_tables_created_by_splink_from_db()  # type: ignore[no-untyped-call]
-
     def predict(self, db: Tables, into: str = "m_scored") -> None:
         """Makes `into`: each pair's `id`, `match`, `unique_id_l` and `unique_id_r`, and the rest as `scoring.score` does.
 
-        `adjustment` is the part of the weight that comes from term frequencies.
+        `adjustment` is the part of the weight that comes from term frequencies. Of a record's several rows, such as
+        a person's names, the best counts.
         """
         compared = self._fields_with_values(db)
         columns = [_outcome_sql(field, field in compared) for field in self.model.fields]
         adjusted = [field for field in self.model.fields if field.has_rarity]
         bits = [f"round(mw_tf_adj_{splink_name(field)}, 4)" if field in compared else "0" for field in adjusted]
         columns += [f"{sql}::double as {field.rarity_column}" for field, sql in zip(adjusted, bits, strict=True)]
-        with self.linker(db, self.settings(compared) | {"additional_columns_to_retain": ["id"]}) as linker:
+        retained, side = (["id"], "true::boolean") if len(self.tables) == 2 else (["id", "known"], "known_r")
+        settings = self.settings(compared) | {"additional_columns_to_retain": retained}
+        with linker_of(db, self.tables, settings) as linker:
             pairs = linker.inference.predict(warning_mode="never")
             db.make(
                 into,
                 f"""select id_l as id, id_r as match, unique_id_l, unique_id_r, {", ".join(columns)},
                     ({" + ".join(bits) or 0})::double as adjustment, round(match_weight, 4) as weight,
                     round(1 / (1 + 2 ** -weight), 6) as probability
-                from {pairs.physical_name}""",
+                from {pairs.physical_name} qualify 1 = row_number() over (
+                    partition by id_l, id_r, {side} order by weight desc, unique_id_l, unique_id_r)""",
             )
 
     def _fields_with_values(self, db: Tables) -> list[Field]:
@@ -104,6 +99,25 @@ class Linkage:
         return [field for field in self.model.fields if present.issuperset(field.needs)]
 
 
+def block(db: Tables, table: str, rule: dict[str, Any], into: str) -> None:
+    """Makes `into`(one, other): the `unique_id`s of the pairs of a table's rows that a blocking rule gives."""
+    settings = {"link_type": "dedupe_only", "blocking_rules_to_generate_predictions": [dict(rule)]}
+    with linker_of(db, [table], settings) as linker:
+        pairs = linker.inference.compute_blocked_pairs_for_predict().physical_name
+        db.make(into, f"select join_key_l::bigint as one, join_key_r::bigint as other from {pairs}")
+
+
+@contextmanager
+def linker_of(db: Tables, tables: Sequence[str], settings: dict[str, Any]) -> Iterator["Linker"]:
+    from splink import DuckDBAPI, Linker  # slow to load, and many nights have no pair to score
+
+    backend = DuckDBAPI(db.connection)
+    try:
+        yield Linker([*map(backend.register, tables)], settings, log_level=None, validate_settings=False)
+    finally:
+        backend.delete_tables_created_by_splink_from_db()  # type: ignore[no-untyped-call]
+
+
 def align_columns(db: Tables, one: str, other: str) -> None:
     """Gives each table the other's columns, as Splink demands."""
     types = {table: dict(db.tuples(f"select column_name, column_type from (describe {table})")) for table in (one, other)}
@@ -112,8 +126,13 @@ def align_columns(db: Tables, one: str, other: str) -> None:
         db.make(table, f"select *{''.join(nulls)} from {table}")
 
 
+def for_splink(condition: str) -> str:
+    """A condition on the rows `a` and `b`, as Splink spells it."""
+    return re.sub(r"\b([ab])\.(\w+)", lambda found: found[2] + {"a": "_l", "b": "_r"}[found[1]], condition)
+
+
 def splink_name(field: Field) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", field.label.lower().encode("ascii", "backslashreplace").decode())
+    return re.sub(r"[^a-z0-9]+", "_", field.key.lower())
 
 
 def _outcome_sql(field: Field, is_compared: bool) -> str:

@@ -46,15 +46,20 @@ class Field:
     levels: Sequence[Level]
     shown_as: str | None = None
     needs: Sequence[str] = ()
+    number: int | None = None  # tells apart, in Splink, the fields that share a name
 
     @property
     def label(self) -> str:
         return self.shown_as or self.name
 
     @property
+    def key(self) -> str:
+        return f"{self.name} {self.number}" if self.number else self.name
+
+    @property
     def column(self) -> str:
         """The column of a scored table that holds the outcome's place in `levels`, from 1, or 0 for none."""
-        return named(f"level of {self.name}" + (f" as {self.shown_as}" if self.shown_as else ""))
+        return named(f"level of {self.key}")
 
     @property
     def has_rarity(self) -> bool:
@@ -62,7 +67,7 @@ class Field:
 
     @property
     def rarity_column(self) -> str:
-        return named(f"rarity of {self.label}")
+        return named(f"rarity of {self.key}")
 
     @property
     def unless(self) -> str:
@@ -106,9 +111,11 @@ class Model:
     match_at: float = 0.9
     review_at: float = 0.3
     trained: dict[tuple[str, str], Chances] = field(default_factory=dict)
+    learnt: dict[tuple[str, str], Chances] = field(default_factory=dict)  # from the records at hand, by a field's label
 
     def chances(self, compared: Field, level: Level) -> Chances:
-        return self.trained.get((compared.name, level.says)) or Chances.of(level.default)
+        found = self.learnt.get((compared.label, level.says)) or self.trained.get((compared.name, level.says))
+        return found or Chances.of(level.default)
 
     def save(self, path: Path) -> None:
         fields = {
@@ -119,9 +126,13 @@ class Model:
         path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
+def has_own_model(kind: str, folder: Path | None) -> bool:
+    return bool(folder and (folder / f"{kind}.json").exists())
+
+
 def load_model(kind: str, fields: Sequence[Field], folder: Path | None = None) -> Model:
     """The model in the folder, or else the shipped one. A level that the file lacks has its default weight."""
-    path = folder / f"{kind}.json" if folder and (folder / f"{kind}.json").exists() else SHIPPED / f"{kind}.json"
+    path = (folder if folder and has_own_model(kind, folder) else SHIPPED) / f"{kind}.json"
     try:
         content = json.loads(path.read_bytes())
         trained = {

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from ingest.matching.linkage import for_splink
 from ingest.model.values.names import parse_name
 from ingest.pipeline.tables import Tables
 
@@ -159,11 +160,6 @@ def outcome_sql(outcomes: dict[str, str]) -> str:
     """The first outcome that holds, as an enum, so that `min` finds the best of several."""
     cases = " ".join(f"when {condition} then '{outcome}'" for outcome, condition in outcomes.items())
     return f"(case {cases} end)::enum({', '.join(map(repr, outcomes))})"
-
-
-def for_splink(condition: str) -> str:
-    """A condition on the rows `a` and `b`, as Splink spells it."""
-    return re.sub(r"\b([ab])\.(\w+)", lambda found: found[2] + {"a": "_l", "b": "_r"}[found[1]], condition)
 
 
 FAMILY_IS, GIVEN_IS, MIDDLE_IS = (

@@ -10,7 +10,6 @@ from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, level_counts, read_examples
 from ingest.matching.job import Job, matcher_of, scratch
 from ingest.matching.model import Model, load_model
-from ingest.matching.scoring import fields_in
 from ingest.pipeline.tables import Tables
 
 ONE_MATCH_EACH = ("authors", "grants", "journals", "people")
@@ -85,9 +84,7 @@ def _examples(db: Tables, job: Job, model: Model, half: int) -> Examples:
         select s.*, coalesce(l.same, false) as same from m_scored s left join m_labels l using (id, match)
         where digest(s.id) % 2 = {half} and (l.same is not null
             or s.id in (select id from m_labels where match is null or (same and {competing}))))"""
-    return read_examples(
-        db, replace(model, fields=fields_in(db, "m_scored", model.fields)), labelled, competing=competing
-    )
+    return read_examples(db, job.linkages[-1].model if job.linkages else model, labelled, competing=competing)
 
 
 def _judge_half(db: Tables, job: Job, model: Model, half: int) -> None:

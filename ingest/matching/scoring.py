@@ -1,11 +1,10 @@
-"""Weighs candidate pairs with Splink."""
+"""Weighs the pairs of journals and organisations, whose outcomes come from aligning words and not from SQL."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from ingest.matching.model import Field, Model
-from ingest.pipeline.tables import Tables, named
+from ingest.pipeline.tables import Tables
 
 
 def score(db: Tables, model: Model, pairs: str, into: str = "m_scored") -> None:
@@ -62,11 +61,3 @@ def _settings(model: Model, seen: Sequence[list[int]]) -> dict[str, Any]:
         "comparisons": comparisons,
         "retain_matching_columns": False,
     }
-
-
-def fields_in(db: Tables, scored: str, fields: Sequence[Field]) -> list[Field]:
-    """A kind's fields, followed by those that shared their weights under another name when `scored` was made."""
-    others = set(map(named, db.columns(scored))) - {field.column for field in fields}
-    labels = sorted(column.partition(" as ")[2] for column in db.columns(scored) if named(column) in others)
-    shown = (replace(field, shown_as=label) for field in fields for label in labels if label)
-    return [*fields, *(field for field in shown if field.column in others)]

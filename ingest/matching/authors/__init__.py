@@ -61,8 +61,7 @@ def _rank(db: Tables, job: Job) -> None:
             join (select unique_id as unique_id_r, home from m_known) using (unique_id_r)
             anti join (select work, match from {job.into} join m_mentions using (id) where decision = 'match')
                 using (work, match)
-            where {job.allows("s.id", "s.match")}
-            qualify row_number() over (partition by s.id, s.match order by weight desc, unique_id_r) = 1),
+            where {job.allows("s.id", "s.match")}),
         favourites as (from allowed where weight > 0 qualify weight = max(weight) over (partition by id)),
         rivalry as (select work, match, max(weight, 2) as best from favourites group by all)
         select a.*, coalesce(best[2] > best[1] - {CLEAR_LEAD}, false) as contested

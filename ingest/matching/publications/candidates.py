@@ -5,6 +5,7 @@ from functools import reduce
 from pathlib import Path
 
 from ingest.matching.job import Job, input_sql
+from ingest.matching.linkage import block
 from ingest.matching.markup import strip_markup
 from ingest.matching.publications.citations import split_citations
 from ingest.model import values
@@ -12,8 +13,9 @@ from ingest.pipeline.tables import Tables
 
 TEXTS = ("source", "type", "title", "venue", "year", "volume", "issue", "pages", "doi", "pmid")
 
-# Among records that share a key, each meets only this many of its neighbours, so 5,000 editorials stay cheap.
-NEIGHBOURS = 40
+# More records that share a key are cut into overlapping blocks of this size, so 5,000 editorials stay cheap.
+BLOCK = 64
+BLOCKING_RULE = {"blocking_rule": "l.keys = r.keys and not l.known", "arrays_to_explode": ["keys"]}
 
 # What databases append to a title: "[French]", "[Erratum appears in ...]", "[Review] [40 refs]", a translation.
 APPENDED_NOTE = r"(\S.{8,}?[^\w\[(-]) ?\[((?i:erratum|retract|comment|republished).*|[^\]]{3,}(\][\s.]*(\[.*)?)?)$"
@@ -39,31 +41,29 @@ START_AND_YEAR = "'a' || left(letters, 6) || year"
 
 
 def find_candidates(db: Tables, job: Job) -> bool:
-    """Makes m_works, and m_candidates(one, other) with the rowids of two of them, where `one` is incoming."""
+    """Makes m_works, and m_candidates(one, other) with the numbers `n` of two of them, where `one` is incoming."""
     db.define(Path(values.__file__).with_name("meaning.sql"))
     _read_works(db, job.incoming, "m_works", known=False)
     if job.has_known(db):
         _add_known_works(db, job)
     keys = _keys_sql(job, f"{START_AND_YEAR} || left(lower(authors), 4)")
-    db.make(
-        "m_candidates",
+    db.make("m_works", "select row_number() over (order by known, id, letters) as n, * from m_works")
+    if not db.make(
+        "m_blocks",
         f"""with keyed as materialized (
-            select n, known, hash(key) as key  -- numbers are quicker to group, and a clash only adds a candidate
-            from (select rowid as n, known, unnest({keys}) as key from m_works) where key is not null),
-        shared as (
-            select key, count(*) as size from keyed semi join (from keyed where not known) using (key)
-            group by key having size > 1),
-        placed as materialized (
-            select n, m_works.known, key, size, row_number() over (
+            select distinct n, known, hash(key) as key  -- numbers are quicker to group, and a clash only adds a candidate
+            from (select n, known, unnest({keys}) as key from m_works) where key is not null),
+        shared as (select key from keyed semi join (from keyed where not known) using (key) group by key having count(*) > 1),
+        placed as (
+            select n, m_works.known, key, count(*) over (partition by key) > {BLOCK} as is_large, row_number() over (
                 partition by key order by year, volume, issue, first_page, letters, authors, id, m_works.known) as place
-            from keyed join shared using (key) join m_works on m_works.rowid = n),
-        met as (
-            select a.n as a, b.n as b, a.known as a_known, b.known as b_known
-            from (select *, unnest(range(place + 1, least(place + {NEIGHBOURS}, size) + 1)) as next from placed) a
-            join placed b on a.key = b.key and a.next = b.place)
-        select distinct if(a_known, b, a) as one, if(a_known, a, b) as other
-        from met where not (a_known and b_known)""",
-    )
+            from keyed semi join shared using (key) join m_works using (n))
+        select n as unique_id, known, flatten(list(if(is_large,
+            [hash(key, place // {BLOCK}), hash(key, -1 - (place + {BLOCK // 2}) // {BLOCK})], [key]))) as keys
+        from placed group by n, known""",
+    ):
+        return False
+    block(db, "m_blocks", BLOCKING_RULE, "m_candidates")
     return db.has("from m_candidates")
 
 

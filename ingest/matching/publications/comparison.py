@@ -3,12 +3,17 @@
 `a_only` and `b_only` count the title words that the other lacks. `names` and `venues` are shares of words in common.
 """
 
+import re
+from dataclasses import replace
+
+from ingest.matching.linkage import for_splink
 from ingest.matching.model import Field, Level
+from ingest.matching.publications.pairs import MEASURES
 
 SHORTER = "least(a.word_count, b.word_count)"
 SAME_TITLE = "(a.letters = b.letters or a.whole_letters = b.letters or a.letters = b.whole_letters)"
 NEAR_TITLE = "a_only + b_only = 0"
-CUT_SHORT = f"(a.letters ^@ b.letters or b.letters ^@ a.letters) and {SHORTER} > 3"
+CUT_SHORT = f"(starts_with(a.letters, b.letters) or starts_with(b.letters, a.letters)) and {SHORTER} > 3"
 HELD_WHOLE = f"(contains(a.letters, b.letters) or contains(b.letters, a.letters)) and {SHORTER} > 3"
 SHORT_WITHIN = f"least(a_only, b_only) = 0 and a_only + b_only >= {SHORTER} and {SHORTER} < 4"
 OTHER_TITLE = "least(a_only, b_only) > 0 and a_only + b_only > 0.3 * (a.word_count + b.word_count)"
@@ -20,7 +25,6 @@ LIKE_VERSIONS = f"""a.doi <> b.doi and a.series = b.series and {SAME_TITLE}
 # Zenodo numbers the DOI of all versions and that of the first in a row.
 ONE_DEPOSITOR = "coalesce(names >= 0.6, abs(a.zenodo_number - b.zenodo_number) = 1)"
 OTHER_PMID = f"a.pmid <> b.pmid and ({VERSIONS}) is not true"
-OTHER_IDENTIFIER = f"(a.stem <> b.stem or {OTHER_PMID})"
 OTHER_PART = "not list_has_all(a.numbers, b.numbers) and not list_has_all(b.numbers, a.numbers)"
 SAME_PAGES = "a.first_page = b.first_page and a.first_page > 1"
 SAME_RANGE = f"{SAME_PAGES} and a.last_page = b.last_page and a.several_pages"
@@ -30,7 +34,7 @@ ONE_CONFERENCE = "venues >= 0.75 and 'conference' in (a.form, b.form) and not (a
 OTHER_FORM = f"a.form <> b.form and venues_both_ways < 0.6 and ({SAME_PAGES} or a.volume = b.volume) is not true"
 CUT_VENUE = "venues < 0.4 and (a.venue_is_cut or b.venue_is_cut) and (a.form <> b.form) is not true"
 UNCONFIRMED = f"(a.stem = b.stem or a.pmid = b.pmid or {SAME_PAGES}) is not true"
-LISTED_TWICE = f"in_clean_source and {UNCONFIRMED}"
+LISTED_TWICE = f"a.in_clean_source and a.source = b.source and {UNCONFIRMED}"
 # One team's papers may differ in a word ("in mice", "in rats").
 SIBLINGS = f"least(a_only, b_only) > 0 and {UNCONFIRMED}"
 OTHER_NOTICE = f"a.notice <> b.notice and ({SAME_PAGES} and a.volume = b.volume and names >= 0.6) is not true"
@@ -42,10 +46,7 @@ NEAR_PAGES = """abs(a.first_page::double - b.first_page) < 2 and a.several_pages
 SWAPPED_NAMES = f"names = 0 and a.monograms <> '' and a.monograms = b.monograms and {SHORTER} > 3"
 ARTICLE_NUMBER = "(least(a.first_page, b.first_page) = 1 or greatest(a.first_page, b.first_page) > 20000)"
 
-# Unless the rest outweighs it, any of these keeps two records in separate clusters.
-APART = f"{OTHER_IDENTIFIER} or {OTHER_NOTICE} or {OTHER_PART} or {LISTED_TWICE}"
-
-FIELDS = (
+_FIELDS = (
     Field(
         "DOI",
         [
@@ -157,4 +158,32 @@ FIELDS = (
             Level("differ", "a.first_page <> b.first_page", -6),
         ],
     ),
+)
+
+
+def _with_measures(condition: str) -> str:
+    measure = rf"\b({'|'.join(MEASURES)})\b"
+    return for_splink(re.sub(measure, r"list_extract(a.\1, list_position(a.partners, b.unique_id))", condition))
+
+
+NEEDS = {"DOI": "doi", "PMID": "pmid", "volume": "volume", "issue": "issue", "pages": "first_page", "year": "year"}
+FIELD = {
+    field.name: replace(
+        field,
+        levels=[level._replace(when=_with_measures(level.when)) for level in field.levels],
+        needs=[f"{NEEDS[field.name]}_{side}" for side in "lr"] if field.name in NEEDS else (),
+    )
+    for field in _FIELDS
+}
+FIELDS = list(FIELD.values())
+
+# Unless the rest outweighs it, any of these keeps two records in separate clusters.
+APART = " or ".join(
+    [
+        FIELD["DOI"].among("versions in one repository", "in one repository, with no authors to compare", "differs"),
+        FIELD["PMID"].among("differs"),
+        FIELD["notice"].among("only one is an erratum, comment or reply"),
+        FIELD["number in the title"].among("differs"),
+        FIELD["source"].among("one that seldom repeats a work lists both"),
+    ]
 )

@@ -54,12 +54,12 @@ NO_NAMES = ["and", "et", "al", "jr", "anonymous", "unknown"]
 
 
 def describe(db: Tables) -> None:
-    """Makes m_described, with a record's rowid in m_works as `n`.
+    """Makes m_described, with a record's number `n` from m_works.
 
     DuckDB works an alias out again wherever the same select uses it, so what is used twice is made in a subquery.
     """
     db.make(
-        "m_paired", "select rowid as n, * from m_works where rowid in (select unnest([one, other]) from m_candidates)"
+        "m_paired", "from m_works where n in (select unnest([one, other]) from m_candidates)"
     )
     strip_markup(db, "m_paired", "authors", "venue")
     db.make(

@@ -10,6 +10,7 @@ CLOSE = """case when a.stem = b.stem or a.pmid = b.pmid
         or a.first_page = b.first_page and a.volume = b.volume and list_has_any(a.names, b.names) end"""
 # No level reads these, and they are costly to carry along.
 ONLY_MEASURED = ("words", "opening", "after_opening", "unligated", "byline", "names", "venue_words", "initials")
+MEASURES = ("a_only", "b_only", "names", "venues", "venues_both_ways")
 ENDING = "(ies|ing|ed|es|[esy])$"
 
 # Sources that share many works with others, yet hardly any with themselves: their look-alikes are different works.
@@ -19,12 +20,17 @@ CLEAN_SOURCES = """select source from (
     group by source having count(*) filter (not inside) > 100 + 10 * count(*) filter (inside)"""
 
 
-def compare(db: Tables) -> bool:
-    """Makes m_pairs from m_candidates, with the records as `a` and `b`. Pairs with little in common are dropped."""
+def prepare(db: Tables) -> bool:
+    """Makes m_records, for Splink, from m_candidates. Pairs with little in common are dropped.
+
+    Splink would work a measure out again in each level that uses it. So a record has its MEASURES against each of its
+    `partners` as lists, and `keys` that bring it together with just those.
+    """
     describe(db)
+    lists = ", ".join(f"list({measure}) as {measure}" for measure in MEASURES)
     # The records are joined anew for each stage: a list comprehension over a struct's member copies the whole struct.
     db.make(
-        "m_pairs",
+        "m_records",
         f"""with close as materialized (
             select one, other,
                 {_opens_with_names("a", "b")} as a_opens_with_names, {_opens_with_names("b", "a")} as b_opens_with_names
@@ -35,17 +41,21 @@ def compare(db: Tables) -> bool:
                 greatest({_names_found("a", "b")}, {_names_found("b", "a")}) as names,
                 {_venue_found("a", "b")} as a_venue, {_venue_found("b", "a")} as b_venue
             from {_with_records("close")}),
-        records as not materialized (select * exclude ({", ".join(ONLY_MEASURED)}) from m_described)
-        select a.id, b.id as match, b.known, a, b, a_only, b_only, names,
-            coalesce(a.source = b.source and a.source in (from clean_sources), false) as in_clean_source,
-            greatest(a_venue, b_venue) as venues, least(a_venue, b_venue) as venues_both_ways
-        from {_with_records("measured", "records")}""",
+        pairs as materialized (
+            select row_number() over (order by one, other) as pair, one, other, a_only, b_only, names,
+                greatest(a_venue, b_venue) as venues, least(a_venue, b_venue) as venues_both_ways
+            from measured),
+        keyed as (select n, list(pair) as keys from (select unnest([one, other]) as n, pair from pairs) group by n),
+        likenesses as (select one as n, list(other) as partners, {lists} from pairs group by one)
+        select n as unique_id, keys, d.* exclude (n, {", ".join(ONLY_MEASURED)}), l.* exclude (n),
+            coalesce(source in (from clean_sources), false) as in_clean_source
+        from m_described d join keyed using (n) left join likenesses l using (n)""",
     )
-    return db.has("from m_pairs")
+    return db.has("from m_records")
 
 
-def _with_records(pairs: str, records: str = "m_described") -> str:
-    return f"{pairs} join {records} a on a.n = one join {records} b on b.n = other"
+def _with_records(pairs: str) -> str:
+    return f"{pairs} join m_described a on a.n = one join m_described b on b.n = other"
 
 
 def _opens_with_names(one: str, other: str) -> str:
