@@ -365,7 +365,8 @@ class Campus:
     def rehire(self):
         leavers = [thing for thing in self.things if thing.source == "staff" and not thing.listed]
         if not leavers:
-            return self.leave()
+            self.leave()
+            return
         person = self.random.choice(leavers)
         if self.random.random() < 0.5 or person.key in {thing.key for thing in self.listed("staff")}:
             person.key = self._free_key("staff")

@@ -39,7 +39,10 @@ def _shares(file: str, part: str) -> dict[tuple[str, str], dict[str, float]]:
 def rows() -> list[tuple[str, str, str, float]]:
     """(part, name, origin, bits). A family name's `origin` says which rows count for the given names beside it."""
     found = []
-    for part, file, register in (("family", "surnames", "us-census-2010"), ("given", "given_names", "us-ssa-1945-2000")):
+    for part, file, register in (
+        ("family", "surnames", "us-census-2010"),
+        ("given", "given_names", "us-ssa-1945-2000"),
+    ):
         shares = _shares(file, part)
         people, authors = shares[register, "US"], shares["acl-authors", ""]
         by_origin = {country: names for (source, country), names in shares.items() if source.endswith("by-surname")}

@@ -118,9 +118,13 @@ def measure(kind: str, load: Loader, part: str = "test", models: Sequence[Path |
         load(db)
         for fold, folder in enumerate(models):
             match(db, kind, "incoming", "known", into=f"answers_{fold}", models=folder)
-        db.make("answers", " union all ".join(
-            f"from answers_{fold} where id in (select id from truth where {FOLD} % {len(models)} = {fold})"
-            for fold in range(len(models))))
+        db.make(
+            "answers",
+            " union all ".join(
+                f"from answers_{fold} where id in (select id from truth where {FOLD} % {len(models)} = {fold})"
+                for fold in range(len(models))
+            ),
+        )
         db.make(
             "judged",
             """select answers.*, answers.match = truth.match as is_right from answers join truth using (id)

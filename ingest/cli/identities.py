@@ -26,7 +26,7 @@ def duplicates(
         print_json(pairs)
     elif pairs:
         rows = [pair | {"probability": f"{pair['probability']:.0%}"} for pair in pairs]
-        print_table(rows, ["probability", "name", "other_name", "one", "other"])
+        print_table(rows, ["probability", "name", "other_name", "reason", "one", "other"])
     else:
         print("None found.")
 
@@ -83,6 +83,8 @@ def train(
     print(f"Learnt from {counted(result['labelled'], 'labelled record')}.")
     print_table([{"weights": when} | {k: f"{v:.3f}" for k, v in result[when].items()} for when in ("before", "after")])
     print("No label shows these, so they keep their default weights:", *result["defaults"], sep="\n  ")
+    if result["charts"]:
+        print(f"Splink's charts of the new weights are in {result['charts']}.")
     return print(
         f"Saved as state/models/{kind}.json; delete it to go back." if accept else "To use them, add --accept."
     )

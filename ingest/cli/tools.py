@@ -60,6 +60,9 @@ def match(
     known: Annotated[
         Path | None, Option(metavar="FILE", help="The table to match against. Without it, find duplicates.")
     ] = None,
+    splink: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write Splink's model, charts and prepared tables there.")
+    ] = None,
 ) -> None:
     """Run the night's matcher on tables, and print its decisions as CSV.
 
@@ -67,7 +70,7 @@ def match(
     """
     from ingest.matching.files import match_files
 
-    match_files(kind, file, known, sys.stdout)
+    match_files(kind, file, known, sys.stdout, splink=splink)
 
 
 @app.command()

@@ -113,6 +113,14 @@ def production_profiles(kind: Kind) -> str:
     return _with_other_names(kind, _with_own_identifiers(kind, profiles, f"rows_{kind.name}", "iri", "id"))
 
 
+def other_names_sql(facts: str) -> str:
+    """A query for the names that production gives its entities in other languages than the site's."""
+    return f"""
+        select distinct kind, entity, value as name from {facts} join shape_kinds using (kind)
+        where other_language and value is not null and joins = [] and part_of is null
+            and field = if(kind = 'people', 'label', label_field)"""
+
+
 def _with_other_names(kind: Kind, profiles: str) -> str:
     """A name in another language is an organisation's alias, and a further row for anything else."""
     names = f"select entity as id, name as other_name from other_names where kind = {quoted(kind.name)}"
@@ -125,7 +133,8 @@ def _with_other_names(kind: Kind, profiles: str) -> str:
     return f"""
         with profiles as not materialized ({profiles})
         from profiles union all
-        select p.* replace (other_name as {named(kind.label_field)}{cleared}) from profiles p join ({names}) using (id)"""
+        select p.* replace (other_name as {named(kind.label_field)}{cleared})
+        from profiles p join ({names}) using (id)"""
 
 
 def _with_own_identifiers(kind: Kind, profiles: str, rows: str, key: str, profile_key: str) -> str:

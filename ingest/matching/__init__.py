@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ingest.matching.decisions import answer_rest_as_new, start_answers
+from ingest.matching.exporting import write_model, write_tables
 from ingest.matching.job import InFull, Job, matcher_of, scratch
 from ingest.pipeline.tables import Tables
 
@@ -18,16 +19,21 @@ def match(
     identifiers_only: bool = False,
     models: Path | None = None,
     in_full: InFull | None = None,
+    export: Path | None = None,
 ) -> None:
     """Makes the table `into(id, match, decision, probability, weight, evidence, apparent)`.
 
     Every incoming id gets a 'match' row, up to three 'review' rows or a 'new' row. The pairs in `forbidden(id, match)`
     are never proposed. A KIND.json in the folder `models` replaces the shipped weights. Tables named m_* are scratch.
     With `in_full`, `known` may leave out what is costly to gather: a work's authors, or an author's papers.
+    Splink's model and tables are written to the folder `export`, if it had any pair to weigh.
     """
     job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full)
     with scratch(db, keep=into):
         run(db, job)
+        if export and job.linkages:
+            write_model(db, job.linkages[-1], export)
+            write_tables(db, job.linkages[-1], export)
 
 
 def run(db: Tables, job: Job) -> None:

@@ -61,7 +61,9 @@ def rank(db: Tables, job: Job, scored: str = "m_scored", into: str = "m_ranked")
     )
 
 
-def decide(db: Tables, job: Job, model: Model, ranked: str = "m_ranked", *, unless: str = "false", asking: str = "false") -> None:
+def decide(
+    db: Tables, job: Job, model: Model, ranked: str = "m_ranked", *, unless: str = "false", asking: str = "false"
+) -> None:
     """Answers from ranked candidates. Where the SQL condition `unless` holds, a would-be match is a question.
 
     Where `asking` holds, a pair is at least a question, however little it weighs.

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ingest.errors import InputError, UsageError
 from ingest.matching import match
-from ingest.matching.job import matcher_of
+from ingest.matching.job import LINKED_BY_SPLINK, matcher_of
 from ingest.pipeline.spreadsheets import guarded
 from ingest.pipeline.tables import Tables, named
 from ingest.sources.formats.table import header_key, read_table
@@ -35,14 +35,16 @@ TELLING = {"name", "family_name", "title", "email", "orcid", "identifiers", "doi
 TELLING |= {"award_number", "local_id"}
 
 
-def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO) -> None:
+def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO, *, splink: Path | None = None) -> None:
     """Matches one table file against another and writes the answers as CSV.
 
-    For people, any other column that both files have is compared too.
+    For people, any other column that both files have is compared too. Splink's model and tables go to `splink`.
     """
     matcher_of(kind)
     if known is None and kind not in ("publications", "journals"):
         raise UsageError(f"To match {kind}, name a table of those already known with --known.")
+    if splink and kind not in LINKED_BY_SPLINK:
+        raise UsageError(f"--splink is for {', '.join(LINKED_BY_SPLINK)}. Splink does not compare {kind}.")
     with Tables() as db:
         _read(db, kind, incoming, "incoming")
         if kind != "people" and (
@@ -51,7 +53,7 @@ def match_files(kind: str, incoming: Path, known: Path | None, out: TextIO) -> N
             raise InputError(f"{incoming} has the id {twice!r} more than once. Give each row an id of its own.")
         if known:
             _read(db, kind, known, "known")
-        match(db, kind, "incoming", "known" if known else None, into="answers")
+        match(db, kind, "incoming", "known" if known else None, into="answers", export=splink)
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(db.columns("answers"))
         rows = db.stream("from answers order by id, probability desc, match")

@@ -39,7 +39,8 @@ def read_examples(db: Tables, model: Model, labelled: str, *, competing: bool = 
     examples: Examples = Counter()
     for rows, count in db.tuples(f"""
         select rows, count(*) from (
-            select list_sort(list([same::integer, {adjustment}::integer, {columns}])) as rows from {labelled} group by {group})
+            select list_sort(list([same::integer, {adjustment}::integer, {columns}])) as rows from {labelled}
+            group by {group})
         group by rows order by rows"""):
         examples[tuple(_candidate(model, row) for row in rows)] += count
     return examples

@@ -31,7 +31,9 @@ SAME_FUNDER = """(coalesce(funder_id_l = funder_id_r, false) or funder_words_l =
     or funder_words_l = funder_initials_r or funder_initials_l = funder_words_r)"""
 OVERLAP = "len(list_intersect(words_l, words_r)) / greatest(len(words_l), len(words_r))"
 SAME_TITLE = "title_l = title_r"
-CUT_TITLE = "least(length(title_l), length(title_r)) > 30 and (starts_with(title_l, title_r) or starts_with(title_r, title_l))"
+CUT_TITLE = (
+    "least(length(title_l), length(title_r)) > 30 and (starts_with(title_l, title_r) or starts_with(title_r, title_l))"
+)
 
 FIELDS = (
     Field(
@@ -146,6 +148,7 @@ def _prepare(db: Tables, by: list[str]) -> bool:
             f"""select {sign}row_number() over (order by id, title, award) as unique_id, * exclude (n, "end"),
                 "end" as end_date
             from {table} join (
-                select n, list(key) as keys from ({keyed} {table}) semi join m_shared using (key) group by n) using (n)""",
+                select n, list(key) as keys from ({keyed} {table}) semi join m_shared using (key)
+                group by n) using (n)""",
         )
     return bool(found)

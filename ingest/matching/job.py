@@ -13,6 +13,8 @@ from ingest.pipeline.tables import Tables, named
 
 KINDS = ("authors", "grants", "journals", "organizations", "people", "publications")
 
+LINKED_BY_SPLINK = ("authors", "grants", "people", "publications")
+
 InFull = Callable[[str], str]
 """Turns a query for some known ids into a query for all that is known of them."""
 

@@ -65,7 +65,7 @@ class Linkage:
         }
 
     def predict(self, db: Tables, into: str = "m_scored") -> None:
-        """Makes `into`: each pair's `id`, `match`, `unique_id_l` and `unique_id_r`, and the rest as `scoring.score` does.
+        """Makes `into`: each pair's ids and unique ids, each field's `column`, the `weight` and the `probability`.
 
         `adjustment` is the part of the weight that comes from term frequencies. Of a record's several rows, such as
         a person's names, the best counts.
@@ -120,9 +120,13 @@ def linker_of(db: Tables, tables: Sequence[str], settings: dict[str, Any]) -> It
 
 def align_columns(db: Tables, one: str, other: str) -> None:
     """Gives each table the other's columns, as Splink demands."""
-    types = {table: dict(db.tuples(f"select column_name, column_type from (describe {table})")) for table in (one, other)}
+    types = {
+        table: dict(db.tuples(f"select column_name, column_type from (describe {table})")) for table in (one, other)
+    }
     for table, lacking in ((one, other), (other, one)):
-        nulls = [f", null::{kind} as {named(name)}" for name, kind in types[lacking].items() if name not in types[table]]
+        nulls = [
+            f", null::{kind} as {named(name)}" for name, kind in types[lacking].items() if name not in types[table]
+        ]
         db.make(table, f"select *{''.join(nulls)} from {table}")
 
 

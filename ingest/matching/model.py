@@ -7,7 +7,7 @@ A kind states its fields in code. The trained m and u of each level, the prior a
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ingest.errors import InputError
 from ingest.pipeline.tables import named
 
 SHIPPED = Path(__file__).parent / "models"
+FORMAT = 2
 
 
 class Rarity(NamedTuple):
@@ -122,7 +123,13 @@ class Model:
             compared.name: {level.says: self.chances(compared, level)._asdict() for level in compared.levels}
             for compared in self.fields
         }
-        content = {"prior": self.prior, "match_at": self.match_at, "review_at": self.review_at, "fields": fields}
+        content = {
+            "format": FORMAT,
+            "prior": self.prior,
+            "match_at": self.match_at,
+            "review_at": self.review_at,
+            "fields": fields,
+        }
         path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
@@ -146,4 +153,21 @@ def load_model(kind: str, fields: Sequence[Field], folder: Path | None = None) -
     numbers = [model.match_at, model.review_at, *(number for chances in trained.values() for number in chances)]
     if not (0 < model.prior < 1 and all(0 < number <= 1 for number in numbers)):
         raise InputError(f"{path} holds a probability that is not between 0 and 1. Correct it or train it again.")
-    return model
+    return model if "format" in content or path.parent == SHIPPED else _migrated(kind, model)
+
+
+def _migrated(kind: str, old: Model) -> Model:
+    """A model of format 1 was fitted beside other fields. What its site had changed is added to today's weights."""
+    shipped, then = load_model(kind, old.fields), json.loads((SHIPPED / "format-1.json").read_bytes())[kind]
+    trained = dict(shipped.trained)
+    for (name, says), chances in old.trained.items():
+        if (name, says) in trained and says in then["weights"].get(name, {}):
+            now = trained[name, says]
+            trained[name, says] = Chances.of(now.weight + chances.weight - then["weights"][name][says], now.m)
+    odds = _odds(shipped.prior) * _odds(old.prior) / _odds(then["prior"])
+    thresholds = {name: getattr(old, name) for name in ("match_at", "review_at") if getattr(old, name) != then[name]}
+    return replace(shipped, prior=odds / (1 + odds), trained=trained, **thresholds)
+
+
+def _odds(probability: float) -> float:
+    return probability / (1 - probability)

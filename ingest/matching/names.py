@@ -140,7 +140,8 @@ GIVEN_OUTCOMES = {
     "initial": "not (a.is_full and b.is_full) and a.first[1] = b.first[1]",
     "nickname": "list_contains(a.first_keys, b.first_keys[1]) or list_contains(b.first_keys, a.first_keys[1])",
     "middle": "(a.is_full and a.first = b.middle) or (b.is_full and b.first = a.middle)",
-    "shortened": "least(len(a.first), len(b.first)) > 2 and (starts_with(a.first, b.first) or starts_with(b.first, a.first))",
+    "shortened": """least(len(a.first), len(b.first)) > 2
+        and (starts_with(a.first, b.first) or starts_with(b.first, a.first))""",
     "similar": """abs(len(a.first) - len(b.first)) < 2 and greatest(len(a.first), len(b.first)) > 3
         and jaro_similarity(a.first, b.first) > 0.8 and damerau_levenshtein(a.first, b.first) = 1""",
     "missing": "a.first is null or b.first is null",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ingest.errors import UsageError
 from ingest.matching import run
+from ingest.matching.exporting import write_model
 from ingest.matching.fitting import Examples, fit, level_counts, read_examples
 from ingest.matching.job import Job, matcher_of, scratch
 from ingest.matching.model import Model, load_model
@@ -39,12 +40,21 @@ class Refit:
     defaults: list[str]
 
 
-def refit(db: Tables, kind: str, incoming: str, known: str | None, labels: str, *, models: Path | None = None) -> Refit:
+def refit(
+    db: Tables,
+    kind: str,
+    incoming: str,
+    known: str | None,
+    labels: str,
+    *,
+    models: Path | None = None,
+    charts: Path | None = None,
+) -> Refit:
     """Learns from the table `labels(id, match, same)`, starting from the shipped weights.
 
     A record that is the same as one entity differs from all others. A null `match` says that it is none of them.
     `before` is measured with the site's present `models`. For `after`, each half of the records is matched with
-    weights fitted to the other half, so it does not flatter the new ones.
+    weights fitted to the other half, so it does not flatter the new ones. Splink's `charts` show the new weights.
     """
     job = Job(kind, incoming, known, "m_answers_to_labels", models=models)
     shipped = load_model(kind, matcher_of(kind).FIELDS)
@@ -62,9 +72,16 @@ def refit(db: Tables, kind: str, incoming: str, known: str | None, labels: str, 
             _judge_half(db, job, fit(shipped, halves[1 - half], pull=PULL), half)
         after = _take_figures(db)
     examples = halves[0] + halves[1]
+    fitted = fit(shipped, examples, pull=PULL)
+    if charts and job.linkages:
+        linkage = job.linkages[-1]
+        with scratch(db):
+            for table in linkage.tables:  # the charts read no row
+                db.load(table, "unique_id bigint")
+            write_model(db, replace(linkage, model=replace(fitted, fields=linkage.model.fields)), charts)
     seen = level_counts(examples)
     defaults = [f"{f.name}: {level.says}" for f in shipped.fields for level in f.levels if not seen[f.name, level.says]]
-    return Refit(fit(shipped, examples, pull=PULL), before, after, defaults)
+    return Refit(fitted, before, after, defaults)
 
 
 def _run_and_learn(db: Tables, job: Job, model: Model) -> list[Examples]:

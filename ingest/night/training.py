@@ -6,7 +6,7 @@ from ingest.catchup.decisions import give_answers, give_suppressions
 from ingest.errors import UsageError, suggestion
 from ingest.identity.bylines.profiles import describe_bylines, describe_people, people_in_full
 from ingest.identity.profiles import make_record_rows, production_profiles, record_profiles
-from ingest.matching.job import KINDS
+from ingest.matching.job import KINDS, LINKED_BY_SPLINK
 from ingest.matching.refit import refit
 from ingest.night.inputs import IN_STATE, start_night
 from ingest.pipeline.memory import Memory, recall
@@ -43,10 +43,11 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     site = folders.site()
     night = folders.night()
     mirror = mirror_of(folders, site, night.number)
+    charts = folders.cache / "training" / kind if kind in LINKED_BY_SPLINK else None
     with folders.locked(), folders.tables() as db:
         runner = _last_night_again(db, folders, site, night, mirror)
         (_label_bylines if kind == "authors" else _label_records)(runner, site, kind)
-        fitted = refit(db, kind, "incoming", "known", "labelled", models=site.models)
+        fitted = refit(db, kind, "incoming", "known", "labelled", models=site.models, charts=charts)
         labelled = db.value("select count(distinct id) from labelled where id in (select id from incoming)")
         if accept and site.models:
             site.models.mkdir(exist_ok=True)
@@ -54,7 +55,8 @@ def train(folders: Folders, kind: str, accept: bool) -> dict[str, Any]:
     figures = {
         name: found._asdict() | {"f1": found.f1} for name, found in (("before", fitted.before), ("after", fitted.after))
     }
-    return {"kind": kind, "labelled": labelled, **figures, "defaults": fitted.defaults, "accepted": accept}
+    outcome = {"defaults": fitted.defaults, "accepted": accept, "charts": charts and str(charts)}
+    return {"kind": kind, "labelled": labelled, **figures, **outcome}
 
 
 def _last_night_again(db: Tables, folders: Folders, site: Site, night: Night, mirror: Mirror) -> Runner:

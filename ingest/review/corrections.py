@@ -4,7 +4,8 @@ import json
 
 from ingest import matching
 from ingest.errors import UsageError, suggestion
-from ingest.identity.profiles import PRODUCTION, production_profiles
+from ingest.identity.profiles import PRODUCTION, other_names_sql, production_profiles
+from ingest.matching.evidence import reason
 from ingest.pipeline.tables import Row
 from ingest.review.session import ReviewSession, StoredAnswer
 
@@ -57,6 +58,7 @@ def find_duplicates(session: ReviewSession, kind: str) -> list[Row]:
         raise UsageError(f'Duplicates are not sought among "{kind}". {suggestion(kind, PRODUCTION)}')
     db = session.db
     session.night.attach(db, ["names"], prefix="earlier_")
+    db.make("other_names", other_names_sql("facts"))
     db.materialize(f"known_{kind}")
     if kind == "journals":
         db.run("create or replace view rows_journals as from known_journals")
@@ -89,4 +91,5 @@ def find_duplicates(session: ReviewSession, kind: str) -> list[Row]:
         join known_{kind} a on a.iri = one
         join known_{kind} b on b.iri = other
         order by probability desc, one, other""")
-    return [row | {"evidence": json.loads(row["evidence"] or "null")} for row in rows]
+    found = [row | {"evidence": json.loads(row["evidence"] or "null")} for row in rows]
+    return [pair | {"reason": reason(pair["evidence"])} for pair in found]

@@ -52,7 +52,8 @@ class Auditor:
         self.store, shown = self.site.store(), defaultdict(set)
         for source, pattern in PATTERNS.items():
             things = [thing for thing in self.campus.things if thing.source == source]
-            assert (rows := self.rows(pattern)), source
+            rows = self.rows(pattern)
+            assert rows, source
             for row in rows:
                 fitting = [thing for thing in things if any(self.shows(row, values) for values in thing.past)]
                 if not fitting:

@@ -5,7 +5,8 @@
 with offered as (
     select b.*, person,
         if(claimants is null or not open, candidates, to_json([
-            {'iri': iri, 'probability': null, 'evidence': {'fields': [{'field': 'claim', 'says': 'they claim this work'}]}}
+            {'iri': iri, 'probability': null,
+                'evidence': {'fields': [{'field': 'claim', 'says': 'they claim this work'}]}}
             for iri in claimants])::varchar) as candidates,
         if(claimants is null, apparent, byline::varchar) as apparent
     from aligned_bylines b left join author_links using (byline)),

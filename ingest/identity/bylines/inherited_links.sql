@@ -30,7 +30,8 @@ stirred as materialized (
     from linked l left join earlier e using (root, agent)
     where renamed or shaken),
 judged as (
-    select byline, shaken, written, coalesce(bool_or(is_same_name(s.family, s.given, a.family, a.given)), false) as fits,
+    select byline, shaken, written, coalesce(bool_or(is_same_name(s.family, s.given, a.family, a.given)), false)
+        as fits,
         coalesce(bool_and(s.orcid <> a.orcid), false) as other_orcid
     from stirred s left join agent_names a using (agent) group by all)
 select byline, agent, coalesce(shaken or (not fits and j.written is not null), false) as doubted,

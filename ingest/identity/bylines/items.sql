@@ -32,10 +32,12 @@ placed as (
             when not unranked and not bool_or(cut) over so_far then row_number() over so_far
         end as place
     from (
-        select gathered.*, claimed or (family is null and is_person and not list_contains(mapped, 'title')) as is_claimed
+        select gathered.*, claimed or (family is null and is_person and not list_contains(mapped, 'title'))
+            as is_claimed
         from gathered join root_links using (record)) i
     join root_links l using (record) left join root_references r using (record, field, n)
-    window whole_list as (partition by record, i.kind), so_far as (partition by record, i.kind, is_claimed order by turn, n))
+    window whole_list as (partition by record, i.kind),
+        so_far as (partition by record, i.kind, is_claimed order by turn, n))
 from placed
 where agent is not null or family is not null or (claimed and orcid is not null)
 qualify agent is null or row_number() over (partition by record, kind, agent order by claimed, turn, n) = 1

@@ -14,8 +14,8 @@ LINKED = '{"fields": [{"field": "link", "says": "VIVO links them, but the byline
 
 @step(
     reads="""
-        unmatched aligned_bylines not_them records cells cells_to_resolve links referred staff names local_people gone other_names
-        accumulators""",
+        unmatched aligned_bylines not_them records cells cells_to_resolve links referred staff names local_people gone
+        other_names accumulators""",
     makes={"new_author_links": AUTHOR_LINKS},
     only_if="unmatched",
 )
@@ -57,22 +57,25 @@ def match_bylines(db: Tables, site: Site) -> None:
 
 
 def _take_answers(db: Tables) -> None:
+    """A link that nothing contradicts is not undone by a score. It becomes a question."""
     db.run(
         """
         insert into new_author_links
-        with offered as (
+        with asked as (
+            select id, match, probability, evidence from answered where decision = 'review'
+            union all
+            select byline::varchar, doubted, null, $linked from unmatched
+            where stays and (byline::varchar, doubted) not in (select (id, match) from answered where match is not null)
+                and byline::varchar in (select id from answered where decision <> 'match')),
+        offered as (
             select id, to_json(list(
                 {'iri': match, 'probability': probability, 'evidence': evidence::json}
                 order by probability desc, match))::varchar as candidates
-            from answered where decision = 'review' group by id),
+            from asked group by id),
         matched as (
             select id, min(match) as person, min(evidence) as evidence from answered where decision = 'match'
             group by id)
-        select byline, root, fingerprint, person, evidence, case
-                when person is null and stays and not contains(coalesce(candidates, ''), '"' || doubted || '"')
-                    then to_json(coalesce(candidates, '[]')::json[] || [json_object('iri', doubted, 'evidence', $linked::json)])::varchar
-                else candidates end,
-            apparent, nullif(doubted, person)
+        select byline, root, fingerprint, person, evidence, candidates, apparent, nullif(doubted, person)
         from (select id, min(apparent) as apparent from answered group by id)
         join unmatched on id = byline::varchar left join matched using (id) left join offered using (id)""",
         linked=LINKED,

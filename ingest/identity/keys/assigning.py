@@ -97,9 +97,9 @@ class Assignment:
             rivals = set(sharing[whole][max(turns[whole] - MOST_RIVALS, 0) : turns[whole] + MOST_RIVALS])
             turns[whole] += 1
             rivals.update(*(sharing[mark] for mark in others if len(sharing[mark]) <= MOST_RIVALS))
-            for holder in rivals - {record}:
-                if (pair := self._pair(record, holder)).fit is Fit.SURE:
-                    yield Option(record, holder, pair.likeness)
+            for rival in rivals - {record}:
+                if (pair := self._pair(record, rival)).fit is Fit.SURE:
+                    yield Option(record, rival, pair.likeness)
 
     def _telling(self, marks: Marks) -> list[object]:
         kind = self.kind

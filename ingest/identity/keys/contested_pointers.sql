@@ -24,7 +24,8 @@ roles as (
     from (from referring where is_role) r join both_nights c using (record, tonight) join shape_kinds using (kind)
     where c.field <> r.field and list_contains(identifying_fields || ['date'], c.field) group by all)
 select r.record, source, r.field, n, r.target, r.tonight, listed, is_role,
-    case when is_role then coalesce(entry, 0) when r.tonight then r.record else coalesce(own.now, r.record) end as entry,
+    case when is_role then coalesce(entry, 0) when r.tonight
+        then r.record else coalesce(own.now, r.record) end as entry,
     case
         when r.tonight then null
         when pin.holder is not null then coalesce(pinned.now, pin.holder)

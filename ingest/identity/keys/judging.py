@@ -13,9 +13,9 @@ from ingest.model.shapes.model import Kind
 TELLING = 10  # an identifier or a name outweighs so many other fields
 RENAMING_BITS = 10  # what must stay the same, by its rarity, for a new name and address to be the same person's
 # Words that say what sort of thing it is, and not which one.
-COMMON_WORDS = frozenset(
-    ["a", "an", "and", "at", "by", "de", "der", "des", "du", "for", "from", "in", "la", "of", "on", "the", "to", "und", "with", "centre", "center", "college", "department", "dept", "division", "faculty", "group", "institute", "journal", "lab", "laboratory", "office", "program", "programme", "school", "unit", "university"]
-)  # fmt: skip
+COMMON_WORDS = """a an and at by de der des du for from in la of on the to und with centre center college department
+    dept division faculty group institute journal lab laboratory office program programme school unit
+    university""".split()  # noqa: SIM905
 
 
 class Fit(Enum):

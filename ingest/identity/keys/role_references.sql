@@ -18,11 +18,13 @@ placed as (
     from holders h left join thing_moves using (record) left join confirmed using (record))
 select g.record, field, coalesce(h.entity, e.entity, '?') as value, false as tonight
 from (from given where not tonight) g left join last_pins pin using (record, field, target)
-left join holders h on h.record = coalesce(pin.holder, target) left join (select distinct entity from entities) e on e.entity = g.key
+left join holders h on h.record = coalesce(pin.holder, target)
+left join (select distinct entity from entities) e on e.entity = g.key
 union all
 select g.record, field, case
     when pin.holder is null and g.target in (select record from thing_doubts) then '?'
-    else coalesce(p.entity, e.entity, if(g.target in (select record from delivered_records), g.target::varchar, '?')) end,
+    else coalesce(p.entity, e.entity, if(g.target in (select record from delivered_records), g.target::varchar,
+        '?')) end,
     true
 from (from given where tonight) g left join pointer_pins pin using (record, field, target)
 left join placed p on p.target = coalesce(pin.holder, g.target)

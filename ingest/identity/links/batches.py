@@ -106,7 +106,8 @@ class Batch:
             from (({production_outlines(kind)}) union all by name select entity as id, {columns}
                 where entity is not null)
             where {self._may_repeat} or id not in (
-                select entity from linked anti join unlisted using (record) where source = $source and not fill_only)""",
+                select entity from linked anti join unlisted using (record) where source = $source
+                    and not fill_only)""",
             source=self.source,
         )
 

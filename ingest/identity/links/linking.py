@@ -16,7 +16,8 @@ CANDIDATES = "record bigint, type varchar, candidate varchar, probability double
 DROPPED = "record bigint, cause varchar"  # replaced by another key, incomplete, or incomplete through a suppression
 READS = """
     unsettled_kinds records_to_resolve cells_to_resolve records cells pointers lapsed unlisted mixed_keys record_answers
-    all_answers forbidden released earlier_links earlier_names other_names anchored entities gone shape_kinds shape_fields ancestry
+    all_answers forbidden released earlier_links earlier_names other_names anchored entities gone shape_kinds
+        shape_fields ancestry
     accumulators"""
 
 
@@ -87,7 +88,8 @@ def _drop_replaced_records(db: Tables, kind: Kind) -> None:
     db.run(
         """
         insert into dropped
-        select distinct old.record, 'replaced' from (from linked semi join unlisted using (record) where kind = $kind) old
+        select distinct old.record, 'replaced' from (from linked semi join unlisted using (record)
+            where kind = $kind) old
         join (from linked anti join earlier_links using (record) anti join unlisted using (record) where not fill_only)
             using (source, entity)""",
         kind=kind.name,

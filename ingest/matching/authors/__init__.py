@@ -9,7 +9,7 @@ from dataclasses import replace
 from ingest.matching.authors.apparent import group_mentions, group_questions
 from ingest.matching.authors.candidates import SAME_ORCID, find_fits
 from ingest.matching.authors.clues import collect_clues
-from ingest.matching.authors.doubts import DOUBT, ALWAYS_ASKED
+from ingest.matching.authors.doubts import ALWAYS_ASKED, DOUBT
 from ingest.matching.authors.fields import FIELDS
 from ingest.matching.authors.home import place_affiliations
 from ingest.matching.authors.mentions import read_mentions, read_papers

@@ -5,7 +5,7 @@ from ingest.matching.job import Job
 from ingest.pipeline.tables import Tables
 
 TELLING = 12
-"""The bits that a shared co-author must have, with half of those by which the mentions' own name is rarer than usual."""
+"""The bits that a shared co-author must have. A name of the mentions' own that is rarer than usual adds some."""
 USUAL_NAME = 16
 
 
@@ -52,7 +52,8 @@ TIES = f"""
         union all
         select mention, hash(short, text) from (
             select mention, short,
-                unnest(own_emails || [orcid, if(name_bits >= {USUAL_NAME} and contains(affiliation, ','), affiliation, null)]) as text
+                unnest(own_emails || [orcid, if(name_bits >= {USUAL_NAME} and contains(affiliation, ','), affiliation,
+                    null)]) as text
             from m_named)
         where text is not null),
     sound as (
@@ -76,7 +77,8 @@ def group_questions(db: Tables, job: Job) -> None:
         described as (
             select id, work, apparent, short, has_rivals, person, first, middle, orcid, name_bits, n.affiliation,
                 if(located in ('home', 'unit'), 'home', list_min(institutions)) as institution
-            from asked join m_named n using (id) left join m_groups using (mention) left join m_institutions using (affiliation)),
+            from asked join m_named n using (id) left join m_groups using (mention)
+            left join m_institutions using (affiliation)),
         grouped as (
             select apparent, concat_ws('|', min(person), max(first), max(middle), max(orcid), case
                 when not bool_or(has_rivals) or (max(first) is not null and max(name_bits) >= 20) then min(institution)

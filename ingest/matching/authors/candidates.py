@@ -74,7 +74,8 @@ def _add_contact_fits(db: Tables) -> None:
         from shared join m_persons using (id) join m_names a using (written) join m_known_names k using (person)
         join m_names b on b.name = k.name
         where not exists (from m_fits f where f.fit = a.name and f.person = k.person)
-        qualify row_number() over (partition by mention, person order by given_is, family_is, middle_is, b.written) = 1""",
+        qualify row_number() over (partition by mention, person order by given_is, family_is, middle_is,
+            b.written) = 1""",
     )
     db.run("insert into m_fits by name from m_contact_fits")
     db.run("insert into m_options select distinct -fit, fit from m_contact_fits")

@@ -12,7 +12,8 @@ def _scale(measure: str, *steps: tuple[str, float, float], only: str = "") -> li
 
 def _bits(clues: str, of: str = "") -> str:
     """The summed weights of the clues that the mention, or its group, shares with the person."""
-    weights = f"list_select({clues}_bits_r, list_transform({of}{clues}_l, lambda x: coalesce(list_position({clues}_r, x), 0)))"
+    places = f"list_transform({of}{clues}_l, lambda x: coalesce(list_position({clues}_r, x), 0))"
+    weights = f"list_select({clues}_bits_r, {places})"
     return f"case when list_has_any({of}{clues}_l, {clues}_r) then list_sum({weights}) / 100 else 0 end"
 
 
@@ -248,7 +249,12 @@ GROUP_TOPICS = Field(
 )
 GROUP_VENUES = Field(
     "venues of this author's other papers",
-    _scale(_bits("venues", "group_"), ("several are theirs", 8, 2), ("one is theirs", 3, 1), only=f"not {_shares('venues')}"),
+    _scale(
+        _bits("venues", "group_"),
+        ("several are theirs", 8, 2),
+        ("one is theirs", 3, 1),
+        only=f"not {_shares('venues')}",
+    ),
     needs=("group_venues_l",),
 )
 FIELDS = [

@@ -37,7 +37,11 @@ BLOCKING = (Clue.COAUTHOR, Clue.VENUE, Clue.INSTITUTION, Clue.UNIT, Clue.EMAIL, 
 
 
 def prepare(db: Tables, job: Job) -> None:
-    db.make("m_asked", f"select mention, fit, apparent from m_options join m_groups using (mention) semi join (from m_mentions anti join {job.into} using (id)) using (mention)")
+    db.make(
+        "m_asked",
+        f"""select mention, fit, apparent from m_options join m_groups using (mention)
+        semi join (from m_mentions anti join {job.into} using (id)) using (mention)""",
+    )
     _describe_profiles(db)
     _find_shared_clues(db)
     _read_given_names(db)
@@ -111,7 +115,8 @@ def _read_given_names(db: Tables) -> None:
     db.make(
         "m_mailed",
         r"""select mention, words[1] as word from (
-            select mention, first, family_keys, string_split(fold(regexp_replace(email, '\d|@.*', '', 'g')), ' ') as parts,
+            select mention, first, family_keys, string_split(fold(regexp_replace(email, '\d|@.*', '', 'g')), ' ')
+                as parts,
                 list_filter(parts, lambda part: part <> family and not list_contains(family_keys, part)) as others,
                 if(len(others) < len(parts), [array_to_string([w for w in others if len(w) > 1], '')], []) as words
             from (select *, unnest(emails) as email from m_sources) join m_all_names using (written) where not is_full)
@@ -132,7 +137,8 @@ def _count_verdicts(db: Tables, job: Job) -> None:
     db.load("m_extra_turns", "mention integer, fit integer, turn bigint")
     if job.forbidden:
         db.run(f"""insert into m_extra_turns
-            select mention, fit, unnest(range({FEW} + 1, {FEW} + 1 + count(distinct person))) from {job.forbidden} verdict
+            select mention, fit, unnest(range({FEW} + 1, {FEW} + 1 + count(distinct person)))
+            from {job.forbidden} verdict
             join m_mentions m on m.id = verdict.id::varchar join m_persons p on p.id = verdict.match::varchar
             join m_asked using (mention) semi join m_turns using (fit, person) group by mention, fit""")
 
@@ -141,6 +147,7 @@ def _incoming_sql() -> str:
     domains = f"[{domain_sql('email')} for email in m.emails]"
     counts = {"team_size": Clue.COAUTHOR, "word_count": Clue.WORD, "venue_word_count": Clue.VENUE_WORD}
     counts |= {"place_word_count": Clue.PLACE_WORD, "department_word_count": Clue.DEPARTMENT_WORD}
+    counted = ", ".join(f"nullif(count_if(kind = {kind}), 0) as {name}" for name, kind in counts.items())
     return f"""
         with keys as (
             select mention, list(distinct key) as keys from (
@@ -154,11 +161,12 @@ def _incoming_sql() -> str:
             select mention, {_lists_sql(LISTS)}
             from m_clues join m_groups using (mention) semi join m_met using (apparent, clue) group by mention),
         counted as (
-            select mention, {", ".join(f"nullif(count_if(kind = {kind}), 0) as {name}" for name, kind in counts.items())}
+            select mention, {counted}
             from m_clues where mention > 0 group by mention),
         traits as materialized (
             select mention, apparent, located, p.units <> [] as names_unit, nullif(m.emails <> [], false) as has_email,
-                coalesce(has_email and list_has_any({domains}, (select coalesce(list(domain), []) from m_domains)), false)
+                coalesce(has_email and list_has_any({domains}, (select coalesce(list(domain), []) from m_domains)),
+                    false)
                     as home_email
             from m_mentions m join m_groups using (mention) left join m_places p using (affiliation)),
         groups as (
@@ -184,7 +192,8 @@ def _incoming_sql() -> str:
             group by mention)
         select row_number() over (order by id) as unique_id, id, keys, work, year, orcid, guessed_orcid,
             {NAME_COLUMNS}, short as short_name, short_share, short_share as tf_short_name,
-            coalesce(long, short) as long_name, long_share, if(is_full, family_share * given_share, short_share) as tf_long_name,
+            coalesce(long, short) as long_name, long_share,
+                if(is_full, family_share * given_share, short_share) as tf_long_name,
             called, namesakes, bearers, traits.* exclude (mention, apparent), counted.* exclude (mention),
             own.* exclude (mention), groups.* exclude (apparent), group_word_count, group_lists.* exclude (apparent)
         from keys join (select * exclude (emails) from m_mentions) using (mention) join traits using (mention)

@@ -51,7 +51,9 @@ def prepare(db: Tables, job: Job, own_count: int) -> bool:
     if found:
         measure_names(db, "m_names")
         _count_values(db)
-        db.make("m_incoming", _side_sql("m_records", "m_record_keys semi join m_people_keys using (key)", "", own_count))
+        db.make(
+            "m_incoming", _side_sql("m_records", "m_record_keys semi join m_people_keys using (key)", "", own_count)
+        )
         db.make("m_known", _side_sql("m_people", "m_people_keys", "-", own_count))
     return bool(found)
 
@@ -80,7 +82,8 @@ def _side_sql(people: str, keys: str, sign: str, own_count: int) -> str:
         with keyed as (select id, list(hash(key)) as keys from {keys} group by id),
         holders as (
             select id, min(holders) as email_holders from (
-                select id, count(distinct id) over (partition by email) as holders from {people}, unnest(emails) t(email))
+                select id, count(distinct id) over (partition by email) as holders from {people},
+                    unnest(emails) t(email))
             group by id),
         persons as (
             select id, {gathered("emails")} as emails, {gathered(f"[{domain_sql('e')} for e in emails]")} as domains,

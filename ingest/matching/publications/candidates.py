@@ -51,9 +51,11 @@ def find_candidates(db: Tables, job: Job) -> bool:
     if not db.make(
         "m_blocks",
         f"""with keyed as materialized (
-            select distinct n, known, hash(key) as key  -- numbers are quicker to group, and a clash only adds a candidate
+            -- Numbers are quicker to group, and a clash only adds a candidate.
+            select distinct n, known, hash(key) as key
             from (select n, known, unnest({keys}) as key from m_works) where key is not null),
-        shared as (select key from keyed semi join (from keyed where not known) using (key) group by key having count(*) > 1),
+        shared as (select key from keyed semi join (from keyed where not known) using (key)
+            group by key having count(*) > 1),
         placed as (
             select n, m_works.known, key, count(*) over (partition by key) > {BLOCK} as is_large, row_number() over (
                 partition by key order by year, volume, issue, first_page, letters, authors, id, m_works.known) as place

@@ -58,9 +58,7 @@ def describe(db: Tables) -> None:
 
     DuckDB works an alias out again wherever the same select uses it, so what is used twice is made in a subquery.
     """
-    db.make(
-        "m_paired", "from m_works where n in (select unnest([one, other]) from m_candidates)"
-    )
+    db.make("m_paired", "from m_works where n in (select unnest([one, other]) from m_candidates)")
     strip_markup(db, "m_paired", "authors", "venue")
     db.make(
         "m_described",

@@ -10,7 +10,7 @@ grouped as (
     select arg_min(concat_ws(', ', family, given), (-length(name), byline)) as name,
         arg_min(source, byline) as source,
         arg_min(root, byline) as iri,
-        arg_min(work, byline) as work,
+        list(work order by byline) as works,
         arg_min(affiliation, (affiliation is null, byline)) as affiliation,
         arg_min(candidates, byline) as candidates,
         list(byline::varchar order by byline) as subjects,
@@ -31,6 +31,6 @@ select question_id(concat('author', subjects::varchar, people::varchar)) as ques
     'author' as type, 'people' as kind, source, name, iri, subjects, identifiers,
         to_json(named.named)::varchar as candidates,
     concat(
-        '"', name, '"', ' (' || affiliation || ')', ' is named on "', work, '"',
-        ' and ' || nullif(len(subjects) - 1, 0) || ' more', '. Is this one of our people?') as text
+        '"', name, '"', ' (' || affiliation || ')', ' is named on "', array_to_string(works[:10], '", "'), '"',
+        ' and ' || nullif(greatest(len(subjects) - 10, 0), 0) || ' more', '. Is this one of our people?') as text
 from grouped join named using (subjects)

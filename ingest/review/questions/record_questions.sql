@@ -36,7 +36,8 @@ select
         source, if(fill_only, ' mentions ', ' has the record ' || key || ', '), '"', own.name, '"',
             ' (' || details || ')', '. ',
         case type
-            when 'reused' then 'It has taken the place of ' || candidates[1].name || '. Is this the same ' || noun || '?'
+            when 'reused' then 'It has taken the place of ' || candidates[1].name || '. Is this the same ' || noun
+                || '?'
             when 'identifier' then candidates[1].name || ' has the same ORCID iD. Is this the same person?'
             else 'Is this ' || noun || ' in VIVO already?'
         end) as text
