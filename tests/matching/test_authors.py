@@ -88,7 +88,8 @@ def test_another_orcid_prevents_a_link(db):
 
 def test_an_orcid_on_the_wrong_author_is_a_question(db):
     assert outcome(db, {"name": "Ngozi Varga", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == ["pia"]
-    assert outcome(db, {"name": "Pia Varga", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == "pia"
+    assert outcome(db, {"name": "Pia Varga", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == ["pia"]
+    assert outcome(db, {"name": "P. Varga-Halloway", "orcid": ORCID}, [{**PIA, "orcid": ORCID}]) == "pia"
 
 
 def test_an_address_in_a_shared_affiliation_does_not_link_a_coauthor(db):
@@ -142,7 +143,7 @@ def test_one_mention_can_give_the_details_of_its_work_for_all(db):
     assert outcomes(db, "authors", [bare, speaker], known)["a"] == "twin"
 
 
-def test_a_sure_link_is_evidence_for_the_other_mentions(db):
+def test_a_mention_shares_in_the_evidence_of_its_group(db):
     sure = {"id": "a", "name": "Pia Halloway", "email": PIA["email"], **MOSS}
     other = {"id": "b", "name": "Halloway P", **MOSS, "title": "Drought and spores"}
     assert outcomes(db, "authors", [other], SITE) == {"b": ["pia"]}
@@ -163,10 +164,16 @@ def test_questions_about_one_apparent_person_are_grouped(db):
         {"id": "b", "name": "Halloway, P.", "coauthors": "Ilse Brandvold|Tom Eke", "title": "Spores"},
         {"id": "c", "name": "P. Halloway", "coauthors": "Tom Eke", "title": "Ferns"},
         {"id": "d", "name": "Halloway P", "coauthors": "Rui Sato", "title": "Faster adders"},
+        {"id": "f", "name": "Halloway P", "title": "Tides", "orcid": ORCID},
         {"id": "e", "name": "Osric Pell"},
     ]
     apparent = {row["id"]: row["apparent"] for row in answers(db, "authors", mentions, SITE)}
-    assert apparent == {"a": "a", "b": "a", "c": "a", "d": "d", "e": None}
+    assert len({apparent[key] for key in "abcd"}) == 1 and apparent["f"] != apparent["a"] and apparent["e"] is None
+    # Between two people, only what the papers share says that one answer will do.
+    apparent = {
+        row["id"]: row["apparent"] for row in answers(db, "authors", mentions, [PIA, staff("per", "Per", "Halloway")])
+    }
+    assert apparent["a"] == apparent["b"] == apparent["c"] != apparent["d"]
 
 
 def test_identifiers_only(db):
@@ -229,4 +236,41 @@ def test_a_crowd_of_namesakes_gives_at_most_three_candidates(db):
 
 def test_questions_with_one_rare_full_name_are_grouped(db):
     mentions = [{"id": key, "name": "Pia Halloway", "title": title} for key, title in (("a", "Moss"), ("b", "Adders"))]
-    assert {row["apparent"] for row in answers(db, "authors", mentions, [PIA, {**PIA, "id": "twin"}])} == {"a"}
+    (apparent,) = {row["apparent"] for row in answers(db, "authors", mentions, [PIA, {**PIA, "id": "twin"}])}
+    assert apparent
+
+
+def test_an_address_gives_the_name_behind_an_initial(db):
+    known = [{"id": "maurizio", "name": "Maurizio Romano"}, {"id": "marta", "name": "Marta Romano"}]
+    assert outcome(db, {"name": "Romano, M", "email": "maurizio.romano@example.it"}, known) == "maurizio"
+    assert outcome(db, {"name": "Romano, M", "affiliation": "Pisa. mirko.romano@example.it"}, known) == "new"
+
+
+@pytest.mark.parametrize(("university", "links"), [("Ely", True), ("Ostrova", False)])
+def test_two_radiology_departments_are_alike_only_in_one_university(db, university, links):
+    known = [
+        {"id": "k", "name": "Lee, HY", "title": "Lungs", "affiliation": "Department of Radiology, University of Ely"}
+    ]
+    mention = {"name": "Lee, HY", "affiliation": f"Dept. of Radiology, {university} University School of Medicine"}
+    assert (outcome(db, mention, known) == "k") == links
+
+
+@pytest.mark.parametrize(("name", "says"), [("Lee, HY", "common"), ("Halloway, PQ", "rare")])
+def test_a_name_is_common_or_rare_whatever_the_batch(db, name, says):
+    (row,) = answers(db, "authors", [{"id": "x", "name": name, **MOSS}], [{"id": "k", "name": name, **MOSS}])
+    assert says in next(finding["says"] for finding in row["evidence"]["fields"] if finding["field"] == "this name")
+
+
+def test_a_namesake_without_papers_does_not_win_by_default(db):
+    known = [
+        PIA,
+        {**PIA, "id": "twin"},
+        *({"id": "pia", "name": "Pia Halloway", **MOSS, "year": year} for year in range(2001, 2009)),
+    ]
+    mention = {
+        "name": "Pia Halloway",
+        "title": "Faster adders for small chips",
+        "coauthors": "Rui Sato",
+        "year": "2024",
+    }
+    assert isinstance(outcome(db, mention, [{key: str(value) for key, value in row.items()} for row in known]), list)

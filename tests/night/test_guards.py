@@ -128,7 +128,7 @@ def test_a_triple_in_another_graph_is_reported_as_out_of_reach(new_site):
         seed='<urn:x:old-ingest> { :n1 a foaf:Organization ; rdfs:label "Botany"@en-US }', units="id,name\n1,Botany\n"
     )
     assert site.is_quiet()
-    assert site.change("units", "Botany", "Plant Sciences").night(expect=3) == set()
+    assert site.change("units", "Botany", "Botany and Ecology").night(expect=3) == set()
     assert "it lies in the graph urn:x:old-ingest" in site.sheet("problems")[0]["problem"]
 
 

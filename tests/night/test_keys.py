@@ -47,9 +47,11 @@ def test_renumbered_rows_do_not_overwrite_a_work(site):
     assert site.settle().iri("Spore dispersal along ditches") != first and site.is_quiet()
 
 
-def test_a_relative_with_another_orcid_under_the_same_key_is_a_question(new_site):
-    site = new_site(staff=f"id,name,orcid\n1,Mirela Quaye,{A}\n").settle()
-    assert site.feed(staff=f"id,name,orcid\n1,Thomas Quaye,{B}\n").night() == set() and len(site.questions) == 1
+def test_a_relative_with_another_orcid_under_the_same_key_is_another_person(new_site):
+    site = new_site(staff=f"id,name,orcid\n1,Mirela Quaye,{A}\n2,Osric Pell,\n").settle()
+    mirela = site.iri("Quaye, Mirela")
+    site.change("staff", f"Mirela Quaye,{A}", f"Thomas Quaye,{B}").settle()
+    assert site.iri("Quaye, Thomas") != mirela and site.is_quiet()
 
 
 def test_a_removed_persons_iri_does_not_pass_on_with_the_key(site):

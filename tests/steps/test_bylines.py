@@ -5,7 +5,14 @@ WORK = {"root": "work", "kind": "authorships"}
 
 def items(record, *families, precedence=0, **columns):
     usual = {"record": record, "field": "authors", "turn": 0, "precedence": precedence, "source": f"source {record}"}
-    usual |= WORK | {"key": "1", "is_cut": False, "unranked": False}
+    usual |= WORK | {
+        "key": "1",
+        "is_cut": False,
+        "unranked": False,
+        "claimed": False,
+        "is_named": True,
+        "is_person": True,
+    }
     return [usual | {"n": n, "place": n, "family": family} | columns for n, family in enumerate(families, 1)]
 
 
@@ -29,7 +36,7 @@ def test_a_list_that_is_cut_short_gives_way_to_a_longer_one(made):
 
 def test_a_claim_gives_way_to_a_list_and_tells_it_who_its_author_is(made):
     given = items(1, "Pell", agent="osric") + items(2, "Quaye", "Pell", precedence=1)
-    assert made("listed_bylines", "rank, agent", items=given) == [(1, None), (2, "osric")]
+    assert made("bylines", "rank, agent", items=given) == [(1, None), (2, "osric")]
 
 
 def test_a_bylines_id_does_not_depend_on_its_rank_or_its_source(made):

@@ -44,50 +44,8 @@ def test_a_link_to_production_outlasts_a_change_and_one_to_a_pending_entity_does
         earlier_links=[link(1, "there"), link(2, "pending"), link(3, "changed"), link(4, "there")],
         anchored=entities("there"),
         forbidden=[{"id": "4", "match": "there"}],
-        released=[],
+        reused_keys=[],
         rematch=rematch,
-    )
-
-
-@pytest.mark.parametrize(
-    ("now", "released"),
-    [
-        ({"title": "Herons of the north", "doi": "10.5555/2"}, True),
-        ({"title": "Herons of the north", "doi": "10.5555/1"}, False),
-        ({"title": "Mosses of drained fens", "doi": "10.5555/2"}, False),
-        ({"title": "Herons of the north"}, False),
-    ],
-)
-def test_a_key_is_released_when_both_its_title_and_its_identifier_are_another_works(made, now, released):
-    assert [(1, "work")] * released == made(
-        "released",
-        earlier_links=[link(1, "work", "publications")],
-        records_to_resolve=[record(1, "publications", fingerprint=2)],
-        records=[{"record": 1, "source": "feed"}],
-        cells=cells(1, **now),
-        last_cells=cells(1, title="Mosses of drained fen", doi="10.5555/1"),
-    )
-
-
-@pytest.mark.parametrize(
-    ("given", "family", "orcid", "reused"),
-    [
-        ("Mirela", "Berg", None, False),
-        ("Quaye", "Mirela", None, False),
-        ("Osric", "Pell", None, True),
-        ("Osric", "Pell", ORCID, False),
-        ("Mirela", "Berg", OTHER_ORCID, True),
-    ],
-)
-def test_a_key_seems_reused_when_no_part_of_the_name_fits_or_the_id_is_anothers(made, given, family, orcid, reused):
-    assert [(1, "mirela")] * reused == made(
-        "reused_keys",
-        unchecked_links=[link(1, "mirela", fingerprint=2)],
-        earlier_links=[link(1, "mirela")],
-        staff=[{"record": 1, "given_name": given, "family_name": family, "orcid": orcid}],
-        anchored=entities("mirela"),
-        rows_people=[{"iri": "mirela", "given_name": "Mirela", "family_name": "Quaye", "orcid": ORCID}],
-        earlier_names=[],
     )
 
 
@@ -118,7 +76,7 @@ def test_a_reference_leads_nowhere_while_its_target_is_in_question_or_deleted(ma
         "referred",
         "record, entity",
         pointers=[{"record": 10 + n, "field": "person", "n": 1, "kind": "people", "target": n} for n in (1, 2, 3)],
-        found_links=[link(1, "a"), link(2, "b", waiting=True), link(3, "c")],
+        links=[link(1, "a"), link(2, "b", waiting=True), link(3, "c")],
         gone=entities("c"),
         replaced_records=[],
         suppressed=[],

@@ -17,8 +17,8 @@ compared as (
             as same_name,
         bool_or(is_same_name(b.family, b.given, c.family, c.given)) as name_fits,
         bool_or(length(fold(b.given)) > 2 and fold(b.given) = fold(c.given)) as same_given,
-        bool_or(names_agree(b.given, c.given) and is_whole) as given_fits,
-        bool_or(names_alike(b.family, c.family)) as family_fits
+        bool_or(b.given || c.given is not null and names_agree(b.given, c.given) and is_whole) as given_fits,
+        bool_or(b.family || c.family is not null and names_alike(b.family, c.family)) as family_fits
     from called c join answered b using (root, kind) join chosen_lists using (root, kind)
     where not collective and (byline, claimant) not in (select (byline, target) from byline_answers
         where answer = 'different')

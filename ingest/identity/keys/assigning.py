@@ -41,6 +41,7 @@ class Assignment:
     records: dict[int, Marks]
     holders: dict[int, Holder]
     rarity: Callable[[str], float]
+    is_still_named: Callable[[int], bool]  # whether most rows that referred to a holder are there tonight, unchanged
     holder_of: dict[int, int] = field(default_factory=dict)
     waiting: dict[int, bool] = field(default_factory=dict)  # whether to ask about each record that keeps a doubtful key
 
@@ -83,7 +84,9 @@ class Assignment:
             return pair.fit
         if not holder.published:  # nothing in VIVO is at stake
             return Fit.LIKELY if holder.was_listed else Fit.OTHER
-        return Fit.LIKELY if "iri" in pair.now else pair.fit
+        # A unit that keeps its people has only been renamed.
+        is_renamed = self.kind.made_by_mention and self.is_still_named(record)
+        return Fit.LIKELY if "iri" in pair.now or is_renamed else pair.fit
 
     def _other_options(self) -> Iterator[Option]:
         sharing: defaultdict[object, list[int]] = defaultdict(list)

@@ -17,7 +17,7 @@ MOVES = "record bigint, now bigint, key varchar, entity varchar, displaced boole
 DOUBTS = "record bigint, entity varchar, asks boolean"
 READS = """
     holders delivered_records delivered_cells last_cells last_former_marks last_released recalled_answers
-    source_settings source_origins shape_kinds"""
+    source_settings source_origins shape_kinds last_records key_columns shape_pointers"""
 NO_REFERENCES = "(select 0::bigint as record, '' as field, '' as value where false)"
 PERSONAL = ("given_name", "middle_name", "phone", "urls", "other_emails", "overview")
 
@@ -139,7 +139,13 @@ class _Following:
             holders[record] = Holder(record, *facts, (lead, key) in self.moved_keys, self.before[record])  # type: ignore[call-arg]
             old_keys[record], passings[record] = key, passed
         records = {record: self.now[record] for record in keys}
-        found = Assignment(self.site.shapes.kinds[kind], records, holders, _rarity(self.db, source))
+        found = Assignment(
+            self.site.shapes.kinds[kind],
+            records,
+            holders,
+            _rarity(self.db, source),
+            lambda record: self._is_still_named(source, kind, old_keys[record]),
+        )
         found.settle()
         moved = {holder: record for record, holder in found.holder_of.items() if record != holder}
         self.moves += [(old, new, keys[new], holders[old].entity, False) for old, new in moved.items()]
@@ -150,7 +156,16 @@ class _Following:
         for record, asks in found.waiting.items():
             self.doubts.append((record, holders[found.holder_of.get(record, record)].entity, asks))
 
+    def _is_still_named(self, source: str, kind: str, key: str) -> bool:
+        return bool(self.db.value(STILL_NAMED, source=source, kind=kind, key=key))
 
+
+STILL_NAMED = """
+    select avg(((source, fingerprint) in (
+        select (source, fingerprint) from delivered_records where seen is null))::integer) > 0.5
+    from (from last_cells where detail = 'id' and value = $key) join last_records using (record)
+    join key_columns using (source, kind, field) join shape_pointers using (kind, field)
+    where keys_of = $source and target_kind = $kind and seen is null"""
 HOLDERS = """
     select record, key, coalesce(passed, 0), entity, was_listed, published, is_suppressed, answer
     from contending_holders

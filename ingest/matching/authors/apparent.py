@@ -30,7 +30,8 @@ def group_mentions(db: Tables) -> None:
     # A chain of ties may still join two people through a bare initial. Such a group is split by name.
     db.make(
         "m_groups",
-        f"""with led as (select *, coalesce(leader, mention) as component from m_named left join m_tied using (mention)),
+        f"""with led as (
+            select *, coalesce(leader, mention) as component from m_named left join m_tied using (mention)),
         mixed as (select component from led group by component having not ({CONSISTENT}))
         select mention, min(id) over (partition by component, case when component in (from mixed)
             then concat_ws('|', first, middle, orcid, if(twins > 1, id, null)) end) as apparent

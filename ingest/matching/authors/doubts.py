@@ -16,7 +16,7 @@ from ingest.matching.authors.fields import (
 )
 
 SURE_AT = 0.8  # for staff, and for initials
-STAFF_ASKED_AT = 0.4
+STAFF_ASKED_AT = 0.2
 
 SAME_ORCID = ORCID.among("same ORCID iD")
 WHOLE_NAME = GIVEN_NAME.among("same", "swapped with the family name")

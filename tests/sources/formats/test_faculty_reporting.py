@@ -106,7 +106,7 @@ def test_elements_takes_the_record_that_the_user_prefers(tmp_path):
     assert records(elements_feed(tmp_path, f"<entry>{work}</entry>"), "publications")["1"]["title"] == "Chosen"
 
 
-@pytest.mark.parametrize(("visible", "authors"), [("true", [[{"id": "user/9", "unranked": "true"}]]), ("false", [])])
+@pytest.mark.parametrize(("visible", "authors"), [("true", [[{"id": "user/9", "claimed": "true"}]]), ("false", [])])
 def test_elements_claims_count_unless_hidden(tmp_path, visible, authors):
     entry = (
         f'<entry><api:relationship type="publication-user-authorship"><api:is-visible>{visible}</api:is-visible>'

@@ -28,7 +28,7 @@ def test_full_record(shared):
 def test_full_work(shared):
     (fields,) = records(items_of("orcid", shared / "data/sources/orcid/work-single.json"), "publications").values()
     assert (fields["date"], fields["venue"]) == ("2020-06-01", {"title": "Ancient TL"})
-    assert [author.get("id") for author in fields["authors"]] == ["0000-0002-0734-2199", None, None, None]
+    assert [author.get("id") for author in fields["authors"]] == [None, None, None, None, "0000-0002-0734-2199"]
     assert "<sub>" not in fields["abstract"]
 
 
@@ -50,7 +50,7 @@ def test_the_preferred_copy_is_read_with_its_own_identifiers(tmp_path):
     items = works(tmp_path, work(1, **{"display-index": "0"}), preferred)
     fields = records(items, "publications")[f"{ID}/work/2"]
     assert (fields["title"], fields["doi"]) == ("Preferred", "10.5555/self")
-    assert fields["authors"] == [{"id": ID, "orcid": ID, "unranked": "true"}]
+    assert fields["authors"] == [{"id": ID, "orcid": ID, "claimed": "true"}]
     assert counted(items) == ["Record"]
 
 
@@ -58,18 +58,6 @@ def test_a_work_made_private_is_withdrawn(tmp_path):
     items = works(tmp_path, work(1, visibility="limited"))
     assert counted(items) == ["Skipped"]
     assert [item.key for item in items if isinstance(item, Deleted)] == [f"{ID}/work/1"]
-
-
-def claimed(tmp_path, *names):
-    source = {"source-orcid": {"path": ID}, "source-name": {"value": "Noé Arvelle"}}
-    contributors = {"contributor": [{"credit-name": {"value": name}} for name in names]}
-    items = items_of("orcid", written(tmp_path, work(1, source=source, contributors=contributors)))
-    return [author.get("orcid") for author in records(items, "publications")[f"{ID}/work/1"]["authors"]]
-
-
-def test_the_claim_goes_to_the_one_name_that_fits(tmp_path):
-    assert claimed(tmp_path, "Pia Arvelle", "Arvelle, N.", "Noe Quaye") == [None, ID, None]
-    assert claimed(tmp_path, "Nina Arvelle", "Arvelle, N.") == [None, None]
 
 
 def test_a_patent_is_a_patent(tmp_path):

@@ -1,0 +1,96 @@
+"""Keys that are exchanged, shifted or reused. What belongs to a thing goes with the thing, and not with its key."""
+
+import pytest
+from support import JOBS, NAMESPACE, STAFF, UNITS
+
+HEADER, MIRELA, OSRIC = STAFF.splitlines(keepends=True)
+EXCHANGED = HEADER + "2" + MIRELA[1:] + "1" + OSRIC[1:]
+HANA = "2,Hana,Sato,FacultyMember,Reader,hs@example.edu,555-0177\n"
+HOLDERS = "?job a vivo:Position ; rdfs:label ?title ; vivo:relates [ a foaf:Person ; rdfs:label ?name ]"
+
+
+def jobs(site):
+    return site.select(HOLDERS + " BIND (CONCAT(?name, ': ', ?title) AS ?x)")
+
+
+def test_exchanged_keys_propose_nothing_whether_or_not_the_jobs_have_followed(site):
+    assert site.feed(staff=EXCHANGED).is_quiet() and site.is_quiet()
+    assert site.feed(jobs=JOBS.replace("J1,1", "J1,2").replace("J2,2", "J2,1")).is_quiet()
+    assert site.change("staff", "Lecturer", "Reader").night() == {"Quaye, Mirela | title: Lecturer → Reader"}
+
+
+def test_namesakes_who_exchange_keys_are_told_by_their_addresses(new_site):
+    rows = "id,name,email\n{},Wei Zhang,wz1@example.edu\n{},Wei Zhang,wz2@example.edu\n"
+    assert new_site(staff=rows.format(1, 2)).settle().feed(staff=rows.format(2, 1)).is_quiet()
+
+
+def test_renumbered_jobs_stay_their_holders(site):
+    assert site.feed(jobs=JOBS.replace("J1", "J0").replace("J2", "J1").replace("J0", "J2")).is_quiet()
+
+
+def test_a_newcomer_on_a_leavers_key_gets_nothing_of_theirs(site):
+    osric = site.iri("Pell, Osric")
+    site.feed(staff=HEADER + MIRELA + HANA, jobs=JOBS + "J3,2,BOT,Reader,2026,\n").settle()
+    assert not site.questions and site.iri("Sato, Hana") != osric
+    assert jobs(site) == ["Pell, Osric: Professor", "Quaye, Mirela: Lecturer", "Sato, Hana: Reader"]
+    assert site.is_quiet()
+    assert site.feed(staff=HEADER + MIRELA + HANA + "7" + OSRIC[1:]).settle().iri("Pell, Osric") == osric
+
+
+def test_a_job_whose_key_is_reused_ends_like_any_that_has_gone(site):
+    site.settings["jobs"] = 'absent = "end"'
+    site.change("jobs", "J2,2,CHE,Professor,2010", "J2,1,CHE,Dean,2026").settle()
+    assert jobs(site) == ["Pell, Osric: Professor", "Quaye, Mirela: Dean", "Quaye, Mirela: Lecturer"]
+    assert site.select("?job vivo:dateTimeInterval/vivo:end ?end ; rdfs:label ?x") == ["Professor"] and site.is_quiet()
+
+
+def test_a_refused_value_is_not_filled_from_the_keys_former_holder(site):
+    assert site.feed(staff=EXCHANGED.replace("mq@example.edu", "no address")).night() == set()
+
+
+def test_a_marriage_is_no_question_unless_the_key_moves_too(site):
+    married = STAFF.replace("Quaye", "Berg").replace("mq@", "mb@")
+    assert any("Berg" in line for line in site.feed(staff=married).night()) and not site.questions
+    site.feed(staff=STAFF).night()
+    moved = EXCHANGED.replace("Quaye", "Berg").replace("mq@", "mb@")
+    assert site.feed(staff=moved).night() == set()
+    site.run("decide", site.questions[0]["id"], "same")
+    assert jobs(site.settle()) == ["Berg, Mirela: Lecturer", "Pell, Osric: Professor"]
+
+
+@pytest.mark.parametrize(("has_staff", "asks"), [(True, False), (False, True)])
+def test_a_unit_with_a_wholly_new_name_is_the_same_if_it_keeps_its_people(site, has_staff, asks):
+    if not has_staff:
+        site.drop("jobs", "J1")
+    said = site.feed(units=UNITS.replace("Botany", "Plant Sciences")).night()
+    assert ("Botany | name: Botany → Plant Sciences" not in said, bool(site.questions)) == (asks, asks)
+
+
+def test_an_answer_goes_with_its_record_to_another_key(new_site):
+    seed = ':a a foaf:Person ; rdfs:label "Pell, Osric"@en-US . :b a foaf:Person ; rdfs:label "Pell, Osric"@en-US .'
+    site = new_site(seed=seed, staff=STAFF)
+    site.night()
+    site.run("decide", site.questions[0]["id"], "same", NAMESPACE + "b")
+    site.feed(staff=EXCHANGED).settle()
+    assert site.select(":b obo:ARG_2000028/vcard:hasEmail/vcard:email ?x") == ["op@example.edu"] and site.is_quiet()
+
+
+def test_a_suppression_stays_with_its_person(site):
+    site.run("suppress", "staff:2")
+    site.settle().feed(staff=EXCHANGED).settle()
+    assert site.select("?p a foaf:Person ; rdfs:label ?x") == ["Quaye, Mirela"]
+    site.feed(staff=HEADER + "2" + MIRELA[1:] + "1" + HANA[1:]).settle()
+    assert site.select("?p a foaf:Person ; rdfs:label ?x") == ["Quaye, Mirela", "Sato, Hana"]
+
+
+def test_nothing_is_removed_while_a_question_names_it(site):
+    site.feed(staff=HEADER + MIRELA + "E2,Osric,Pell,FacultyMember,Professor,osric.pell@example.edu,\n")
+    assert site.change("jobs", "J2,2", "J9,E2").night() == set() and len(site.questions) == 1
+    site.run("decide", site.questions[0]["id"], "same")
+    assert jobs(site.settle()) == ["Pell, Osric: Professor", "Quaye, Mirela: Lecturer"] and site.is_quiet()
+
+
+def test_a_name_in_another_of_productions_languages_counts(new_site):
+    seed = """:n1 a vivo:AcademicDepartment ; rdfs:label "History"@en-US, "Geschichte"@de-DE .
+        :n2 a vivo:Project ; rdfs:label "Fen survey"@en-US, "Moorkartierung"@de-DE ."""
+    assert new_site(seed=seed, units="id,name\n1,Geschichte\n", projects="id,title\n1,Moorkartierung\n").is_quiet()
