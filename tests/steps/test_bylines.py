@@ -12,6 +12,7 @@ def items(record, *families, precedence=0, **columns):
         "claimed": False,
         "is_named": True,
         "is_person": True,
+        "collective": False,
     }
     return [usual | {"n": n, "place": n, "family": family} | columns for n, family in enumerate(families, 1)]
 

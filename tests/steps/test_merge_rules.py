@@ -19,6 +19,7 @@ class Field:
     fill_only: bool = False
     base_source: str | None = "staff"
     is_confirmed: bool = False
+    in_german: str | None = None
 
 
 @dataclass
@@ -64,6 +65,7 @@ CASES = {
     "card or profile": Case(
         "remove", [Field("family_name", b="Pell", p="Pell", written=False), Field("person", w="urn:pell")], "authorships"),
     "label follows the name": Case("found", Field("label", w="Quaye, Mirela", p="Prof. Mirela Quaye")),
+    "in another language": Case("keep", Field("title", w="Dekan", p="Dean", in_german="Dekan")),
     "only fills gaps": Case("keep", Field("title", w="Dean", p="Provost", fill_only=True)),
     "dates wiped by a form": Case("conflict", Field("start", b="2019", w="2019"), "memberships"),
     "unexplained after take-over": Case(
@@ -113,6 +115,9 @@ def tables_of(case):
         for value in [each.p] if isinstance(each.p, str) else each.p or []:
             fact = {"value": value, "other_language": False, "is_confirmed": each.is_confirmed}
             tables["facts"].append({"kind": case.kind, "entity": "urn:it", "field": each.name} | fact)
+        if each.in_german:
+            fact = {"field": each.name, "value": each.in_german, "other_language": True}
+            tables["facts"].append({"kind": case.kind, "entity": "urn:it"} | fact)
     for table, row in case.tables.items():
         tables[table] = [{key: own[key] for key in IDENTIFIED_BY.get(table, "kind root entity").split()} | row]
     return dict.fromkeys(IDENTIFIED_BY, ()) | tables

@@ -144,7 +144,7 @@ class _Following:
             records,
             holders,
             _rarity(self.db, source),
-            lambda record: self._is_still_named(source, kind, old_keys[record]),
+            self._is_still_named,
         )
         found.settle()
         moved = {holder: record for record, holder in found.holder_of.items() if record != holder}
@@ -156,16 +156,18 @@ class _Following:
         for record, asks in found.waiting.items():
             self.doubts.append((record, holders[found.holder_of.get(record, record)].entity, asks))
 
-    def _is_still_named(self, source: str, kind: str, key: str) -> bool:
-        return bool(self.db.value(STILL_NAMED, source=source, kind=kind, key=key))
+    def _is_still_named(self, record: int) -> bool:
+        return bool(self.db.value(STILL_NAMED, holder=record))
 
 
+# Once a key is in doubt, the rows that refer to it may be the newcomer's.
 STILL_NAMED = """
     select avg(((source, fingerprint) in (
         select (source, fingerprint) from delivered_records where seen is null))::integer) > 0.5
-    from (from last_cells where detail = 'id' and value = $key) join last_records using (record)
+    from (from last_cells where detail = 'id') join last_records using (record)
     join key_columns using (source, kind, field) join shape_pointers using (kind, field)
-    where keys_of = $source and target_kind = $kind and seen is null"""
+    where record_id(keys_of, target_kind, value) = $holder and seen is null
+        and $holder not in (select record from last_former_marks)"""
 HOLDERS = """
     select record, key, coalesce(passed, 0), entity, was_listed, published, is_suppressed, answer
     from contending_holders
