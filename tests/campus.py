@@ -225,10 +225,15 @@ class Campus:
         return self.random.choice(self.listed(source))
 
     def add(self, source, key=None):
-        """No two things are alike in everything, since nobody could tell those apart."""
-        while (looks := (source, *map(str, list((values := self._invent(source)).values())[:3]))) in self.used:
-            pass
-        self.used.add(looks)
+        """Nobody gets a second role in one place, which could not be told from a correction of the first."""
+        while True:
+            values = self._invent(source)
+            role = [values.get(name) for name in ("organization_id", "course_id", "award", "organization")]
+            others = [
+                thing for thing in self.things if thing.source == source and thing.names(values.get("person_id", self))
+            ]
+            if not any(part and part in other.values.values() for other in others for part in role):
+                break
         self.things.append(thing := Thing(source, key or self._free_key(source), values))
         if source == "staff":
             self._employ(thing)
@@ -237,9 +242,9 @@ class Campus:
     def _free_key(self, source):
         return 1 + max((thing.key for thing in self.listed(source)), default=0)
 
-    def _employ(self, person):
+    def _employ(self, person, start=None):
         values = {"person_id": person, "organization_id": self.pick("units"), "title": person.values["title"]}
-        self.things.append(Thing("jobs", self._free_key("jobs"), values | {"start": self._day()}))
+        self.things.append(Thing("jobs", self._free_key("jobs"), values | {"start": start or self._day()}))
 
     def _day(self):
         return f"{self.random.randint(1995, 2024)}-{self.random.randint(1, 12):02}-01"
@@ -270,7 +275,10 @@ class Campus:
             named = {"given_name": given, "family_name": family, "email": self._email(given, family)}
             return named | {"title": choice(RANKS), "orcid": sometimes(self._orcid())}
         if source == "units":
-            return {"name": f"Department of {choice(TOPICS).title()} {choice(ASPECTS).title()}"}
+            while (name := f"Department of {choice(TOPICS).title()} {choice(ASPECTS).title()}") in self.used:
+                pass
+            self.used.add(name)
+            return {"name": name}
         if source == "works":
             team = [self._byline(person) for person in self.random.sample(self.listed("staff"), choice([1, 1, 2]))]
             team += [(None, f"{family}, {choice(GIVEN)}", "") for family in self.random.sample(OUTSIDERS, 2)]
@@ -371,7 +379,7 @@ class Campus:
         if self.random.random() < 0.5 or person.key in {thing.key for thing in self.listed("staff")}:
             person.key = self._free_key("staff")
         person.listed = True
-        self._employ(person)
+        self._employ(person, f"2027-{1 + self.events['rehire'] % 12:02}-01")
 
     def files(self):
         """Each source's table, as exported tonight."""

@@ -12,6 +12,7 @@ from ingest.model.shapes.model import Kind
 
 TELLING = 10  # an identifier or a name outweighs so many other fields
 RENAMING_BITS = 10  # what must stay the same, by its rarity, for a new name and address to be the same person's
+CORRECTED_YEARS = 2  # under another key, a start that moves further is that of another position
 # Words that say what sort of thing it is, and not which one.
 COMMON_WORDS = """a an and at by de der des du for from in la of on the to und with centre center college department
     dept division faculty group institute journal lab laboratory office program programme school unit
@@ -77,7 +78,13 @@ class Pair:
             is_married = "given_name" in self.agreeing and "family_name" in self.differing
             return is_married and self.fit is not Fit.OTHER and self.differing <= {"family_name", "email"}
         if self.kind.joins:
-            return self.fit is Fit.LIKELY and self.agreeing.issuperset(self.kind.joins)
+            years = [
+                int(min(marks[day])[:4])
+                for day in self.differing & {"start", "date"}
+                for marks in (self.now, self.before)
+            ]
+            is_near = not years or max(years) - min(years) <= CORRECTED_YEARS
+            return is_near and self.fit is Fit.LIKELY and self.agreeing.issuperset(self.kind.joins)
         caption = self.kind.caption_field
         is_slip = self.compare(caption, _spelling_of_title) is Likeness.SAME
         return is_slip and self.differing == {caption} and self.fit is Fit.LIKELY

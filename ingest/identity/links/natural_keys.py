@@ -1,5 +1,6 @@
 """Identifies the kinds that need no score. Each function answers as the matcher does, in `answered`."""
 
+from ingest.identity.keys.judging import CORRECTED_YEARS
 from ingest.identity.pairing import pair_off
 from ingest.model.shapes.model import Field, Kind
 from ingest.pipeline.tables import Tables, named
@@ -12,7 +13,7 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
     """A position is identified by person and unit, then by start and title; other such kinds likewise.
 
     Where only the title agrees, the periods must overlap, unless the entity's own record has just gone: then the key
-    held the start date, and the date was corrected.
+    held the start date, and the date was corrected by a little.
     """
     first, second = map(named, kind.joins)
 
@@ -45,6 +46,7 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
                 not undated and agree('date', i.start, k.start) as same_start,
                 not untitled and agree('text', i.title, k.title) as same_title,
                 coalesce(i.start < k.finish, true) and coalesce(k.start < i.finish, true) as overlap,
+                abs(try_cast(i.start[:4] as integer) - try_cast(k.start[:4] as integer)) as years_apart,
                 k.id in (select entity from vacated) as vacated,
                 i.finish is distinct from k.finish as other_end
             from ({described("incoming")}) i join ({described("known")}) k using ({first}, {second})
@@ -53,6 +55,7 @@ def match_joins(db: Tables, kind: Kind, source: str | None) -> None:
             case when same_start and same_title then 0
                 when same_start then 1
                 when b in ({long_ended}) then null
+                when vacated and years_apart > {CORRECTED_YEARS} then null
                 when same_title and (overlap or vacated) then 2
                 when undated and overlap then 3
                 when untitled and vacated then 4 end,
