@@ -1,11 +1,10 @@
-"""Fits the shipped models of publications, journals and organisations on the train half of the labelled sets.
+"""Fits the shipped models of publications and journals on the train half of the labelled sets.
 
     python training/train_works.py [KIND...]
 
 Grants have no labelled set: their model holds the default weights.
 """
 
-import math
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -17,7 +16,7 @@ from person_sets import SETS, load_rows, tool
 from ingest.matching import run
 from ingest.matching.fitting import Examples, fit, read_examples
 from ingest.matching.job import Job, matcher_of
-from ingest.matching.model import SHIPPED, Chances, Model
+from ingest.matching.model import SHIPPED, Model
 from ingest.matching.publications.comparison import APART, OTHER_FORM, SIBLINGS
 from ingest.pipeline.tables import Tables
 
@@ -49,25 +48,19 @@ def score_publications(db: Tables, name: str) -> str:
         where (same and ({KEPT_APART}) or {SIBLINGS}) is not true)"""
 
 
-def score_links(db: Tables, name: str, share_known: float = 1) -> str:
-    """Likewise for affiliations and journals. With fewer known, it learns that the best candidate may be wrong."""
-    task = name.split("-")[0]
-    incoming, known, truth = getattr(SCORER, task)(SETS / name)
+def score_links(db: Tables, name: str) -> str:
+    """Likewise for journals."""
+    incoming, known, truth = SCORER.journals(SETS / name)
     entity_of = dict(sorted(truth))
     load_rows(
         db, "incoming", [row for row in incoming if SCORER.part_of(entity_of.get(row["id"], row["id"])) == "train"]
     )
-    load_rows(db, "known", [row for row in known if SCORER.draw("kept " + row["id"]) < share_known])
+    load_rows(db, "known", known)
     db.load("truth", "id varchar, match varchar", truth)
-    _run_untrained(db, task.replace("affiliations", "organizations"), "known")
-    # An organisation's exact name is a match by rule, and hopeless pairs would only slow the fit.
-    record, learnt = ("s.record", "own_name is null") if task == "affiliations" else ("s.id", "true")
-    # Where a string names an organisation once, a stray word of that name elsewhere in it proves nothing.
-    return f"""(with labelled as (
-            select *, exists (from truth t where t.id = {record} and t.match = s.match) as same,
-                weight = max(weight) over (partition by {record}, match) as is_best
-            from m_scored s where {learnt} and weight > -12)
-        from labelled qualify bool_or(is_best) filter (same) over (partition by id) is not false)"""
+    _run_untrained(db, "journals", "known")
+    # Hopeless pairs would only slow the fit.
+    return """(select *, exists (from truth t where t.id = s.id and t.match = s.match) as same
+        from m_scored s where weight > -12)"""
 
 
 def score_new_journals(db: Tables) -> str:
@@ -103,34 +96,11 @@ def journals(model: Model) -> Model:
     return replace(fit(model, examples, rounds=200), match_at=0.6, review_at=0.3)
 
 
-def organizations(model: Model) -> Model:
-    examples: Examples = Counter()
-    for name, share_known, factor in [("crossref", 1, 1), ("s2aff", 1, 1), ("crossref", 0.3, 0.3)]:
-        with Tables() as db:
-            examples += _scaled(read_examples(db, model, score_links(db, f"affiliations-{name}", share_known)), factor)
-    with Tables() as db:
-        # Publishers label one organisation per string, so the other mentions prove nothing.
-        labelled = score_links(db, "affiliations-publisher-asserted")
-        examples += _scaled(
-            read_examples(db, model, f"(from {labelled} qualify bool_or(same) over (partition by id))"), 0.15
-        )
-    return replace(_prior_moved(fit(model, examples, rounds=60), "name in the text"), match_at=0.67, review_at=0.4)
-
-
-def _prior_moved(model: Model, name: str) -> Model:
-    """Moves the fitted prior into a field that every labelled pair shows, so that untrained fields keep their scale."""
-    shift = math.log2(model.prior / (1 - model.prior))
-    field = next(field for field in model.fields if field.name == name)
-    chances = {(name, level.says): model.chances(field, level) for level in field.levels}
-    moved = {key: Chances.of(old.weight + shift, old.m) for key, old in chances.items()}
-    return replace(model, prior=0.5, trained=model.trained | moved)
-
-
 def grants(model: Model) -> Model:
     return replace(model, prior=0.1)
 
 
-TRAINERS = {trainer.__name__: trainer for trainer in (publications, journals, organizations, grants)}
+TRAINERS = {trainer.__name__: trainer for trainer in (publications, journals, grants)}
 
 if __name__ == "__main__":
     for kind in sys.argv[1:] or TRAINERS:

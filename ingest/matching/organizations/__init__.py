@@ -1,5 +1,6 @@
 """Matches organisations: by ROR id, by their own name, or by the names found in an affiliation string."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ingest.matching.decisions import MOST_CANDIDATES, decide, link_by_identifier, rank, start_answers
@@ -10,6 +11,8 @@ from ingest.matching.organizations import affiliations, own_names
 from ingest.matching.organizations.comparison import FIELDS
 from ingest.matching.organizations.mentions import Affiliation
 from ingest.matching.organizations.register import Record, Register
+from ingest.matching.organizations.reranking import Reranking
+from ingest.matching.organizations.short_forms import ShortForms
 from ingest.matching.scoring import score
 from ingest.pipeline.tables import Tables
 
@@ -18,6 +21,7 @@ __all__ = ["FIELDS", "match"]
 SHARED = ["name", "ror", "parent", "parent_id"]
 SAME_ROR = """select a.id, b.id as match, 'ROR id' as field, 'same ROR id' as says
     from m_incoming a join m_known b using (ror)"""
+ONLY_ASKED = "own_name in ('short form', 'initials')"
 
 
 def match(db: Tables, job: Job) -> None:
@@ -58,21 +62,28 @@ def _find_names(db: Tables, job: Job) -> bool:
         f"name varchar, {affiliations.COLUMNS}",
         ((text, *found) for text in strings for found in affiliations.describe_candidates(Affiliation(text, register))),
     )
-    wholes = db.tuples("select list(id), name, parent, parent_id, ror from m_incoming where whole group by all")
-    db.load(
-        "m_own_names",
-        f"records varchar[], {own_names.COLUMNS}",
-        ((ids, *found) for ids, *given in wholes for found in own_names.compare_own_name(register, *given)),
-    )
+    db.load("m_own_names", f"records varchar[], {own_names.COLUMNS}", _compare_own_names(db, register))
     db.make(
         "m_pairs",
         f"""select mention || ' ' || record as id, * from (
-            select id as record, m_in_text.* exclude (name) from m_incoming join m_in_text using (name)
+            select id as record, m_in_text.* from m_incoming join m_in_text using (name)
             where whole is not true
-            union all by name select unnest(records) as record, 0 as mention, * exclude (records) from m_own_names) p
+            union all by name select unnest(records) as record, -1 as mention, * exclude (records) from m_own_names) p
         where {job.allows("p.record", "p.match")}""",
     )
     return db.has("from m_pairs")
+
+
+def _compare_own_names(db: Tables, register: Register) -> Iterator[tuple[object, ...]]:
+    short_forms = ShortForms(register)
+    for ids, whole, text, *given in db.tuples(
+        "select list(id), whole, name, parent, parent_id, ror from m_incoming group by all"
+    ):
+        if whole:
+            findings = own_names.compare_own_name(register, short_forms, text, *given)
+        else:
+            findings = own_names.compare_short_affiliation(register, short_forms, text)
+        yield from ((ids, *found) for found in findings)
 
 
 def _mark_exact_names(db: Tables, register: Register) -> None:
@@ -87,10 +98,13 @@ def _answer(db: Tables, job: Job, model: Model) -> None:
     outcomes = ", ".join(field.column for field in FIELDS)
     best = f"row_number() over (partition by id, match order by weight desc, {outcomes}) = 1"
     db.make("m_scored", f"from m_scored qualify {best}")
+    reranking = Reranking(db)
+    reranking.correct_weights()
     mentions = replace(job, into="m_mentions", forbidden=None)
     start_answers(db, mentions)
     rank(db, mentions)
-    decide(db, mentions, model)
+    decide(db, mentions, model, unless=ONLY_ASKED)
+    reranking.add_evidence(mentions.into)
     db.run(f"""insert into {job.into} by name
         with found as (
             select * replace (id[strpos(id, ' ') + 1:] as id) from m_mentions m

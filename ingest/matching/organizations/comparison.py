@@ -44,7 +44,10 @@ FIELDS = (
         ("unit word", "same but for a word such as Department", 0),
         ("misspelt", "nearly the same", -0.3),
         ("reordered", "a university with the same words in another order", -0.5),
+        ("short form", "may be a short form of it", 0.5),
+        ("initials", "has its initials", 0),
     ),
+    Field("other name", [Level("counts as much as its main name", "as_its_name", 4)]),
     _field(
         "parent",
         "parent",

@@ -86,13 +86,15 @@ class Affiliation:
         return sighting.missing == sighting.stems[-1:] == ("university",) and self.school_follows(sighting)
 
     def _sightings(self) -> Iterator[Sighting]:
-        words = set(self.where)
+        words, rarity = set(self.where), self.register.rarity
         for name in self.register.names_sharing(words | {"university"} if "school" in words else words):
-            if len(set(name) - words) <= MOST_MISSING:
+            absent = [word for word in name if word not in words]
+            # Most names share only two common words with the string, and this spares looking for them.
+            if len(absent) <= MOST_MISSING and 2 * sum(map(rarity, absent)) <= self.register.total_rarity(name):
                 yield from self._sight_whole_and_parts(name)
         for n, word in enumerate(self.words):
-            if word.written in self.register.acronyms and n not in self.places.positions:
-                yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, word.written)
+            if n not in self.places.positions and (acronym := self.register.acronym_for(word)):
+                yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, acronym)
 
     def _without_long_forms(self, sightings: list[Sighting]) -> Iterator[Sighting]:
         """An alias such as "Peat Laboratory, Fenland University" would hide that the string names two organisations."""

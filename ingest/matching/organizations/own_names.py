@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingest.matching.organizations.register import Name, Register, Stems
+from ingest.matching.organizations.short_forms import ShortForms
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS, US_STATES, stem
-from ingest.matching.organizations.wording import BRACKETED_END, is_acronym_of, spelling, stems
+from ingest.matching.organizations.wording import BRACKETED_END, is_acronym_of, spelling, split_affiliation, stems
 
 STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES}
 DISPENSABLE = {"corporation", "company", "united", "state", "us", "usa"}
+PLAIN = {"same", "alias", "abbreviated", "acronym"}  # beside such a reading, a text is not taken for a short form
 
 
 class Findings(NamedTuple):
@@ -16,19 +18,35 @@ class Findings(NamedTuple):
     own_name: str
     parent: str | None
     ror_differs: bool
+    as_its_name: bool
 
 
-COLUMNS = "match varchar, own_name varchar, parent varchar, ror_differs boolean"
+COLUMNS = "match varchar, own_name varchar, parent varchar, ror_differs boolean, as_its_name boolean"
 
 
 def compare_own_name(
-    register: Register, text: str, parent: str | None, parent_id: str | None, ror: str | None
+    register: Register, short_forms: ShortForms, text: str, parent: str | None, parent_id: str | None, ror: str | None
 ) -> Iterator[Findings]:
-    for name, says, named_parent in _readings(register, text):
+    readings = list(_readings(register, text))
+    agreements = {says for _, says, _ in readings}
+    if agreements.isdisjoint(PLAIN):
+        readings += [(name, says, ()) for name, says in short_forms.names_for(text)]
+    for name, says, named_parent in readings:
         known = name.organization
         verdict = _parent(register, name, stems(parent or "") or named_parent, parent_id)
         if not named_parent or verdict == "same":
-            yield Findings(known.id, says, verdict, bool(ror and known.ror and ror != known.ror))
+            # An alias yields to another's main name, being often a former one. Units share names in any language.
+            as_its_name = says == "alias" and ("same" not in agreements or bool(known.parent or known.parent_id))
+            yield Findings(known.id, says, verdict, bool(ror and known.ror and ror != known.ror), as_its_name)
+
+
+def compare_short_affiliation(register: Register, short_forms: ShortForms, text: str) -> Iterator[Findings]:
+    """The organisations for which an affiliation string may be short, if it has only an address besides."""
+    first, _, rest = text.partition(",")
+    if names := short_forms.names_for(first):
+        address = split_affiliation(rest)
+        if len(register.places(address).positions) == len(address):
+            yield from (Findings(name.organization.id, says, None, False, False) for name, says in names)
 
 
 def _readings(register: Register, text: str) -> Iterator[tuple[Name, str, Stems]]:

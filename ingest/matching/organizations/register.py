@@ -9,7 +9,15 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, POSTAL, STATE_CODES, TERRITORIES, stem
+from ingest.matching.organizations.vocabulary import (
+    COMMON,
+    COUNTRY_NAMES,
+    POSTAL,
+    STATE_ABBREVIATIONS,
+    STATE_CODES,
+    TERRITORIES,
+    stem,
+)
 from ingest.matching.organizations.wording import BRACKETED_END, Word, is_acronym_of, spelling, stems
 
 Stems = tuple[str, ...]
@@ -67,7 +75,7 @@ class Register:
         self.acronyms: dict[str, list[Name]] = defaultdict(list)
         self.cities: dict[Stems, set[Stems]] = defaultdict(set)  # each with the countries that have one so named
         self.countries = dict(COUNTRY_OF)
-        self._stems = cache(lambda text: stems(text or ""))
+        self.stems = cache(lambda text: stems(text or ""))
         for record in records:
             self._add(record)
         self.with_word: dict[str, list[Stems]] = defaultdict(list)
@@ -79,18 +87,19 @@ class Register:
         self._add_respaced_names()
         self.by_words = self._index()
         self.rarity = cache(self._rarity)
+        self.total_rarity = cache(lambda name: sum(map(self.rarity, name)))
         self.bearers = cache(self._bearers)
         self.renown = cache(self._renown)
         self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
 
     def _add(self, record: Record) -> None:
-        city, land, parent = map(self._stems, (record.city, record.country, record.parent))
+        city, land, parent = map(self.stems, (record.city, record.country, record.parent))
         country = self.countries.setdefault(land, land)
         self.cities[city].add(country)
         name, acronyms = record.name or "", tuple(record.acronyms)
         bracket = BRACKETED_END.search(name)
-        by_country = bool(bracket and land and self._stems(bracket[1]) == land)
+        by_country = bool(bracket and land and self.stems(bracket[1]) == land)
         if bracket and (by_country or is_acronym_of(bracket[1], name[: bracket.start()])):
             name, acronyms = name[: bracket.start()], acronyms if by_country else (*acronyms, bracket[1])
         organization = Organization(
@@ -147,6 +156,13 @@ class Register:
         spelled = " ".join(spelling(text))
         return any(name.spelled == spelled for name in self.names.get(stems(text), ()))
 
+    def acronym_for(self, word: Word) -> str | None:
+        """The known acronym that a word is. One that is said as a word, like Inria, may have lost its capitals."""
+        if word.written in self.acronyms:
+            return word.written
+        is_said = len(word.written) > 4 and self.counts[word.stem] < 10 and word.stem not in COMMON
+        return word.written.upper() if is_said and word.written.upper() in self.acronyms else None
+
     def names_sharing(self, words: set[str]) -> set[Stems]:
         """The names that are filed under these words."""
         known = sorted(word for word in words if word in self.counts)
@@ -184,7 +200,7 @@ class Register:
         for start, word in enumerate(words):
             following = words[start + 1] if start + 1 < len(words) else None
             ends = not following or following.segment != word.segment or not following.written.istitle()
-            if word.written in STATE_CODES and start and ends:
+            if word.written in STATE_ABBREVIATIONS and start and ends:
                 found.countries["united", "state"].add(start)
             if word.stem.isdigit() or len(word.stem) == 1 or word.written in STATE_CODES or word.stem in POSTAL:
                 found.positions.add(start)

@@ -93,6 +93,10 @@ US_STATES = re.split(
 )
 
 STATE_CODES = frozenset(state[:2] for state in US_STATES)
+STATE_ABBREVIATIONS = STATE_CODES.union(
+    """Ala Ariz Ark Colo Conn Fla Ga Ill Kans Ky Md Mass Mich Minn Nebr Nev Okla Oreg Pa Tenn Tex Va Vt Wash Wis Wisc
+    Wyo""".split()
+)
 
 # The first name is the one that the others stand for.
 COUNTRY_NAMES = [
