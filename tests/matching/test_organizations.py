@@ -1,6 +1,8 @@
 import pytest
 from matching_people import answers, outcomes
 
+from ingest.matching.refit import refit
+
 SITE = [
     {"id": "uni", "name": "University of Fenland", "acronyms": "UFEN", "ror": "https://ror.org/012345678"},
     {"id": "science", "name": "Faculty of Science", "parent_id": "uni"},
@@ -124,3 +126,47 @@ TOWNS = [
 )
 def test_names_are_told_from_the_address(db, text, expected):
     assert named_in(db, text, TOWNS) == expected
+
+
+def test_an_acronym_that_is_said_as_a_word_needs_no_capitals(db):
+    known = [{"id": "k", "name": "Fenland Institute of Peat Research", "acronyms": "FIPRES", "city": "Ely"}]
+    assert [row["match"] for row in answers(db, "organizations", [{"id": "x", "name": "Fipres, Ely"}], known)] == ["k"]
+
+
+def test_an_abbreviated_state_tells_the_country(db):
+    known = [
+        {"id": "uk", "name": "Saint Osric Hospital", "country": "United Kingdom"},
+        {"id": "us", "name": "Saint Osric Hospital", "country": "United States"},
+    ]
+    assert named_in(db, "Surgery, St. Osric Hospital, Bogville, Minn.", known) == {"us"}
+
+
+@pytest.mark.parametrize("alias", ["Universität Moorseite", "Université de Lande", "沼地大学", "Университет Мурсайд"])
+def test_an_exact_alias_links_as_a_name_does(db, alias):
+    known = [{"id": "moor", "name": "Moorside University", "aliases": f"Moorside College|{alias}"}]
+    assert own_name(db, alias, known) == own_name(db, alias.upper(), known) == "moor"
+
+
+def test_an_exact_alias_outweighs_a_translated_name(db):
+    known = [
+        {"id": "moor", "name": "Moorside Physics Centre", "aliases": "Institut für Physik"},
+        {"id": "other", "name": "Institute of Physics"},
+        {"id": "third", "name": "Instituto de Física"},
+    ]
+    assert own_name(db, "Institut für Physik", known) == "moor"
+
+
+def test_an_alias_yields_to_a_main_name_except_among_units(db):
+    known = [{"id": "old", "name": "Moss Lab"}, {"id": "new-name", "name": "Bog Lab", "aliases": "Moss Lab"}]
+    assert own_name(db, "Moss Lab", known) == "old"
+    units = [{**unit, "parent": parent} for unit, parent in zip(known, ["Ely College", "March College"], strict=True)]
+    assert own_name(db, "Moss Lab", units) == ["new-name", "old"]
+    assert own_name(db, "Moss Lab", units, parent="March College") == "new-name"
+
+
+def test_a_site_can_train_on_own_names(db):
+    incoming = [{"id": f"i{n}", "name": "Fenland University", "whole": "true"} for n in range(20)]
+    answers(db, "organizations", incoming, SITE)
+    db.load("labels", "id varchar, match varchar, same boolean", [(row["id"], "uni", True) for row in incoming])
+    result = refit(db, "organizations", "incoming", "known", "labels")
+    assert (result.before.recall, result.after.recall) == (0, 1)

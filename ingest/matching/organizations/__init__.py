@@ -34,6 +34,8 @@ def match(db: Tables, job: Job) -> None:
         model = load_model(job.kind, FIELDS, job.models)
         score(db, model, "m_pairs")
         _answer(db, job, model)
+        if job.keeps_scores:
+            _keep_scores_by_record(db)
 
 
 def _read(db: Tables, job: Job) -> None:
@@ -112,3 +114,13 @@ def _answer(db: Tables, job: Job, model: Model) -> None:
                 partition by m.id[strpos(m.id, ' ') + 1:], match order by decision, probability desc, m.id))
         from found qualify decision = 'match' or min(decision) over (partition by id) = 'review'
             and row_number() over (partition by id order by probability desc, match) <= {MOST_CANDIDATES}""")
+
+
+def _keep_scores_by_record(db: Tables) -> None:
+    """A site's labels are about records, so training needs each pair's best mention under the record's id."""
+    db.make("m_scored_mentions", "from m_scored")
+    db.make(
+        "m_scored",
+        """select * replace (record as id) from m_scored_mentions
+        qualify row_number() over (partition by record, match order by weight desc, mention) = 1""",
+    )

@@ -41,6 +41,7 @@ class Organization(NamedTuple):
 
 class Name(NamedTuple):
     organization: Organization
+    written: str
     spelled: str
     kind: str  # name, alias or acronym
     by_country: bool = False  # as in "Acme (France)", one of a company's national records
@@ -109,9 +110,9 @@ class Register:
         texts = [("name", name), *(("alias", alias) for alias in record.aliases)]
         for kind, text in texts + [("name", record.name or "")] * (name != record.name and not by_country):
             if words := spelling(text):
-                self.names[tuple(map(stem, words))].append(Name(organization, " ".join(words), kind, by_country))
+                self.names[tuple(map(stem, words))].append(Name(organization, text, " ".join(words), kind, by_country))
         for acronym in acronyms:
-            self.acronyms[acronym].append(Name(organization, acronym.lower(), "acronym", by_country))
+            self.acronyms[acronym].append(Name(organization, acronym, acronym.lower(), "acronym", by_country))
 
     def _index(self) -> dict[Stems, list[Stems]]:
         """Files each name under its first two words, and under each two of its three rarest."""

@@ -5,7 +5,7 @@ A short form is made of the beginnings of a name's words, and may leave out only
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, combinations, permutations, product
 
@@ -13,17 +13,16 @@ from anyascii import anyascii
 
 from ingest.matching.organizations.register import Name, Register
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, SMALL_WORDS, UNITS, stem
-from ingest.matching.organizations.wording import DOTTED_INITIALS, NO_NAME
+from ingest.matching.organizations.wording import DOTTED_INITIALS, NO_NAME, all_words
 
 Pieces = tuple[str, ...]
 
 OPTIONAL = frozenset({"university", "institute", "college", "polytechnic", "state", "national"})
 OPTIONAL |= {"department", "school", "faculty"}
-OPTIONAL_INITIALS = frozenset(word[0] for word in OPTIONAL)
+OPTIONAL_STARTS = frozenset(word[:n] for word in OPTIONAL | SMALL_WORDS for n in (1, 2, 3))
 MOST_TOKENS, MOST_PIECES, MOST_LETTERS, LONGEST_BLEND = 4, 7, 30, 12
 TOKEN = re.compile(r"[A-Za-z]+|\d+")
-INNER_OF = re.compile(r"(?<=[A-Z])of?(?=[A-Z])")  # as in UofT and DoE
-HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]")
+HUMP = re.compile(r"[A-Z](?=of?[A-Z]$)|[A-Z]?[a-z]+|[A-Z]")  # U-Mass, Uni-Bo, U-of-T
 
 
 class ShortForms:
@@ -41,31 +40,32 @@ class ShortForms:
             (name, "initials" if _are_initials(pieces) else "short form")
             for pieces in _splittings(tokens)
             for name in self._with_initials(pieces)
-            if _is_short_for(pieces, name.spelled.split())
+            if _is_short_for(pieces, all_words(name.written))
         ]
 
     @cached_property
     def _by_initials(self) -> dict[str, list[Name]]:
         """The names, under the sorted initials of the words that a short form must keep."""
-        index = defaultdict(list)
+        index: dict[str, list[Name]] = defaultdict(list)
         for stems, names in self.register.names.items():
-            if 1 < len(stems) <= MOST_PIECES:
-                index["".join(sorted([word[0] for word in stems if word not in OPTIONAL]))] += names
+            for name in names if 1 < len(stems) <= MOST_PIECES else ():
+                kept = [word[0] for word in name.spelled.split() if stem(word) not in OPTIONAL]
+                index["".join(sorted(kept))].append(name)
         return index
 
     def _with_initials(self, pieces: Pieces) -> Iterator[Name]:
-        options = ({piece[0], stem(piece)[0], *[""] * _may_be_optional(piece)} for piece in pieces)
+        options = ([piece[0], ""] if _may_be_left_out(piece) else [piece[0]] for piece in pieces)
+        # Looking for the start of one piece first is far quicker than lining up every name.
+        start = max(pieces, key=lambda piece: (piece not in SMALL_WORDS, len(piece)))[:2]
         for key in sorted({"".join(sorted("".join(initials))) for initials in product(*options)} - {""}):
-            # Looking for the longest piece first is far quicker than lining up every name.
-            longest = max(pieces, key=len)[:2]
-            yield from (name for name in self._by_initials.get(key, ()) if longest in name.spelled)
+            yield from (name for name in self._by_initials.get(key, ()) if start in name.spelled)
 
 
 def _tokens(text: str) -> list[str]:
     if len(text) > 3 * MOST_LETTERS:
         return []
     text = DOTTED_INITIALS.sub(lambda found: re.sub(r"[. ]", "", found[0]) + " ", anyascii(NO_NAME.sub(" ", text)))
-    tokens = TOKEN.findall(INNER_OF.sub("", text.upper() if text.islower() else text).replace("'", ""))
+    tokens = TOKEN.findall((text.upper() if text.islower() else text).replace("'", ""))
     return [token for token in tokens if token.lower() not in SMALL_WORDS or (token.isupper() and token != "OF")]
 
 
@@ -93,8 +93,9 @@ def _blends(word: str) -> Iterator[Pieces]:
             yield pieces
 
 
-def _may_be_optional(piece: str) -> bool:
-    return piece[0] in OPTIONAL_INITIALS or piece == "tech" or stem(piece) in OPTIONAL
+def _may_be_left_out(piece: str) -> bool:
+    """Whether it may stand for a word that the index lacks."""
+    return piece[:3] in OPTIONAL_STARTS or piece == "tech" or stem(piece) in OPTIONAL
 
 
 def _are_initials(pieces: Pieces) -> bool:
@@ -103,25 +104,25 @@ def _are_initials(pieces: Pieces) -> bool:
 
 def _is_short_for(pieces: Pieces, words: list[str]) -> bool:
     if _are_initials(pieces):
-        initials = "".join(word[0] for word in words)
-        return len(pieces) > 2 and "".join(pieces) in (initials, initials[stem(words[0]) in UNITS :])
-    # A text that says what kind of body it is has been written out, and the words that it lacks are not its own.
-    if len(pieces) < len(words) and any(len(p) > 4 and (stem(p) in BODIES or stem(p) in UNITS) for p in pieces):
-        return False
+        return len(pieces) > 2 and _lines_up(pieces, words, UNITS)
     whole = [piece for piece in pieces if piece in words and stem(piece) not in COMMON and len(piece) > 2]
     if len(pieces) == 1 and not whole:
         return False
-    # TU Delft is Delft University of Technology: beside a whole word, initials may come in any order.
-    in_any_order = len(whole) == 1 and len(pieces) < 5 and all(len(p) == 1 or p in whole for p in pieces)
-    return any(_lines_up(order, words) for order in (permutations(pieces) if in_any_order else [pieces]))
+    # A text that says what kind of body it is has been written out, and has left out nothing.
+    written_out = any(len(piece) > 4 and stem(piece) in BODIES | UNITS for piece in pieces)
+    # TU Delft is Delft University of Technology: beside one whole word, initials may come in any order.
+    in_any_order = len(whole) == 1 and len(pieces) < 5 and all(len(piece) == 1 or piece in whole for piece in pieces)
+    orders: Iterable[Pieces] = permutations(pieces) if in_any_order else [pieces]
+    return any(_lines_up(order, words, frozenset() if written_out else OPTIONAL) for order in orders)
 
 
-def _lines_up(pieces: Sequence[str], words: Sequence[str]) -> bool:
+def _lines_up(pieces: Pieces, words: list[str], optional: frozenset[str]) -> bool:
+    """Whether the pieces begin the words in turn. Small and optional words may be passed over."""
     if not words:
         return not pieces
-    if pieces and _begins(pieces[0], words[0]) and _lines_up(pieces[1:], words[1:]):
+    if pieces and _begins(pieces[0], words[0]) and _lines_up(pieces[1:], words[1:], optional):
         return True
-    return stem(words[0]) in OPTIONAL and _lines_up(pieces, words[1:])
+    return (words[0] in SMALL_WORDS or stem(words[0]) in optional) and _lines_up(pieces, words[1:], optional)
 
 
 def _begins(piece: str, word: str) -> bool:

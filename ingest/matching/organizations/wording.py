@@ -39,9 +39,13 @@ def _plain(text: str) -> str:
     return UNITED_STATES.sub("United States", text) if "US" in text else text
 
 
+def all_words(name: str) -> list[str]:
+    return WORD.findall(_plain(name).lower())
+
+
 def spelling(name: str) -> list[str]:
     """The words that count in a name, as they are spelled."""
-    words = WORD.findall(_plain(name).lower())
+    words = all_words(name)
     return [word for word in words if word not in SMALL_WORDS] or words
 
 
