@@ -88,6 +88,6 @@ def _candidates(strings: list[Row], known: list[Row]) -> dict[str, list[Row]]:
         load_rows(db, "known", known)
         Model(FIELDS).save(Path(folder) / "organizations.json")
         run(db, Job("organizations", "incoming", "known", "answers", models=Path(folder)))
-        for row in db.stream("from m_scored_mentions order by id, match"):
+        for row in db.stream("from m_scored_mentions left join m_measures using (candidate) order by id, match"):
             found[row["record"]].append(row)
     return found

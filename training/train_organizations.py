@@ -27,6 +27,7 @@ from ingest.matching.organizations.trees import Node, Trees
 from ingest.pipeline.tables import Row
 
 MATCH_AT, REVIEW_AT = 0.67, 0.4
+THRESHOLDS = (0.6, 0.67, 0.7, 0.73)
 
 # How much a string counts, by set and register. Those not listed count 0 for the fields and 0.15 for the trees.
 FOR_FIELDS = {(CROSSREF, "whole"): 1, (S2AFF, "whole"): 1, (PUBLISHERS, "whole"): 0.15, (CROSSREF, "30%"): 0.3}
@@ -161,7 +162,7 @@ def validate(strings: list[Example]) -> None:
         for string in _weighed([string for string in strings if string.fold == fold], model):
             _with_features(string)
             for name, trees in rerankers.items():
-                for match_at in (0.6, MATCH_AT):
+                for match_at in THRESHOLDS:
                     links = _links(string, trees, match_at)
                     found = {"right": len(links & string.truth), "links": len(links), "wanted": len(string.truth)}
                     counts[string.labelled_set, string.cut, name, match_at].update(found)

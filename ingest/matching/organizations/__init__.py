@@ -7,8 +7,8 @@ from ingest.matching.decisions import MOST_CANDIDATES, decide, link_by_identifie
 from ingest.matching.job import Job, input_sql
 from ingest.matching.markup import strip_markup
 from ingest.matching.model import Model, load_model
-from ingest.matching.organizations import affiliations, own_names
-from ingest.matching.organizations.comparison import FIELDS
+from ingest.matching.organizations import affiliations, measures, own_names
+from ingest.matching.organizations.comparison import FIELDS, OWN_NAME_FIELDS
 from ingest.matching.organizations.mentions import Affiliation
 from ingest.matching.organizations.register import Record, Register
 from ingest.matching.organizations.reranking import Reranking
@@ -30,10 +30,15 @@ def match(db: Tables, job: Job) -> None:
     _read(db, job)
     link_by_identifier(db, job, SAME_ROR)
     db.run(f"delete from m_incoming where name is null or id in (select id from {job.into})")
-    if not job.identifiers_only and db.has("from m_incoming") and _find_names(db, job):
-        model = load_model(job.kind, FIELDS, job.models)
+    if job.identifiers_only or not db.has("from m_incoming"):
+        return
+    register = Register(map(Record._make, db.tuples(f"select {', '.join(Record._fields)} from m_known order by all")))
+    in_text = _find_in_text(db, register)
+    if _make_pairs(db, job, register):
+        # A night has only own names, and the fields for affiliations would take most of its time to set up.
+        model = load_model(job.kind, FIELDS if in_text or job.keeps_scores else OWN_NAME_FIELDS, job.models)
         score(db, model, "m_pairs")
-        _answer(db, job, model)
+        _answer(db, job, model, rerank=in_text)
         if job.keeps_scores:
             _keep_scores_by_record(db)
 
@@ -54,21 +59,32 @@ def _ror(text: str) -> str:
     return rf"nullif(regexp_extract(lower({text}), '\b0[a-z0-9]{{6}}\d\d\b'), '')"
 
 
-def _find_names(db: Tables, job: Job) -> bool:
+def _find_in_text(db: Tables, register: Register) -> bool:
+    """Makes m_in_text, which numbers each `candidate` in the affiliation strings, and m_measures if there are any."""
+    strings = db.column("select distinct name from m_incoming where whole is not true order by name")
+    # A string that is nothing but a known name needs no searching.
+    if exact := set(filter(register.has_name, strings)):
+        db.load("m_exact", "name varchar", ([text] for text in exact))
+        db.run("update m_incoming set whole = true where name in (from m_exact)")
+    findings: list[tuple[object, ...]] = []
+    measured: list[tuple[object, ...]] = []
+    for text in strings:
+        for found, sizes in () if text in exact else affiliations.describe_candidates(Affiliation(text, register)):
+            findings.append((len(findings), text, *found))
+            measured.append((len(measured), *sizes))
+    db.load("m_in_text", f"candidate integer, name varchar, {affiliations.COLUMNS}", findings)
+    if measured:
+        db.load("m_measures", f"candidate integer, {measures.COLUMNS}", measured)
+    return bool(measured)
+
+
+def _make_pairs(db: Tables, job: Job, register: Register) -> bool:
     """Makes m_pairs, whose `id` stands for one mention in the incoming `record`."""
-    register = Register(map(Record._make, db.tuples(f"select {', '.join(Record._fields)} from m_known order by all")))
-    _mark_exact_names(db, register)
-    strings = db.column("select distinct name from m_incoming where whole is not true")
-    db.load(
-        "m_in_text",
-        f"name varchar, {affiliations.COLUMNS}",
-        ((text, *found) for text in strings for found in affiliations.describe_candidates(Affiliation(text, register))),
-    )
     db.load("m_own_names", f"records varchar[], {own_names.COLUMNS}", _compare_own_names(db, register))
     db.make(
         "m_pairs",
         f"""select mention || ' ' || record as id, * from (
-            select id as record, m_in_text.* from m_incoming join m_in_text using (name)
+            select id as record, m_in_text.* exclude (name) from m_incoming join m_in_text using (name)
             where whole is not true
             union all by name select unnest(records) as record, -1 as mention, * exclude (records) from m_own_names) p
         where {job.allows("p.record", "p.match")}""",
@@ -88,20 +104,14 @@ def _compare_own_names(db: Tables, register: Register) -> Iterator[tuple[object,
         yield from ((ids, *found) for found in findings)
 
 
-def _mark_exact_names(db: Tables, register: Register) -> None:
-    """A string that is nothing but a known name needs no searching."""
-    strings = db.column("select distinct name from m_incoming where whole is not true")
-    db.load("m_exact", "name varchar", ([text] for text in strings if register.has_name(text)))
-    db.run("update m_incoming set whole = true where name in (from m_exact)")
-
-
-def _answer(db: Tables, job: Job, model: Model) -> None:
+def _answer(db: Tables, job: Job, model: Model, *, rerank: bool) -> None:
     """Decides each mention. A record gets all its sure ones or, if it has none, the likeliest as a question."""
-    outcomes = ", ".join(field.column for field in FIELDS)
+    outcomes = ", ".join(field.column for field in model.fields)
     best = f"row_number() over (partition by id, match order by weight desc, {outcomes}) = 1"
     db.make("m_scored", f"from m_scored qualify {best}")
     reranking = Reranking(db)
-    reranking.correct_weights()
+    if rerank:
+        reranking.correct_weights()
     mentions = replace(job, into="m_mentions", forbidden=None)
     start_answers(db, mentions)
     rank(db, mentions)

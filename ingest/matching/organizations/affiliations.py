@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ingest.matching.organizations import measures
+from ingest.matching.organizations.measures import Measures, measure
 from ingest.matching.organizations.mentions import Affiliation, Sighting
 from ingest.matching.organizations.register import Name, Stems
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS
@@ -37,20 +37,18 @@ class Findings(NamedTuple):
     little_else: bool
 
 
-COLUMNS = f"""mention integer, match varchar, wording varchar, spelling varchar, kind varchar, rarity double,
+COLUMNS = """mention integer, match varchar, wording varchar, spelling varchar, kind varchar, rarity double,
     rarest double, lacking double, nature varchar, before varchar, after varchar, city varchar, country varchar,
     rival varchar, acronym_too boolean, unpunctuated boolean, company boolean, namesakes integer,
-    others varchar, parent varchar, bearers integer, renown integer, little_else boolean,
-    {measures.COLUMNS}"""
+    others varchar, parent varchar, bearers integer, renown integer, little_else boolean"""
 
 
-def describe_candidates(text: Affiliation) -> Iterator[tuple[object, ...]]:
-    """A row of `COLUMNS` for each name that the text may hold."""
+def describe_candidates(text: Affiliation) -> Iterator[tuple[Findings, Measures]]:
     for mention, sightings in enumerate(text.mentions):
         others = _others(text, mention)
         for sighting in sightings:
             for name in text.names(sighting):
-                yield *_describe(text, mention, sighting, name, others), *measures.measure(text, sighting, name)
+                yield _describe(text, mention, sighting, name, others), measure(text, sighting, name)
 
 
 def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, others: str | None) -> Findings:
@@ -84,6 +82,8 @@ def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, o
 
 
 def _kind(text: Affiliation, sighting: Sighting, name: Name) -> str:
+    if len(text.names(sighting)) == 1:
+        return name.kind
     owners = {
         other.organization.id
         for other in text.names(sighting)

@@ -30,7 +30,7 @@ def _neighbour(name: str, column: str) -> Field:
 ALONE = "before in ('nothing', 'place') and after in ('nothing', 'place', 'legal form')"
 INEXACT = "wording not in ('entire', 'phrase', 'across punctuation', 'acronym', 'short acronym', 'school')"
 
-FIELDS = (
+OWN_NAME_FIELDS = (
     Field("ROR id", [Level("differs", "ror_differs", -24)]),
     _field(
         "name",
@@ -57,6 +57,10 @@ FIELDS = (
         ("itself", "is the parent itself", -24),
         ("named", "named too", 12),
     ),
+)
+
+FIELDS = (
+    *OWN_NAME_FIELDS,
     Field(
         "its parent",
         [

@@ -7,7 +7,7 @@ from ingest.matching.organizations.comparison import FIELDS
 from ingest.matching.organizations.measures import FAR
 from ingest.pipeline.tables import Row
 
-HOPELESS = -9.0  # bits; a lighter candidate is not reranked, and does not bear on the others
+HOPELESS = -7.0  # bits; a lighter candidate is not reranked, and does not bear on the others
 NO_RIVAL = 20.0
 CLOSE = 3.0  # bits
 
@@ -28,7 +28,7 @@ class Feature(NamedTuple):
         return self.otherwise if value == self.absent else self.says.format(value)
 
 
-RARITY, COUNT, WORDS = "{:.0f} on a scale to 12", "{:,.0f}", "{:.0f} in words"
+RARITY, COUNT, WORDS = "{:.0f} on a scale to 12", "{:,.0f}", "{:.0f} word(s)"
 FEATURES = {
     "words_found": Feature("words of the name in the text", COUNT, 1),
     "own_words": Feature("words of the name that are neither common nor a place", COUNT, 1),
@@ -44,7 +44,7 @@ FEATURES = {
     "renown": Feature("organisations in its country with its name in theirs", COUNT, 1),
     "acronym_renown": Feature("organisations in its country with its acronym in their name", COUNT, 1),
     "word_renown": Feature("organisations in its country with the rarest word found", COUNT, 1),
-    "register_size": Feature("known organisations", COUNT),
+    "register_size": Feature("organisations in the register", COUNT),
     "words_before": Feature("other words before the name, in its part of the text", COUNT, -1),
     "rarest_leftover": Feature("rarity of other words in its part of the text", RARITY, 0, 0, "there are none"),
     "bodies_leftover": Feature("other words such as Institute in its part of the text", COUNT, -1),
@@ -71,8 +71,12 @@ FEATURES = {
 
 # The fields' outcomes are features too, with the value 1 where they hold. The city's are left out: a candidate that
 # shows none of them has no city in the register.
-OUTCOME_FIELDS = {field.column.strip('"'): field for field in FIELDS if field.name != "city"}
-FIELD_OF_OUTCOME = {f"{f.name}: {level.says}": f.name for f in OUTCOME_FIELDS.values() for level in f.levels}
+OUTCOMES = {
+    field.column.strip('"'): [f"{field.name}: {level.says}" for level in field.levels]
+    for field in FIELDS
+    if field.name != "city"
+}
+FIELD_OF_OUTCOME = {name: name.partition(": ")[0] for names in OUTCOMES.values() for name in names}
 
 
 def features_of(candidates: list[Row]) -> list[dict[str, float]]:
@@ -84,7 +88,7 @@ def features_of(candidates: list[Row]) -> list[dict[str, float]]:
     return [
         {
             **{name: row[name] for name in FEATURES if name in row},
-            **{f"{f.name}: {f.levels[row[column] - 1].says}": 1 for column, f in OUTCOME_FIELDS.items() if row[column]},
+            **{names[row[column] - 1]: 1 for column, names in OUTCOMES.items() if row[column]},
             **_beside_rivals(row, [other for other in mentions[row["mention"]] if other is not row]),
             **_beside_others(
                 row, [o for o in leaders if o["mention"] != row["mention"] and o["match"] != row["match"]]

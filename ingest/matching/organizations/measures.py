@@ -46,8 +46,8 @@ COLUMNS = ", ".join(f"{name} {SQL_TYPES[kind]}" for name, kind in Measures.__ann
 def measure(text: Affiliation, sighting: Sighting, name: Name) -> Measures:
     words, places, register, known = text.words, text.places, text.register, name.organization
     first, last = min(sighting.positions), max(sighting.positions)
-    segments, taken = text.segments(sighting.positions), places.positions.union(sighting.positions)
-    leftover = [n for n, word in enumerate(words) if word.segment in segments and n not in taken]
+    segments = text.segments(sighting.positions)
+    leftover = [n for segment in segments for n in text.off_address[segment] if n not in sighting.positions]
     return Measures(
         based_in=" ".join(known.country),
         first_word=first,
@@ -61,8 +61,8 @@ def measure(text: Affiliation, sighting: Sighting, name: Name) -> Measures:
         words_before=sum(n < first for n in leftover),
         rarest_leftover=max((register.rarity(words[n].stem) for n in leftover), default=0),
         bodies_leftover=sum(words[n].stem in BODIES for n in leftover),
-        parts_before=len({word.segment for word in words[:first]} - segments),
-        parts_after=len({word.segment for word in words[last:]} - segments),
+        parts_before=sum(segment < words[first].segment for segment in text.in_segment),
+        parts_after=sum(segment > words[last].segment for segment in text.in_segment),
         text_words=len(words),
         city_distance=_distance(sighting, places.cities.get(known.city, set())),
         country_distance=_distance(sighting, places.countries.get(known.country, set())),

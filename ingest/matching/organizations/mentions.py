@@ -56,7 +56,10 @@ class Affiliation:
         self.places = register.places(self.words)
         self.where: Where = defaultdict(list)
         self.in_segment: dict[int, Where] = defaultdict(lambda: defaultdict(list))
+        self.off_address: dict[int, set[int]] = defaultdict(set)  # each segment's words that are no place or number
         for position, word in enumerate(self.words):
+            if position not in self.places.positions:
+                self.off_address[word.segment].add(position)
             for reading in (word.stem, *word.readings):
                 self.where[reading].append(position)
                 self.in_segment[word.segment][reading].append(position)
@@ -72,8 +75,7 @@ class Affiliation:
 
     def fills_segments(self, positions: Sequence[int]) -> bool:
         """Whether, between the punctuation around these words, there is nothing else but places and numbers."""
-        segments, covered = self.segments(positions), self.places.positions.union(positions)
-        return all(n in covered for n, word in enumerate(self.words) if word.segment in segments)
+        return all(self.off_address[segment].issubset(positions) for segment in self.segments(positions))
 
     def school_follows(self, sighting: Sighting) -> bool:
         last = max(sighting.positions)
@@ -165,6 +167,9 @@ class Affiliation:
         start, segment = pivot - words.index(rarest), self.words[pivot].segment
         positions: list[int] = []
         for expected, word in enumerate(words, start):
+            if len(where[word]) == 1:
+                positions.append(where[word][0])
+                continue
             free = [n for n in where[word] if n not in positions] or where[word]
             positions.append(min(free, key=lambda n: abs(n - expected) + 2 * (self.words[n].segment != segment)))
         return tuple(positions)
@@ -185,4 +190,4 @@ class Affiliation:
         reordered = list(positions) != sorted(positions)
         torn = torn or self._runs_into_address(positions)
         strength = sighting.strength * 0.8 ** min(gaps, 3) * 0.9**guesses * 0.6**torn * 0.85**reordered
-        return sighting._replace(positions=positions, gaps=gaps, strength=round(strength, 6))
+        return Sighting(sighting.stems, positions, sighting.missing, gaps, round(strength, 6))

@@ -10,6 +10,7 @@ from ingest.matching.organizations.wording import BRACKETED_END, is_acronym_of, 
 
 STATES = {state[:2].lower(): stems(state[3:]) for state in US_STATES}
 DISPENSABLE = {"corporation", "company", "united", "state", "us", "usa"}
+LONGEST_ADDRESS = 12  # words
 PLAIN = {"same", "alias", "abbreviated", "acronym"}  # beside such a reading, a text is not taken for a short form
 
 
@@ -43,10 +44,10 @@ def compare_own_name(
 def compare_short_affiliation(register: Register, short_forms: ShortForms, text: str) -> Iterator[Findings]:
     """The organisations for which an affiliation string may be short, if it has only an address besides."""
     first, _, rest = text.partition(",")
-    if names := short_forms.names_for(first):
-        address = split_affiliation(rest)
-        if len(register.places(address).positions) == len(address):
-            yield from (Findings(name.organization.id, says, None, False, False) for name, says in names)
+    address = split_affiliation(rest)[:LONGEST_ADDRESS]
+    if len(register.places(address).positions) == len(address):
+        for name, says in short_forms.names_for(first):
+            yield Findings(name.organization.id, says, None, False, False)
 
 
 def _readings(register: Register, text: str) -> Iterator[tuple[Name, str, Stems]]:

@@ -90,7 +90,7 @@ class Register:
         self.rarity = cache(self._rarity)
         self.total_rarity = cache(lambda name: sum(map(self.rarity, name)))
         self.bearers = cache(self._bearers)
-        self.renown = cache(self._renown)
+        self.countries_of = cache(self._countries_of)
         self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
 
@@ -99,17 +99,18 @@ class Register:
         country = self.countries.setdefault(land, land)
         self.cities[city].add(country)
         name, acronyms = record.name or "", tuple(record.acronyms)
-        bracket = BRACKETED_END.search(name)
+        bracket = BRACKETED_END.search(name) if name.endswith(")") else None
         by_country = bool(bracket and land and self.stems(bracket[1]) == land)
         if bracket and (by_country or is_acronym_of(bracket[1], name[: bracket.start()])):
             name, acronyms = name[: bracket.start()], acronyms if by_country else (*acronyms, bracket[1])
+        own = spelling(name)
         organization = Organization(
-            record.id, stems(name), city, country, parent, record.parent_id, record.ror, acronyms
+            record.id, tuple(map(stem, own)), city, country, parent, record.parent_id, record.ror, acronyms
         )
         self.by_id.setdefault(record.id, organization)
         texts = [("name", name), *(("alias", alias) for alias in record.aliases)]
         for kind, text in texts + [("name", record.name or "")] * (name != record.name and not by_country):
-            if words := spelling(text):
+            if words := own if text == name else spelling(text):
                 self.names[tuple(map(stem, words))].append(Name(organization, text, " ".join(words), kind, by_country))
         for acronym in acronyms:
             self.acronyms[acronym].append(Name(organization, acronym, acronym.lower(), "acronym", by_country))
@@ -149,9 +150,12 @@ class Register:
             fitting = [key for key in fitting if word in key]
         return {name.organization.id for key in fitting for name in self.names[key]}
 
-    def _renown(self, name: Stems, country: Stems) -> int:
+    def renown(self, name: Stems, country: Stems) -> int:
         """How many organisations in its country are named after one, as its branches and partners are."""
-        return sum(self.by_id[other].country == country for other in self.bearers(name))
+        return self.countries_of(name)[country]
+
+    def _countries_of(self, name: Stems) -> Counter[Stems]:
+        return Counter([self.by_id[other].country for other in self.bearers(name)])
 
     def has_name(self, text: str) -> bool:
         spelled = " ".join(spelling(text))

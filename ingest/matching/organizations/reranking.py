@@ -35,12 +35,10 @@ class Reranking:
     def correct_weights(self) -> None:
         """Changes `weight` and `probability` in m_scored. Records with the same candidates are weighed once."""
         db = self.db
-        if not db.has(f"from m_scored where {RERANKED}"):
-            return
         db.make(
             "m_alike",
             f"""select record, min(record) over (partition by candidates) as alike from (
-                select record, list_sort(list((name, mention, match))) as candidates
+                select record, list_sort(list(candidate)) as candidates
                 from m_scored where {RERANKED} group by record)""",
         )
         db.load("m_corrections", f"{KEY}, correction double", self._corrections())
@@ -51,9 +49,8 @@ class Reranking:
             where s.record = a.record and s.mention = c.mention and s.match = c.match""")
 
     def _corrections(self) -> Iterator[tuple[str, int, str, float]]:
-        rows = self.db.stream(
-            f"from m_scored where {RERANKED} and record in (select alike from m_alike) order by record"
-        )
+        rows = self.db.stream(f"""from m_scored join m_measures using (candidate)
+            where {RERANKED} and record in (select alike from m_alike) order by record, candidate""")
         for record, group in groupby(rows, itemgetter("record")):
             candidates = list(group)
             for row, features in zip(candidates, features_of(candidates), strict=True):

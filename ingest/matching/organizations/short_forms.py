@@ -56,7 +56,7 @@ class ShortForms:
     def _with_initials(self, pieces: Pieces) -> Iterator[Name]:
         options = ([piece[0], ""] if _may_be_left_out(piece) else [piece[0]] for piece in pieces)
         # Looking for the start of one piece first is far quicker than lining up every name.
-        start = max(pieces, key=lambda piece: (piece not in SMALL_WORDS, len(piece)))[:2]
+        start = max(pieces, key=lambda piece: (piece not in SMALL_WORDS, len(piece)))[:3]
         for key in sorted({"".join(sorted("".join(initials))) for initials in product(*options)} - {""}):
             yield from (name for name in self._by_initials.get(key, ()) if start in name.spelled)
 
