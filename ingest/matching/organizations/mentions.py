@@ -155,9 +155,14 @@ class Affiliation:
             return None
         rarest = max(present, key=self.register.rarity)
         unplaced = Sighting(name, (), tuple(missing), 0, found * (found / (found + lost)) ** 2)
-        placed = (self._place(unplaced, self._nearest(present, rarest, pivot, where)) for pivot in where[rarest])
+        most_gaps = 2 if missing else 5
+        options = dict.fromkeys(self._nearest(present, rarest, pivot, where) for pivot in where[rarest])
+        # Words that lie too far apart to be this name are not worth weighing.
+        if min(self._gaps(positions) for positions in options) > most_gaps:
+            return None
+        placed = (self._place(unplaced, positions) for positions in options)
         best = max(placed, key=lambda sighting: (sighting.strength, self.fills_segments(sighting.positions)))
-        if len(set(best.positions)) < len(present) or best.gaps > (2 if missing else 5):
+        if len(set(best.positions)) < len(present) or best.gaps > most_gaps:
             return None
         stands_alone = not best.gaps and self.fills_segments(best.positions)
         return best if lost <= 0.45 * found or stands_alone or self.names_its_school(best) else None
@@ -181,9 +186,12 @@ class Affiliation:
             return False
         return len(self.segments([first - 1, last])) == 1 and not (self.words[first].joint or self.words[last].joint)
 
-    def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
+    def _gaps(self, positions: tuple[int, ...]) -> int:
         between = range(min(positions), max(positions))
-        gaps = sum(n not in positions and len(self.words[n].stem) > 1 for n in between)
+        return len([n for n in between if n not in positions and len(self.words[n].stem) > 1])
+
+    def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
+        gaps = self._gaps(positions)
         guesses = sum(self.words[n].stem not in sighting.stems and not self.words[n].dotted for n in positions)
         # A name that takes some words of one segment and some of another is likely an accident.
         torn = len(self.segments(positions)) > 1 and not self.fills_segments(positions)
