@@ -27,7 +27,7 @@ from ingest.matching.organizations.trees import Node, Trees
 from ingest.pipeline.tables import Row
 
 MATCH_AT, REVIEW_AT = 0.7, 0.4
-THRESHOLDS = (0.6, 0.67, 0.7, 0.73)
+THRESHOLDS = (0.6, MATCH_AT)
 
 # How much a string counts, by set and register. Those not listed count 0 for the fields and 0.15 for the trees.
 FOR_FIELDS = {(CROSSREF, "whole"): 1, (S2AFF, "whole"): 1, (PUBLISHERS, "whole"): 0.15, (CROSSREF, "30%"): 0.3}

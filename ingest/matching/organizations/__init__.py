@@ -107,7 +107,7 @@ def _compare_own_names(db: Tables, register: Register) -> Iterator[tuple[object,
 def _answer(db: Tables, job: Job, model: Model, *, rerank: bool) -> None:
     """Decides each mention. A record gets all its sure ones or, if it has none, the likeliest as a question."""
     outcomes = ", ".join(field.column for field in model.fields)
-    best = f"row_number() over (partition by id, match order by weight desc, {outcomes}) = 1"
+    best = f"row_number() over (partition by id, match order by weight desc, {outcomes}, candidate) = 1"
     db.make("m_scored", f"from m_scored qualify {best}")
     reranking = Reranking(db)
     if rerank:

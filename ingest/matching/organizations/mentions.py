@@ -88,11 +88,11 @@ class Affiliation:
         return sighting.missing == sighting.stems[-1:] == ("university",) and self.school_follows(sighting)
 
     def _sightings(self) -> Iterator[Sighting]:
-        words, rarity = set(self.where), self.register.rarity
+        words = set(self.where)
+        rarity = defaultdict(float, {word: self.register.rarity(word) for word in words})  # 0 for any other word
         for name in self.register.names_sharing(words | {"university"} if "school" in words else words):
-            absent = [word for word in name if word not in words]
-            # Most names share only two common words with the string, and this spares looking for them.
-            if len(absent) <= MOST_MISSING and 2 * sum(map(rarity, absent)) <= self.register.total_rarity(name):
+            # A sighting needs half of a name. Most share only two common words, and this spares looking for them.
+            if sum(map(rarity.__getitem__, name)) > 0.499 * self.register.total_rarity(name):
                 yield from self._sight_whole_and_parts(name)
         for n, word in enumerate(self.words):
             if n not in self.places.positions and (acronym := self.register.acronym_for(word)):
