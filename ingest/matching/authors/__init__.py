@@ -1,7 +1,8 @@
 """Links the authors named on papers to known people.
 
 Mentions are first grouped into apparent people. Splink then compares each mention, with its group at its side, with
-all the papers of each person whose name fits. No link is evidence for another, so one error cannot draw in more.
+all the papers of each person whose name fits. A link that rests on papers is never evidence for another, so one error
+cannot draw in a namesake's other papers.
 """
 
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ingest.matching.authors.candidates import SAME_ORCID, find_fits
 from ingest.matching.authors.clues import collect_clues
 from ingest.matching.authors.doubts import ALWAYS_ASKED, DOUBT
 from ingest.matching.authors.fields import FIELDS
+from ingest.matching.authors.first_papers import lend_papers
 from ingest.matching.authors.home import place_affiliations
 from ingest.matching.authors.mentions import read_mentions, read_papers
 from ingest.matching.authors.prepared import prepare
@@ -42,23 +44,28 @@ def match(db: Tables, job: Job) -> None:
     place_affiliations(db)
     collect_clues(db)
     group_mentions(db)
-    prepare(db, job)
-    model = load_model(job.kind, FIELDS, job.models)
-    job.predict(db, Linkage(model, ("m_incoming", "m_known")))
-    _rank(db, job)
-    decide(db, job, model, unless=f"contested or {DOUBT}", asking=ALWAYS_ASKED)
+    linkage = Linkage(load_model(job.kind, FIELDS, job.models), ("m_incoming", "m_known"))
+    prepare(db, job, *linkage.tables)
+    job.predict(db, linkage)
+    _answer(db, job, linkage, "m_scored")
+    if lend_papers(db, job):
+        again = replace(linkage, tables=("m_incoming_again", "m_known_again"))
+        prepare(db, job, *again.tables, among="m_reopened")
+        again.predict(db, "m_scored_again")
+        _answer(db, job, again, "m_scored_again")
     group_questions(db, job)
 
 
-def _rank(db: Tables, job: Job) -> None:
+def _answer(db: Tables, job: Job, linkage: Linkage, scored: str) -> None:
     """Nobody is twice on one paper: a clearly better mention takes the person, and two near equals are `contested`."""
+    incoming, known = linkage.tables
     db.make(
         "m_contenders",
         f"""with allowed as materialized (
             select s.*, work, short_share, long_share, namesakes, home, home_email, located
-            from m_scored s
-            join (select id, work, short_share, long_share, namesakes, home_email, located from m_incoming) using (id)
-            join (select unique_id as unique_id_r, home from m_known) using (unique_id_r)
+            from {scored} s
+            join (select id, work, short_share, long_share, namesakes, home_email, located from {incoming}) using (id)
+            join (select unique_id as unique_id_r, home from {known}) using (unique_id_r)
             anti join (select work, match from {job.into} join m_mentions using (id) where decision = 'match')
                 using (work, match)
             where {job.allows("s.id", "s.match")}),
@@ -69,3 +76,4 @@ def _rank(db: Tables, job: Job) -> None:
         where weight > best[1] - {CLEAR_LEAD} or not coalesce(best[1] > {CLEAR_LEAD}, false)""",
     )
     rank(db, replace(job, forbidden=None), "m_contenders")
+    decide(db, job, linkage.model, unless=f"contested or {DOUBT}", asking=ALWAYS_ASKED)

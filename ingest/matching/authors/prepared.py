@@ -1,4 +1,4 @@
-"""Makes the tables that Splink compares: m_incoming, a row per mention, and m_known, one per name of each candidate.
+"""Makes the tables that Splink compares: one with a row per mention, and one with a row per name of each candidate.
 
 Each list of clues holds only those that the other side has under a fitting name, and is null if there are none. A known
 person's list has the clues' weights beside it, in hundredths of a bit, so that no sum depends on the order of rows.
@@ -36,19 +36,19 @@ GROUP_LISTS["contacts"] = (Clue.EMAIL, Clue.ORCID)
 BLOCKING = (Clue.COAUTHOR, Clue.VENUE, Clue.INSTITUTION, Clue.UNIT, Clue.EMAIL, Clue.ORCID)
 
 
-def prepare(db: Tables, job: Job) -> None:
+def prepare(db: Tables, job: Job, incoming: str, known: str, among: str = "m_mentions") -> None:
     db.make(
         "m_asked",
         f"""select mention, fit, apparent from m_options join m_groups using (mention)
-        semi join (from m_mentions anti join {job.into} using (id)) using (mention)""",
+        semi join (from {among} anti join {job.into} using (id)) using (mention)""",
     )
     _describe_profiles(db)
     _find_shared_clues(db)
     _read_given_names(db)
     _count_verdicts(db, job)
-    db.make("m_incoming", _incoming_sql())
-    db.make("m_known", _known_sql())
-    align_columns(db, "m_incoming", "m_known")
+    db.make(incoming, _incoming_sql())
+    db.make(known, _known_sql())
+    align_columns(db, incoming, known)
 
 
 def _lists_sql(lists: dict[str, tuple[Clue, ...]], item: str = "clue", name: str = "{}") -> str:
@@ -62,15 +62,16 @@ def _describe_profiles(db: Tables) -> None:
     """Makes m_profiles, of each candidate, and m_turns(fit, person, name, turn), with the likeliest by name first."""
     db.make(
         "m_profiles",
-        f"""with counted as (
+        f"""with candidates as (select person from m_fits semi join m_asked using (fit)),
+        counted as (
             select person, count(distinct clue) filter (kind = {Clue.COAUTHOR}) as team_size,
                 count(distinct mention) filter (kind = {Clue.PLACE_WORD}) as placed,
                 bool_or(kind = {Clue.DEPARTMENT_WORD}) as has_department
-            from m_papers join m_clues using (mention) group by person)
+            from m_papers semi join candidates using (person) join m_clues using (mention) group by person)
         select person, id, home, orcids, nullif(count(*) filter (is_paper), 0) as papers, min(year) as first_year,
             max(year) as last_year, nullif(team_size, 0) as team_size, nullif(placed, 0) as placed, has_department,
             nullif(bool_or(emails <> []), false) as has_email, person in (select person from m_units) as has_unit
-        from m_papers join m_persons using (person) left join counted using (person)
+        from m_papers semi join candidates using (person) join m_persons using (person) left join counted using (person)
         group by person, id, home, orcids, team_size, placed, has_department""",
     )
     db.make(
@@ -162,13 +163,14 @@ def _incoming_sql() -> str:
             from m_clues join m_groups using (mention) semi join m_met using (apparent, clue) group by mention),
         counted as (
             select mention, {counted}
-            from m_clues where mention > 0 group by mention),
+            from m_clues semi join m_asked using (mention) group by mention),
         traits as materialized (
             select mention, apparent, located, p.units <> [] as names_unit, nullif(m.emails <> [], false) as has_email,
                 coalesce(has_email and list_has_any({domains}, (select coalesce(list(domain), []) from m_domains)),
                     false)
                     as home_email
-            from m_mentions m join m_groups using (mention) left join m_places p using (affiliation)),
+            from m_mentions m join m_groups using (mention) semi join m_asked using (apparent)
+            left join m_places p using (affiliation)),
         groups as (
             select apparent, count(*) as group_size, bool_or(located = 'home' or home_email) as group_at_home,
                 bool_and(located = 'elsewhere') as group_elsewhere
@@ -181,7 +183,7 @@ def _incoming_sql() -> str:
             from (select distinct apparent, kind, clue from m_met) semi join groups using (apparent) group by apparent),
         group_names as (
             select apparent, list(distinct called) as called from m_called join m_groups using (mention)
-            group by apparent),
+            semi join m_asked using (apparent)            group by apparent),
         rivals as (
             select fit, count(*) as namesakes from (from m_turns qualify 1 = rank() over (partition by fit order by
                 family_is not in ('same', 'respelled'), middle_is = 'differs', given_is, middle_is = 'missing'))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ingest.matching.organizations.measures import Measures, measure
 from ingest.matching.organizations.mentions import Affiliation, Sighting
 from ingest.matching.organizations.register import Name, Stems
 from ingest.matching.organizations.vocabulary import BODIES, COMMON, UNITS
@@ -42,12 +43,12 @@ COLUMNS = """mention integer, match varchar, wording varchar, spelling varchar, 
     others varchar, parent varchar, bearers integer, renown integer, little_else boolean"""
 
 
-def describe_candidates(text: Affiliation) -> Iterator[Findings]:
+def describe_candidates(text: Affiliation) -> Iterator[tuple[Findings, Measures]]:
     for mention, sightings in enumerate(text.mentions):
         others = _others(text, mention)
         for sighting in sightings:
             for name in text.names(sighting):
-                yield _describe(text, mention, sighting, name, others)
+                yield _describe(text, mention, sighting, name, others), measure(text, sighting, name)
 
 
 def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, others: str | None) -> Findings:
@@ -81,6 +82,8 @@ def _describe(text: Affiliation, mention: int, sighting: Sighting, name: Name, o
 
 
 def _kind(text: Affiliation, sighting: Sighting, name: Name) -> str:
+    if len(text.names(sighting)) == 1:
+        return name.kind
     owners = {
         other.organization.id
         for other in text.names(sighting)

@@ -30,7 +30,7 @@ def _neighbour(name: str, column: str) -> Field:
 ALONE = "before in ('nothing', 'place') and after in ('nothing', 'place', 'legal form')"
 INEXACT = "wording not in ('entire', 'phrase', 'across punctuation', 'acronym', 'short acronym', 'school')"
 
-FIELDS = (
+OWN_NAME_FIELDS = (
     Field("ROR id", [Level("differs", "ror_differs", -24)]),
     _field(
         "name",
@@ -44,7 +44,10 @@ FIELDS = (
         ("unit word", "same but for a word such as Department", 0),
         ("misspelt", "nearly the same", -0.3),
         ("reordered", "a university with the same words in another order", -0.5),
+        ("short form", "may be a short form of it", 0.5),
+        ("initials", "has its initials", 0),
     ),
+    Field("other name", [Level("counts as much as its main name", "as_its_name", 4)]),
     _field(
         "parent",
         "parent",
@@ -54,6 +57,10 @@ FIELDS = (
         ("itself", "is the parent itself", -24),
         ("named", "named too", 12),
     ),
+)
+
+FIELDS = (
+    *OWN_NAME_FIELDS,
     Field(
         "its parent",
         [

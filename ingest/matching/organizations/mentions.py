@@ -56,7 +56,10 @@ class Affiliation:
         self.places = register.places(self.words)
         self.where: Where = defaultdict(list)
         self.in_segment: dict[int, Where] = defaultdict(lambda: defaultdict(list))
+        self.off_address: dict[int, set[int]] = defaultdict(set)  # each segment's words that are no place or number
         for position, word in enumerate(self.words):
+            if position not in self.places.positions:
+                self.off_address[word.segment].add(position)
             for reading in (word.stem, *word.readings):
                 self.where[reading].append(position)
                 self.in_segment[word.segment][reading].append(position)
@@ -72,8 +75,7 @@ class Affiliation:
 
     def fills_segments(self, positions: Sequence[int]) -> bool:
         """Whether, between the punctuation around these words, there is nothing else but places and numbers."""
-        segments, covered = self.segments(positions), self.places.positions.union(positions)
-        return all(n in covered for n, word in enumerate(self.words) if word.segment in segments)
+        return all(self.off_address[segment].issubset(positions) for segment in self.segments(positions))
 
     def school_follows(self, sighting: Sighting) -> bool:
         last = max(sighting.positions)
@@ -87,12 +89,14 @@ class Affiliation:
 
     def _sightings(self) -> Iterator[Sighting]:
         words = set(self.where)
+        rarity = defaultdict(float, {word: self.register.rarity(word) for word in words})  # 0 for any other word
         for name in self.register.names_sharing(words | {"university"} if "school" in words else words):
-            if len(set(name) - words) <= MOST_MISSING:
+            # A sighting needs half of a name. Most share only two common words, and this spares looking for them.
+            if sum(map(rarity.__getitem__, name)) > 0.499 * self.register.total_rarity(name):
                 yield from self._sight_whole_and_parts(name)
         for n, word in enumerate(self.words):
-            if word.written in self.register.acronyms and n not in self.places.positions:
-                yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, word.written)
+            if n not in self.places.positions and (acronym := self.register.acronym_for(word)):
+                yield Sighting((word.stem,), (n,), (), 0, ACRONYM_STRENGTH, acronym)
 
     def _without_long_forms(self, sightings: list[Sighting]) -> Iterator[Sighting]:
         """An alias such as "Peat Laboratory, Fenland University" would hide that the string names two organisations."""
@@ -151,9 +155,14 @@ class Affiliation:
             return None
         rarest = max(present, key=self.register.rarity)
         unplaced = Sighting(name, (), tuple(missing), 0, found * (found / (found + lost)) ** 2)
-        placed = (self._place(unplaced, self._nearest(present, rarest, pivot, where)) for pivot in where[rarest])
+        most_gaps = 2 if missing else 5
+        options = dict.fromkeys(self._nearest(present, rarest, pivot, where) for pivot in where[rarest])
+        # Words that lie too far apart to be this name are not worth weighing.
+        if min(self._gaps(positions) for positions in options) > most_gaps:
+            return None
+        placed = (self._place(unplaced, positions) for positions in options)
         best = max(placed, key=lambda sighting: (sighting.strength, self.fills_segments(sighting.positions)))
-        if len(set(best.positions)) < len(present) or best.gaps > (2 if missing else 5):
+        if len(set(best.positions)) < len(present) or best.gaps > most_gaps:
             return None
         stands_alone = not best.gaps and self.fills_segments(best.positions)
         return best if lost <= 0.45 * found or stands_alone or self.names_its_school(best) else None
@@ -163,6 +172,9 @@ class Affiliation:
         start, segment = pivot - words.index(rarest), self.words[pivot].segment
         positions: list[int] = []
         for expected, word in enumerate(words, start):
+            if len(where[word]) == 1:
+                positions.append(where[word][0])
+                continue
             free = [n for n in where[word] if n not in positions] or where[word]
             positions.append(min(free, key=lambda n: abs(n - expected) + 2 * (self.words[n].segment != segment)))
         return tuple(positions)
@@ -174,13 +186,16 @@ class Affiliation:
             return False
         return len(self.segments([first - 1, last])) == 1 and not (self.words[first].joint or self.words[last].joint)
 
-    def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
+    def _gaps(self, positions: tuple[int, ...]) -> int:
         between = range(min(positions), max(positions))
-        gaps = sum(n not in positions and len(self.words[n].stem) > 1 for n in between)
+        return len([n for n in between if n not in positions and len(self.words[n].stem) > 1])
+
+    def _place(self, sighting: Sighting, positions: tuple[int, ...]) -> Sighting:
+        gaps = self._gaps(positions)
         guesses = sum(self.words[n].stem not in sighting.stems and not self.words[n].dotted for n in positions)
         # A name that takes some words of one segment and some of another is likely an accident.
         torn = len(self.segments(positions)) > 1 and not self.fills_segments(positions)
         reordered = list(positions) != sorted(positions)
         torn = torn or self._runs_into_address(positions)
         strength = sighting.strength * 0.8 ** min(gaps, 3) * 0.9**guesses * 0.6**torn * 0.85**reordered
-        return sighting._replace(positions=positions, gaps=gaps, strength=round(strength, 6))
+        return Sighting(sighting.stems, positions, sighting.missing, gaps, round(strength, 6))

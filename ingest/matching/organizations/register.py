@@ -9,7 +9,15 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from ingest.matching.organizations.vocabulary import COMMON, COUNTRY_NAMES, POSTAL, STATE_CODES, TERRITORIES, stem
+from ingest.matching.organizations.vocabulary import (
+    COMMON,
+    COUNTRY_NAMES,
+    POSTAL,
+    STATE_ABBREVIATIONS,
+    STATE_CODES,
+    TERRITORIES,
+    stem,
+)
 from ingest.matching.organizations.wording import BRACKETED_END, Word, is_acronym_of, spelling, stems
 
 Stems = tuple[str, ...]
@@ -33,6 +41,7 @@ class Organization(NamedTuple):
 
 class Name(NamedTuple):
     organization: Organization
+    written: str
     spelled: str
     kind: str  # name, alias or acronym
     by_country: bool = False  # as in "Acme (France)", one of a company's national records
@@ -67,7 +76,7 @@ class Register:
         self.acronyms: dict[str, list[Name]] = defaultdict(list)
         self.cities: dict[Stems, set[Stems]] = defaultdict(set)  # each with the countries that have one so named
         self.countries = dict(COUNTRY_OF)
-        self._stems = cache(lambda text: stems(text or ""))
+        self.stems = cache(lambda text: stems(text or ""))
         for record in records:
             self._add(record)
         self.with_word: dict[str, list[Stems]] = defaultdict(list)
@@ -79,30 +88,32 @@ class Register:
         self._add_respaced_names()
         self.by_words = self._index()
         self.rarity = cache(self._rarity)
+        self.total_rarity = cache(lambda name: sum(map(self.rarity, name)))
         self.bearers = cache(self._bearers)
-        self.renown = cache(self._renown)
+        self.countries_of = cache(self._countries_of)
         self.completions = cache(self._completions)
         self.corrected = cache(self._corrected)
 
     def _add(self, record: Record) -> None:
-        city, land, parent = map(self._stems, (record.city, record.country, record.parent))
+        city, land, parent = map(self.stems, (record.city, record.country, record.parent))
         country = self.countries.setdefault(land, land)
         self.cities[city].add(country)
         name, acronyms = record.name or "", tuple(record.acronyms)
-        bracket = BRACKETED_END.search(name)
-        by_country = bool(bracket and land and self._stems(bracket[1]) == land)
+        bracket = BRACKETED_END.search(name) if name.endswith(")") else None
+        by_country = bool(bracket and land and self.stems(bracket[1]) == land)
         if bracket and (by_country or is_acronym_of(bracket[1], name[: bracket.start()])):
             name, acronyms = name[: bracket.start()], acronyms if by_country else (*acronyms, bracket[1])
+        own = spelling(name)
         organization = Organization(
-            record.id, stems(name), city, country, parent, record.parent_id, record.ror, acronyms
+            record.id, tuple(map(stem, own)), city, country, parent, record.parent_id, record.ror, acronyms
         )
         self.by_id.setdefault(record.id, organization)
         texts = [("name", name), *(("alias", alias) for alias in record.aliases)]
         for kind, text in texts + [("name", record.name or "")] * (name != record.name and not by_country):
-            if words := spelling(text):
-                self.names[tuple(map(stem, words))].append(Name(organization, " ".join(words), kind, by_country))
+            if words := own if text == name else spelling(text):
+                self.names[tuple(map(stem, words))].append(Name(organization, text, " ".join(words), kind, by_country))
         for acronym in acronyms:
-            self.acronyms[acronym].append(Name(organization, acronym.lower(), "acronym", by_country))
+            self.acronyms[acronym].append(Name(organization, acronym, acronym.lower(), "acronym", by_country))
 
     def _index(self) -> dict[Stems, list[Stems]]:
         """Files each name under its first two words, and under each two of its three rarest."""
@@ -139,13 +150,23 @@ class Register:
             fitting = [key for key in fitting if word in key]
         return {name.organization.id for key in fitting for name in self.names[key]}
 
-    def _renown(self, name: Stems, country: Stems) -> int:
+    def renown(self, name: Stems, country: Stems) -> int:
         """How many organisations in its country are named after one, as its branches and partners are."""
-        return sum(self.by_id[other].country == country for other in self.bearers(name))
+        return self.countries_of(name)[country]
+
+    def _countries_of(self, name: Stems) -> Counter[Stems]:
+        return Counter([self.by_id[other].country for other in self.bearers(name)])
 
     def has_name(self, text: str) -> bool:
         spelled = " ".join(spelling(text))
         return any(name.spelled == spelled for name in self.names.get(stems(text), ()))
+
+    def acronym_for(self, word: Word) -> str | None:
+        """The known acronym that a word is. One that is said as a word, like Inria, may have lost its capitals."""
+        if word.written in self.acronyms:
+            return word.written
+        is_said = len(word.written) > 4 and self.counts[word.stem] < 10 and word.stem not in COMMON
+        return word.written.upper() if is_said and word.written.upper() in self.acronyms else None
 
     def names_sharing(self, words: set[str]) -> set[Stems]:
         """The names that are filed under these words."""
@@ -184,7 +205,7 @@ class Register:
         for start, word in enumerate(words):
             following = words[start + 1] if start + 1 < len(words) else None
             ends = not following or following.segment != word.segment or not following.written.istitle()
-            if word.written in STATE_CODES and start and ends:
+            if word.written in STATE_ABBREVIATIONS and start and ends:
                 found.countries["united", "state"].add(start)
             if word.stem.isdigit() or len(word.stem) == 1 or word.written in STATE_CODES or word.stem in POSTAL:
                 found.positions.add(start)
