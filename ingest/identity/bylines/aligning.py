@@ -7,26 +7,30 @@ from ingest.pipeline.tables import Tables
 PAIRS = "a bigint, b varchar"  # a byline and a part
 DISTANCE = "coalesce(abs(b.rank - p.rank), 999)"
 UNPAIRED = """
-    from (from named_bylines where byline not in (select a from aligned)) b
+    from (from {} where byline not in (select a from aligned)) b
     join (from named_parts where part not in (select b from aligned)) p"""
+IS_KEYED = "(family is null or (claimed and rank is null))"
+NAMED = UNPAIRED.format(f"(from bylines where {IS_KEYED} is not true)")
+KEYED = UNPAIRED.format(f"""(
+    select byline, kind, root, rank, a.family, a.given from (from bylines where {IS_KEYED}) join agent_names a using (agent))""")
 BY_AGENT = f"""
     select byline as a, part as b, [deleted::int, {DISTANCE}] as cost
     from bylines b join named_parts p using (kind, root, agent) where not remembered"""
-BY_NAME = f"""
+SAME_NAME = f"""
     select byline as a, part as b,
         [deleted::int, (fold(b.given) is distinct from fold(p.given))::int, {DISTANCE}] as cost
-    {UNPAIRED} on b.kind = p.kind and b.root = p.root and fold(b.family) = fold(p.family)
-    where (b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given))
-        and not (by_key and p.agent is not null)
-    -- Someone who is known only by key takes a card's place only if no namesake's card is there too.
-    qualify not by_key or dense_rank() over (partition by byline order by cost[:2]) = 1
+    {{}} on b.kind = p.kind and b.root = p.root and fold(b.family) = fold(p.family)
+    where (b.given is null or p.given is null or b.given = p.given or names_agree(b.given, p.given))"""
+BY_NAME = SAME_NAME.format(NAMED)
+# Someone who is known only by key takes a card's place, unless a namesake's card is there too.
+BY_KEYS_NAME = f"""{SAME_NAME.format(KEYED)} and p.agent is null
+    qualify dense_rank() over (partition by byline order by cost[:2]) = 1
         and count(distinct part) over (partition by byline, cost[:2]) = 1"""
 BY_SIMILAR_NAME = f"""
     select byline as a, part as b, [deleted::int, {DISTANCE}] as cost
-    {UNPAIRED} on b.kind = p.kind and b.root = p.root
+    {NAMED} on b.kind = p.kind and b.root = p.root
         and left(fold(b.given), 1) is not distinct from left(fold(p.given), 1)
-    where not by_key and names_alike(b.family, p.family)
-        and (b.given is null or names_alike(b.given, p.given) or p.agent is null)"""
+    where names_alike(b.family, p.family) and (b.given is null or names_alike(b.given, p.given) or p.agent is null)"""
 
 
 @step(reads="bylines parts agent_names root_entities", makes={"aligned": PAIRS}, only_if="parts", per_root=True)
@@ -41,19 +45,15 @@ def align_bylines(db: Tables) -> None:
             part not in (select entity from root_entities where typed) as deleted
         from parts p left join agent_names a using (agent) where root in (select root from bylines)""",
     )
-    db.make(
-        "named_bylines",
-        """
-        with keyed as (select *, family is null or (claimed and rank is null) as by_key from bylines)
-        select byline, kind, root, rank, by_key, family, given from keyed where family is not null
-        union all
-        select byline, kind, root, rank, true, a.family, a.given from keyed join agent_names a using (agent)
-        where by_key""",
-    )
-    for candidates in (BY_AGENT, BY_NAME, BY_SIMILAR_NAME):
-        if candidates is BY_AGENT or db.has(f"{UNPAIRED} using (kind, root)"):
+    for candidates, left in (
+        (BY_AGENT, UNPAIRED.format("bylines")),
+        (BY_NAME, NAMED),
+        (BY_KEYS_NAME, KEYED),
+        (BY_SIMILAR_NAME, NAMED),
+    ):
+        if db.has(f"{left} using (kind, root)"):
             pair_off(db, candidates, "aligned")
-    db.drop("named_parts", "named_bylines")
+    db.drop("named_parts")
 
 
 @step(reads="credited_bylines aligned parts", makes={"realigned": PAIRS}, only_if="parts", per_root=True)
