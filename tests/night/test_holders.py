@@ -94,3 +94,10 @@ def test_a_name_in_another_of_productions_languages_counts(new_site):
     seed = """:n1 a vivo:AcademicDepartment ; rdfs:label "History"@en-US, "Geschichte"@de-DE .
         :n2 a vivo:Project ; rdfs:label "Fen survey"@en-US, "Moorkartierung"@de-DE ."""
     assert new_site(seed=seed, units="id,name\n1,Geschichte\n", projects="id,title\n1,Moorkartierung\n").is_quiet()
+
+
+def test_a_lagging_file_still_means_whom_it_did_after_a_night_on_which_it_was_held(site):
+    assert site.feed(staff=EXCHANGED).is_quiet()
+    (site.folder / "jobs.csv").unlink()
+    site.night(expect=3)
+    assert site.feed(jobs=JOBS).is_quiet()

@@ -41,11 +41,11 @@ def test_a_saved_workspace_opens_whole(version, tmp_path):
 
 
 def test_the_former_holders_of_keys_that_release_0_1_found_reused_keep_their_jobs(tmp_path):
-    """A curator has said that Pell's key passed to Do. Whether Halloway's has passed to Eke is still a question."""
+    """A curator has said that Pell's key passed to Do. That Halloway's has passed to Eke was still a question."""
     site = Site(tmp_path)
     shutil.unpack_archive(Path(__file__).with_name("format-1-reused-keys.zip"), tmp_path)
     site.night()
-    assert not [row for row in site.sheet("changes") if row["kind"] == "positions"]
-    site.run("decide", site.questions[0]["id"], "new") if site.questions else None
-    assert any(line.startswith("Eke, Tom") for line in site.night())
-    assert not [row for row in site.sheet("changes") if row["kind"] == "positions"] and not site.questions
+    assert {(row["type"], row["name"]) for row in site.sheet("changes")} == {
+        ("new", "Eke, Tom"),
+        ("leave", "Halloway, Pia"),
+    }

@@ -17,7 +17,7 @@ MOVES = "record bigint, now bigint, key varchar, entity varchar, displaced boole
 DOUBTS = "record bigint, entity varchar, asks boolean"
 READS = """
     holders delivered_records delivered_cells last_cells last_former_marks last_released recalled_answers
-    source_settings source_origins shape_kinds last_records key_columns shape_pointers"""
+    source_settings source_origins shape_kinds recalled_records key_columns shape_pointers"""
 NO_REFERENCES = "(select 0::bigint as record, '' as field, '' as value where false)"
 PERSONAL = ("given_name", "middle_name", "phone", "urls", "other_emails", "overview")
 
@@ -164,7 +164,7 @@ class _Following:
 STILL_NAMED = """
     select avg(((source, fingerprint) in (
         select (source, fingerprint) from delivered_records where seen is null))::integer) > 0.5
-    from (from last_cells where detail = 'id') join last_records using (record)
+    from (from last_cells where detail = 'id') join recalled_records using (record)
     join key_columns using (source, kind, field) join shape_pointers using (kind, field)
     where record_id(keys_of, target_kind, value) = $holder and seen is null
         and $holder not in (select record from last_former_marks)"""

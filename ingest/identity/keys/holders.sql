@@ -1,5 +1,5 @@
 -- What each key last stood for. A holder is `published` if VIVO has it or had it.
--- reads: last_records, recalled_links, anchored, last_suppressed, suppressions
+-- reads: recalled_records, recalled_links, anchored, last_suppressed, suppressions
 -- only if: stirred_keys, last_pins
 -- columns: record bigint, source varchar, kind varchar, key varchar, entity varchar, was_listed boolean,
 --     published boolean, is_suppressed boolean
@@ -8,4 +8,4 @@ select record, coalesce(r.source, l.source) as source, coalesce(r.kind, l.kind) 
     coalesce(entity in (from anchored), false) as published,
     coalesce(entity in (select entity from last_suppressed where suppression in (select id from suppressions)), false)
         as is_suppressed
-from last_records r full join (from recalled_links where not fill_only) l using (record)
+from recalled_records r full join (from recalled_links where not fill_only) l using (record)

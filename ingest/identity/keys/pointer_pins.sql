@@ -1,6 +1,6 @@
 -- The references in tonight's rows that still mean their key's former `holder`, because the row is as it was.
 -- Once a source has rewritten a reference to follow a holder, it is taken to know where all of them have moved.
--- reads: contested_pointers, thing_moves, thing_doubts, last_pins, last_former_marks, last_records, holders,
+-- reads: contested_pointers, thing_moves, thing_doubts, last_pins, last_former_marks, recalled_records, holders,
 --     delivered_records
 -- only if: contested_pointers
 -- columns: record bigint, field varchar, target bigint, holder bigint
@@ -12,7 +12,7 @@ followed as (
     where n.target = b.holder and b.target <> b.holder),
 newly_doubted as (
     select record from thing_doubts
-    where record not in (select record from last_former_marks semi join (from last_records where seen is null)
+    where record not in (select record from last_former_marks semi join (from recalled_records where seen is null)
         using (record))),
 with_keys as (select record from delivered_records where seen is null),
 worth_keeping as (
