@@ -28,7 +28,7 @@ def match(
     With `in_full`, `known` may leave out what is costly to gather: a work's authors, or an author's papers.
     Splink's model and tables are written to the folder `export`, if it had any pair to weigh.
     """
-    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full)
+    job = Job(kind, incoming, known, into, forbidden, identifiers_only, models, in_full, keeps_scores=False)
     with scratch(db, keep=into):
         run(db, job)
         if export and job.linkages:

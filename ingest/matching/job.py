@@ -31,6 +31,7 @@ class Job:
     identifiers_only: bool = False
     models: Path | None = None
     in_full: InFull | None = None
+    keeps_scores: bool = True  # in m_scored, for training
     linkages: list[Linkage] = field(default_factory=list)  # what Splink was given, for training
 
     def predict(self, db: Tables, linkage: Linkage) -> None:

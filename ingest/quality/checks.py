@@ -120,14 +120,16 @@ def allowed(scope: Scope) -> str:
 
 
 def unique(scope: Scope) -> str:
-    """Matching reports an ORCID iD that two people have."""
+    """Matching reports an ORCID iD that two people have. In a table of claims, co-authors give one DOI."""
     usual = [name for name in scope.kind.identifiers if name != "orcid"]
     exact = [name for name, field in scope.kind.fields.items() if field.value_type == "exact"]
     compared = f"if(field in {listed(['', *exact])}, value, lower(value))"
     shared = f"""
         (field, {compared}) in (
             select (field, {compared}) from {scope.values(*usual)}
-            group by field, {compared} having min(record) <> max(record))"""
+            group by field, {compared} having min(record) <> max(record))
+        and record not in (
+            select record from new_records where kind = 'publications' and not list_contains(mapped, 'title'))"""
     return scope.where(shared, "another record has the same value", *usual)
 
 

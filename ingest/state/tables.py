@@ -70,6 +70,7 @@ NIGHT_TABLES = {
     "former_marks": MARKS,
     # A reference to the key of `target` that means the record `holder`, who had that key when it was made.
     "pins": "record bigint, field varchar, target bigint, holder bigint",
+    "repointed": "source varchar, field varchar, target bigint, meant bigint",
     "moved_answers": "id bigint, record bigint",
     "moved_suppressions": "id bigint, value varchar",
     "vetoes": "root varchar, person varchar",

@@ -78,3 +78,27 @@ def test_an_author_goes_without_a_rank_that_one_added_by_hand_has(new_site):
     )
     site.feed(works=work("Rossi, Maria|Zed, Ann|Yew, Bo")).settle()
     assert site.select(BYLINE) == ["- Zed", "1 Rossi, Maria", "2 Rossi, Mario", "3 Yew"] and site.is_quiet()
+
+
+def test_an_id_on_a_relative_does_not_take_the_link(new_site):
+    works = f'id,title,authors,authors.orcid,authors.email\n1,Lichens,"Zhang, Wen|Zhang, Wei",{A}|,|wz@example.edu\n'
+    site = new_site(staff=f"id,name,orcid,email\n1,Wei Zhang,{A},wz@example.edu\n", works=works).settle()
+    assert site.select(BYLINE) == ["1 Zhang", "2 Zhang, Wei"]
+
+
+def test_claims_that_come_before_their_work_wait_for_it(new_site):
+    site = new_site(staff=ROSSIS, deposits=CLAIMS + "2,10.5555/a1,2\n").settle()
+    assert {row["problem"] for row in site.sheet("problems")} == {
+        "it has no title, so it waits until VIVO or another source has it"
+    }
+    assert site.feed(works=work("Rossi, Mario|Rossi, Maria")).settle().select(BYLINE) == [
+        "1 Rossi, Mario",
+        "2 Rossi, Maria",
+    ]
+
+
+def test_a_work_has_the_title_of_the_version_whose_doi_it_has(new_site):
+    site = new_site(
+        works="id,title,doi\n1,Moss in fens,10.7554/eLife.90001.1\n2,Mosses in fens,10.7554/eLife.90001.3\n"
+    )
+    assert site.settle().select("?w bibo:doi ?doi ; rdfs:label ?x") == ["Mosses in fens"]

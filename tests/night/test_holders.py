@@ -101,3 +101,31 @@ def test_a_lagging_file_still_means_whom_it_did_after_a_night_on_which_it_was_he
     (site.folder / "jobs.csv").unlink()
     site.night(expect=3)
     assert site.feed(jobs=JOBS).is_quiet()
+
+
+def test_jobs_that_were_renumbered_ahead_of_the_staff_go_back_when_it_catches_up(site):
+    before = jobs(site)
+    site.settings["jobs"] = "limit_share = 1"
+    site.feed(jobs=JOBS.replace("J1,1", "J1,2").replace("J2,2", "J2,1")).settle()
+    assert jobs(site.feed(staff=EXCHANGED).settle()) == before
+
+
+def test_a_source_that_shares_keys_may_follow_a_night_late(new_site):
+    pages = "id,urls\n{},https://example.edu/mq\n{},https://example.edu/op\n"
+    site = new_site(
+        staff=STAFF, directory=pages.format(1, 2), settings={"directory": 'same_keys_as = "staff"'}
+    ).settle()
+    assert site.feed(staff=EXCHANGED).is_quiet() and site.feed(directory=pages.format(2, 1)).is_quiet()
+
+
+def test_crossed_orcid_ids_can_be_put_right(new_site):
+    rows, ids = "id,name,orcid\n1,Maria Rossi,{}\n2,Marco Rossi,{}\n", ["0000-0002-1825-0097", "0000-0002-1694-233X"]
+    site = new_site(staff=rows.format(*ids)).settle()
+    site.feed(staff=rows.format(*ids[::-1])).settle()
+    assert site.select("?p rdfs:label 'Rossi, Maria'@en-US ; vivo:orcidId ?x") == [f"http://orcid.org/{ids[1]}"]
+
+
+def test_a_renewal_under_its_grants_key_is_a_question(new_site):
+    rows = "id,title,funder,award_number,start\n2,Carbon exchange of restored peatland,Moss Trust,{}\n"
+    site = new_site(grants=rows.format("1900001,2019")).settle()
+    assert site.feed(grants=rows.format("2300777,2023")).night() == set() and len(site.questions) == 1

@@ -12,7 +12,8 @@ UNPAIRED = """
 IS_KEYED = "(family is null or (claimed and rank is null))"
 NAMED = UNPAIRED.format(f"(from bylines where {IS_KEYED} is not true)")
 KEYED = UNPAIRED.format(f"""(
-    select byline, kind, root, rank, a.family, a.given from (from bylines where {IS_KEYED}) join agent_names a using (agent))""")
+    select byline, kind, root, rank, a.family, a.given
+    from (from bylines where {IS_KEYED}) join agent_names a using (agent))""")
 BY_AGENT = f"""
     select byline as a, part as b, [deleted::int, {DISTANCE}] as cost
     from bylines b join named_parts p using (kind, root, agent) where not remembered"""

@@ -23,7 +23,7 @@ class Holder(NamedTuple):
     published: bool
     is_suppressed: bool
     answer: str | None  # a curator's, to the question whether its key still names it
-    outdated: bool  # its source shares another's keys, and this key has moved there
+    outdated: bool  # its source shares another's keys, and there this key names another
     marks: Marks
 
 

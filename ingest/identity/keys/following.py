@@ -135,8 +135,11 @@ class _Following:
         settings = self.site.config.sources.get(source)
         lead = settings.same_keys_as if settings else None
         holders, old_keys, passings = {}, {}, {}
-        for record, key, passed, *facts in self.db.tuples(HOLDERS + own, source=source, kind=kind):
-            holders[record] = Holder(record, *facts, (lead, key) in self.moved_keys, self.before[record])  # type: ignore[call-arg]
+        for record, key, passed, entity, *facts, lead_entity in self.db.tuples(
+            HOLDERS + own, source=source, kind=kind, lead=lead
+        ):
+            is_outdated = (lead, key) in self.moved_keys or lead_entity not in (None, entity)
+            holders[record] = Holder._make((record, entity, *facts, is_outdated, self.before[record]))
             old_keys[record], passings[record] = key, passed
         records = {record: self.now[record] for record in keys}
         found = Assignment(
@@ -169,8 +172,9 @@ STILL_NAMED = """
     where record_id(keys_of, target_kind, value) = $holder and seen is null
         and $holder not in (select record from last_former_marks)"""
 HOLDERS = """
-    select record, key, coalesce(passed, 0), entity, was_listed, published, is_suppressed, answer
+    select record, key, coalesce(passed, 0), entity, was_listed, published, is_suppressed, answer, lead_entity
     from contending_holders
+    left join (select kind, key, entity as lead_entity from holders where source = $lead) using (kind, key)
     left join (select record, count(*) as passed from last_released group by record) using (record)
     left join (
         select subject::bigint as record, arg_max(answer, id) as answer from recalled_answers

@@ -140,7 +140,7 @@ def _renamed(pair: Pair, given: Likeness, unlike: int) -> Fit:
 
 
 def _thing(pair: Pair) -> Fit:
-    caption, numbers = pair.kind.caption_field, {*pair.kind.identifiers, "local_number", "iri"}
+    caption, numbers = pair.kind.caption_field, {*pair.kind.identifiers, "local_number", "award_number", "iri"}
     name, identifier = pair.compare(caption, _title_likeness), pair.same(numbers)
     agreeing, differing = (len(fields - numbers - {caption, "type"}) for fields in (pair.agreeing, pair.differing))
     mostly_other = differing > max(agreeing, 1)
@@ -149,7 +149,7 @@ def _thing(pair: Pair) -> Fit:
         return Fit.DOUBTFUL if is_other else Fit.LIKELY if name is Likeness.UNLIKE else Fit.SURE
     if name is Likeness.SAME and caption in pair.agreeing:
         if identifier is False:
-            return Fit.DOUBTFUL if differing > agreeing else Fit.LIKELY
+            return Fit.DOUBTFUL if differing > agreeing or "start" in pair.differing else Fit.LIKELY
         return Fit.DOUBTFUL if mostly_other else Fit.LIKELY if differing and differing >= agreeing else Fit.SURE
     if name is Likeness.UNLIKE:
         if identifier is False or mostly_other or (differing and "authors" in pair.differing):

@@ -1,7 +1,7 @@
 -- The references in tonight's rows that still mean their key's former `holder`, because the row is as it was.
 -- Once a source has rewritten a reference to follow a holder, it is taken to know where all of them have moved.
 -- reads: contested_pointers, thing_moves, thing_doubts, last_pins, last_former_marks, recalled_records, holders,
---     delivered_records
+--     delivered_records, repointed
 -- only if: contested_pointers
 -- columns: record bigint, field varchar, target bigint, holder bigint
 with now as (from contested_pointers where tonight and listed),
@@ -9,7 +9,9 @@ before as (from contested_pointers where not tonight and listed),
 followed as (
     select b.source, b.field from before b
     join (from now anti join before using (source, entry, field, n, target)) n using (source, entry, field)
-    where n.target = b.holder and b.target <> b.holder),
+    where n.target = b.holder and b.target <> b.holder
+    union all
+    select source, field from repointed where target = meant and target in (select now from thing_moves)),
 newly_doubted as (
     select record from thing_doubts
     where record not in (select record from last_former_marks semi join (from recalled_records where seen is null)

@@ -119,6 +119,8 @@ def _reject_incomplete(db: Tables) -> None:
         insert into noted by name
         select 'rejected' as level, source, r.kind, r.key, place, field, p.key as value, inputs as records, case
             when field = 'type' then 'its type was refused, so it waits'
+            when p.key is null and field = 'title' and not list_contains(mapped, field)
+                then 'it has no title, so it waits until VIVO or another source has it'
             when p.key is null then 'it has no ' || replace(field, '_', ' ')
             when target in (select record from asked) then 'its ' || field || ' waits for the answer to a question'
             else 'its ' || field || ' is not known' end as problem

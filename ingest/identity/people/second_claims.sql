@@ -6,7 +6,11 @@ with claimed as (
     from (from staff where orcid is not null) join unchecked_links using (record)
     join records_to_resolve r using (record)
     anti join reused_keys using (record) anti join silenced using (record)),
-held as (select iri as entity, orcid, -1 as precedence, iri as key from rows_people where orcid is not null),
+-- A profile gives up its iD if its own records now give another, as when two were crossed.
+held as (
+    select iri as entity, orcid, -1 as precedence, iri as key from rows_people
+    where orcid is not null and (iri not in (select entity from claimed) or (iri, orcid) in (
+        select (entity, orcid) from claimed))),
 holders as (
     select orcid, arg_min(entity, (precedence, key)) as holder from (from claimed union all by name from held)
     group by orcid)

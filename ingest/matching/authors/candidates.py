@@ -1,17 +1,17 @@
 """Finds the people whom a mention could name."""
 
-from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL
+from ingest.matching.names import BLOCKS_SQL, COMPARED_SQL, FAMILY_OUTCOMES, GIVEN_OUTCOMES, outcome_sql
 from ingest.pipeline.tables import Tables
 
 # Publishers sometimes put an iD on the wrong author. One that is twice on a paper, or whose holder's has another
-# family name, is weighed with the other evidence instead.
-SAME_ORCID = """
-    select a.id, b.id as match, 'ORCID iD' as field, 'same ORCID iD' as says
-    from (from m_mentions where orcid is not null qualify count(*) over (partition by work, orcid) = 1) a
-    join (select id, orcid from m_rows) b using (orcid) join m_rows named on named.id = b.id
-    join m_names x on x.written = a.written join m_names y on y.written = named.written
-    where x.family is null or y.family is null or list_has_any(x.family_keys, y.family_keys)
-        or (x.family = y.given and x.given = y.family)"""
+# name, is weighed with the other evidence instead.
+SAME_ORCID = f"""
+    select mention.id, holder.id as match, 'ORCID iD' as field, 'same ORCID iD' as says
+    from (from m_mentions where orcid is not null qualify count(*) over (partition by work, orcid) = 1) mention
+    join (select id, orcid from m_rows) holder using (orcid) join m_rows named on named.id = holder.id
+    join m_names a on a.written = mention.written join m_names b on b.written = named.written
+    where {outcome_sql(FAMILY_OUTCOMES)} not in ('similar', 'differs')
+        and {outcome_sql(GIVEN_OUTCOMES)} not in ('similar', 'differs')"""
 
 
 # A bit for the second and third letter of each given name. Spellings of one name, even with a slip, share a bit.

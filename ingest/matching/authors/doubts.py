@@ -38,6 +38,7 @@ CHANCE = f"""(if({WHOLE_NAME}, long_share, short_share / if({MIDDLE_NAME.among("
 # more authors, than its directory has people.
 DOUBT = f"""case
     when {ORCID.among("differs")} or {GIVEN_NAME.among("differs")} or {FAMILY_NAME.among("differs")} then true
+    when {SAME_ORCID} and {GIVEN_NAME.among("similar spelling")} then true
     when (home or not {WHOLE_NAME}) and probability < {SURE_AT} then true
     when {PERSONAL} then false
     when {CALLED.among("differs")} then true

@@ -14,7 +14,10 @@ placed as not materialized (
 contested as materialized (
     from (select hash(entity, field) as field_hash from offered)
     qualify field_hash = lag(field_hash) over (order by field_hash)),
-contenders as materialized (from placed semi join contested using (field_hash)),
+-- Of one source's versions of a deposit, the best speaks first.
+contenders as materialized (
+    select *, min(if(type = 'doi', version_order(value), null)) over (partition by entity, source, key) as version
+    from placed semi join contested using (field_hash)),
 -- Each claim of a DOI stands for the best version of it that any source gives.
 rivalling as (
     from contenders where type <> 'doi' or many
@@ -31,6 +34,7 @@ winners as (
         -- Mentions prefer what is there already, and then the fuller value.
         is_novel: fill_only and based is null,
         precedence: precedence,
+        version: version,
         shortness: if(fill_only, -length(value), 0),
         key: key,
         value: value,

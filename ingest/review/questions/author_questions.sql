@@ -3,7 +3,8 @@
 -- only if: bylines_in_question
 -- columns: as in questions
 with unsure as (
-    select b.* replace (candidates::json[] as candidates, coalesce(apparent, name) as apparent), label as work,
+    select b.* replace (candidates::json[] as candidates, coalesce(apparent, concat(name, orcid)) as apparent),
+        label as work,
         list_sort(json_extract_string(candidates, '$[*].iri')) as people
     from bylines_in_question b left join labels on iri = root),
 grouped as (
@@ -11,6 +12,7 @@ grouped as (
         arg_min(source, byline) as source,
         arg_min(root, byline) as iri,
         list(work order by byline) as works,
+        if(count(*) = 1, min(rank), null) as rank,
         arg_min(affiliation, (affiliation is null, byline)) as affiliation,
         arg_min(candidates, byline) as candidates,
         list(byline::varchar order by byline) as subjects,
@@ -31,6 +33,7 @@ select question_id(concat('author', subjects::varchar, people::varchar)) as ques
     'author' as type, 'people' as kind, source, name, iri, subjects, identifiers,
         to_json(named.named)::varchar as candidates,
     concat(
-        '"', name, '"', ' (' || affiliation || ')', ' is named on "', array_to_string(works[:10], '", "'), '"',
+        '"', name, '"', ' (' || affiliation || ')', ' is ', 'named', ' in place ' || rank,
+            ' on "', array_to_string(works[:10], '", "'), '"',
         ' and ' || nullif(greatest(len(subjects) - 10, 0), 0) || ' more', '. Is this one of our people?') as text
 from grouped join named using (subjects)

@@ -6,7 +6,9 @@ with own as (
     select record,
         concat_ws(', ',
             min(value) filter (field = 'family_name'),
-            min(value) filter (field = 'given_name'),
+            nullif(concat_ws(' ',
+                min(value) filter (field = 'given_name'), min(value) filter (field = 'middle_name')), ''),
+            min(value) filter (field = 'suffix'),
             min(value) filter (
                 field in ('name', 'title', caption_field) and record not in (select record from staff))) as name,
         string_agg(value, ', ' order by field, value)
