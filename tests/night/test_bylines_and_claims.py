@@ -102,3 +102,10 @@ def test_a_work_has_the_title_of_the_version_whose_doi_it_has(new_site):
         works="id,title,doi\n1,Moss in fens,10.7554/eLife.90001.1\n2,Mosses in fens,10.7554/eLife.90001.3\n"
     )
     assert site.settle().select("?w bibo:doi ?doi ; rdfs:label ?x") == ["Mosses in fens"]
+
+
+def test_an_author_whose_removal_was_rejected_keeps_the_rank(new_site):
+    site = new_site(staff=ROSSIS, works=work("Rossi, Maria|Zed, Ann")).settle()
+    site.feed(works=work("Zed, Ann")).night()
+    site.run("reject", site.change_id("Lichens and air quality") + ".1")
+    assert site.apply().settle().select(BYLINE) == ["- Zed", "1 Rossi, Maria"]
