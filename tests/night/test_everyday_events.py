@@ -7,7 +7,7 @@ import os
 from collections import Counter, defaultdict
 
 import pytest
-from campus import SOURCES, Campus
+from everyday_events import SOURCES, Campus
 from support import ALL_PREFIXES, Site
 
 EVENTS_A_NIGHT, NIGHTS = 25, 4

@@ -1,4 +1,4 @@
 -- The roots' entities on which a curator has rejected a proposal.
 -- reads: verdicts
 -- slice: root
-select distinct root, entity from verdicts where verdict = 'rejected'
+select distinct root, entity from verdicts where verdict = 'rejected' and who <> 'undo'

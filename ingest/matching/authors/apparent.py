@@ -89,7 +89,7 @@ def group_questions(db: Tables, job: Job) -> None:
             select id, if(count(*) over (partition by description, work) > 1, id, description) as description
             from described join grouped using (apparent))
         update {job.into} answer set apparent = coalesce(
-            (select left(md5(description), 12) from named where named.id = answer.id), id)
+            (select left(md5(min(description)), 12) from named where named.id = answer.id), id)
         where decision = 'review'""")
 
 

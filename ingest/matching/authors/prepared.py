@@ -4,6 +4,8 @@ Each list of clues holds only those that the other side has under a fitting name
 person's list has the clues' weights beside it, in hundredths of a bit, so that no sum depends on the order of rows.
 """
 
+from collections.abc import Sequence
+
 from ingest.matching.authors.clues import Clue, clue_sql
 from ingest.matching.contacts import domain_sql
 from ingest.matching.job import Job
@@ -36,7 +38,8 @@ GROUP_LISTS["contacts"] = (Clue.EMAIL, Clue.ORCID)
 BLOCKING = (Clue.COAUTHOR, Clue.VENUE, Clue.INSTITUTION, Clue.UNIT, Clue.EMAIL, Clue.ORCID)
 
 
-def prepare(db: Tables, job: Job, incoming: str, known: str, among: str = "m_mentions") -> None:
+def prepare(db: Tables, job: Job, tables: Sequence[str], among: str = "m_mentions") -> None:
+    incoming, known = tables
     db.make(
         "m_asked",
         f"""select mention, fit, apparent from m_options join m_groups using (mention)
