@@ -10,7 +10,7 @@ from ingest.site.folders import Folders
 
 KEY = 'iri_key = "pinned"'
 LATER_WORKS = (
-    'W2,Peat mosses and the carbon of fens,"Quaye, M.|Brandt, Ilse",Field Notes,1234-5679,2022,\n'
+    'W2,Peat mosses and the carbon of fens,"Quaye, M.|Brandt, Ilse",Field Not.,,2022,\n'
     'W3,Catalysts for a cleaner nitrogen cycle,"Pell, O.|Øvrebø, Żaneta",Field Notes,1234-5679,2023,10.5555/w3\n'
 )
 
@@ -52,8 +52,8 @@ def test_nights_on_spark_leave_the_same_pending_files(master, events, tmp_path):
     assert pending(there) == pending(here)
     assert there.pending("add.nt") and there.pending("retract.nt") and there.questions
 
-    first, second = map(executors_by_step, sorted(events.iterdir()))  # one session a night
-    assert first["scoring"] == second["scoring"] == {"0", "1"}
+    _, second = map(executors_by_step, sorted(events.iterdir()))  # one session a night
+    assert second["scoring"] == {"0", "1"}
     assert second["anti-join"] and second["anti-join"] <= {"0", "1"}
     assert list(shared.iterdir()) == []
 

@@ -41,7 +41,7 @@ class Assignment:
     records: dict[int, Marks]
     holders: dict[int, Holder]
     rarity: Callable[[str], float]
-    is_still_named: Callable[[int], bool]  # whether most rows that referred to a holder are there tonight, unchanged
+    is_still_named: Callable[[int], bool]  # whether most rows that referred to a holder still do
     holder_of: dict[int, int] = field(default_factory=dict)
     waiting: dict[int, bool] = field(default_factory=dict)  # whether to ask about each record that keeps a doubtful key
 
@@ -80,8 +80,10 @@ class Assignment:
             return Fit.LIKELY if holder.answer == "same" else Fit.OTHER
         if not (holder.marks or holder.published or holder.is_suppressed) or (holder.outdated and not pair.is_named):
             return Fit.OTHER
-        if pair.fit not in (Fit.DOUBTFUL, Fit.UNKNOWN) or holder.is_suppressed:
+        if pair.fit not in (Fit.DOUBTFUL, Fit.UNKNOWN):
             return pair.fit
+        if holder.is_suppressed:  # a question would show the record, so it is asked only of a likely newcomer
+            return Fit.LIKELY if pair.same(["given_name", "email"]) else pair.fit
         if not holder.published:  # nothing in VIVO is at stake
             return Fit.LIKELY if holder.was_listed else Fit.OTHER
         # A unit that keeps its people has only been renamed.
@@ -145,7 +147,7 @@ class Assignment:
         ]
         for record, holder, _ in self._untied(options):
             self.holder_of[record] = holder
-            if self.kind.name == "people" and (self.holders[holder].published or self.holders[holder].is_suppressed):
+            if self.kind.name == "people" and self.holders[holder].published and not self.holders[holder].is_suppressed:
                 self.waiting[record] = True
 
     def _close_calls(self, options: list[Option]) -> list[int]:
@@ -157,5 +159,6 @@ class Assignment:
             record
             for record, holder, _ in better
             if self.holder_of[record] == record and self.holders[record].published and not self.kind.joins
+            if not self.holders[record].is_suppressed
             if holder in restless or holder not in self.holder_of.values()
         ]

@@ -165,12 +165,19 @@ class _Following:
 
 # Once a key is in doubt, the rows that refer to it may be the newcomer's.
 STILL_NAMED = """
-    select avg(((source, fingerprint) in (
-        select (source, fingerprint) from delivered_records where seen is null))::integer) > 0.5
-    from (from last_cells where detail = 'id') join recalled_records using (record)
-    join key_columns using (source, kind, field) join shape_pointers using (kind, field)
-    where record_id(keys_of, target_kind, value) = $holder and seen is null
-        and $holder not in (select record from last_former_marks)"""
+    with naming as (
+        select record, source, fingerprint
+        from (from last_cells where detail = 'id') join recalled_records using (record)
+        join key_columns using (source, kind, field) join shape_pointers using (kind, field)
+        where record_id(keys_of, target_kind, value) = $holder and seen is null
+            and $holder not in (select record from last_former_marks)),
+    listed as (from delivered_records where seen is null),
+    repointed as (
+        select record from (from last_cells semi join naming using (record) where detail = 'id'
+            except from delivered_cells semi join naming using (record)))
+    select avg(((source, fingerprint) in (select (source, fingerprint) from listed)
+        or record in (select record from listed except from repointed))::integer) > 0.5
+    from naming"""
 HOLDERS = """
     select record, key, coalesce(passed, 0), entity, was_listed, published, is_suppressed, answer, lead_entity
     from contending_holders

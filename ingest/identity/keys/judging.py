@@ -124,7 +124,7 @@ def _person(pair: Pair) -> Fit:
             return Fit.SURE
         # An address changes, but seldom along with most else.
         others = pair.differing - {"email", "given_name", "family_name"}
-        return Fit.DOUBTFUL if opposed and (len(others) > 1 or "middle_name" in others) else Fit.LIKELY
+        return Fit.DOUBTFUL if opposed and (len(others) > 2 or "middle_name" in others) else Fit.LIKELY
     return _renamed(pair, given, unlike)
 
 
