@@ -93,7 +93,11 @@ def load_pubmed(db: Tables) -> None:
         paper = {"title": fields.get("title") or "", "venue": (fields.get("venue") or {}).get("title", "")}
         for n, person in enumerate(people):
             if orcid := re.search(r"(\d{4}-?){3}\d{3}[\dX]", person.get("orcid") or ""):
-                row = {"id": f"{work.place}/{n}", "name": names[n], "coauthors": "|".join(names[:n] + names[n + 1 : 50])}
+                row = {
+                    "id": f"{work.place}/{n}",
+                    "name": names[n],
+                    "coauthors": "|".join(names[:n] + names[n + 1 : 50]),
+                }
                 row |= paper | {"year": (fields.get("date") or "")[:4], "affiliation": person.get("affiliation") or ""}
                 papers_of[orcid[0].replace("-", "")].append(initials_only(row, ""))
     incoming, known, truth = [], [], {}

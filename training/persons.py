@@ -37,7 +37,7 @@ FEBRL = [*ADDRESS, "date_of_birth"]
 HISTORICAL = ["dob", "birth_place", "postcode_fake", "gender", "occupation"]
 
 START = {
-    "authors": {"prior": 0.4, "match_at": 0.6, "review_at": 0.55},
+    "authors": {"prior": 0.4, "match_at": 0.7, "review_at": 0.55},
     "people": {"prior": 0.02, "match_at": 0.9, "review_at": 0.2},
 }
 PULL = {"authors": 7, "people": 100}

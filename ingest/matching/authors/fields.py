@@ -28,7 +28,7 @@ def _unseen(papers: str) -> str:
 
 BY_INITIAL = "not (is_full_l and is_full_r)"
 AT_HOME = "(located_l = 'home' or home_email_l)"
-IN_FULL = Rarity("long_name", 2**-20, 0.38)
+IN_FULL = Rarity("long_name", 2**-20, 0.42)
 
 FAMILY_NAME = Field(
     "family name",
@@ -44,7 +44,7 @@ GIVEN_NAME = Field(
     [
         Level("same", GIVEN_IS["same"], 2, IN_FULL),
         Level("swapped with the family name", GIVEN_IS["swapped"], -1),
-        Level("initial agrees", GIVEN_IS["initial"], 0, Rarity("short_name", 2**-16, 0.38)),
+        Level("initial agrees", GIVEN_IS["initial"], 0, Rarity("short_name", 2**-16, 0.42)),
         Level("a familiar form", GIVEN_IS["nickname"], -1),
         Level("is the other's middle name", GIVEN_IS["middle"], -2),
         Level("a shortened form", GIVEN_IS["shortened"], -3),
@@ -61,9 +61,11 @@ CALLED = Field(
     [Level("agrees", f"{BY_INITIAL} and {SAME_CALLED}", 4), Level("differs", BY_INITIAL, -6)],
     needs=("called_l", "called_r"),
 )
+HYPHENATED = "is_full_l and is_full_r and middle_l is null and given_l = given_r and len(initials_l) > 1"
 MIDDLE_NAME = Field(
     "middle name",
     [
+        Level("is the second half of the given name", HYPHENATED, 0),
         Level("agrees", MIDDLE_IS["same"], 2),
         Level("differs", MIDDLE_IS["differs"], -5),
         Level("only one has it", f"{MIDDLE_IS['none']} is not true and not home_r and is_full_l and is_full_r", -1),
