@@ -57,6 +57,7 @@ class Assignment:
             if fit in (Fit.DOUBTFUL, Fit.UNKNOWN) and record not in self.holder_of and record not in taken:
                 self.waiting[record] = fit is Fit.DOUBTFUL
         self.waiting |= dict.fromkeys(self._close_calls(options), True)
+        self.waiting |= dict.fromkeys(self._renamed_beside_a_namesake(), True)
         self._pair_leftovers()
 
     def displaced(self) -> list[int]:
@@ -87,7 +88,7 @@ class Assignment:
         if not holder.published:  # nothing in VIVO is at stake
             return Fit.LIKELY if holder.was_listed else Fit.OTHER
         # A unit that keeps its people has only been renamed.
-        is_renamed = self.kind.made_by_mention and self.is_still_named(record)
+        is_renamed = self.kind.name == "organizations" and self.is_still_named(record)
         return Fit.LIKELY if "iri" in pair.now or is_renamed else pair.fit
 
     def _other_options(self) -> Iterator[Option]:
@@ -107,10 +108,8 @@ class Assignment:
                     yield Option(record, rival, pair.likeness)
 
     def _telling(self, marks: Marks) -> list[object]:
-        kind = self.kind
-        names = kind.joins or (("family_name", "given_name") if kind.name == "people" else (kind.caption_field,))
-        numbers = [(name, value) for name in (*kind.identifiers, *OWN_NUMBERS) for value in marks.get(name, ())]
-        return [frozenset(marks.items()), tuple(marks.get(name) for name in names), *numbers]
+        numbers = [(name, value) for name in (*self.kind.identifiers, *OWN_NUMBERS) for value in marks.get(name, ())]
+        return [frozenset(marks.items()), self._name(marks), *numbers]
 
     def _choose(self, options: list[Option], key_weight: float) -> None:
         """Best first. Between two people who fit equally, it leaves the choice to the matcher's question."""
@@ -132,6 +131,23 @@ class Assignment:
             entities[record].add(self.holders[holder].entity)
             claimants[holder].add(record)
         return [each for each in options if len(entities[each.record]) == len(claimants[each.holder]) == 1]
+
+    def _renamed_beside_a_namesake(self) -> list[int]:
+        """A key's new name is in doubt if its old one turns up under another key, as when a dean is succeeded."""
+        names = {self._name(marks) for record, marks in self.records.items() if record not in self.holder_of}
+        return [
+            record
+            for record, holder in self.holder_of.items()
+            if record == holder and (old := self.holders[record]).published and not self.kind.joins
+            if not (old.answer or old.is_suppressed)
+            and (name := self._name(old.marks)) in names
+            and name != self._name(self.records[record])
+        ]
+
+    def _name(self, marks: Marks) -> object:
+        kind = self.kind
+        names = kind.joins or (("family_name", "given_name") if kind.name == "people" else (kind.caption_field,))
+        return tuple(marks.get(name) for name in names)
 
     def _pair_leftovers(self) -> None:
         """A record may change on the night that its key does. Without the key's word for it, a person is a question."""

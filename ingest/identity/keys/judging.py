@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from enum import Enum
 from functools import cached_property
 
-from ingest.identity.keys.marks import NAME_PARTS, OWN_NUMBERS, UNKNOWN, Marks
+from ingest.identity.keys.marks import KEY_SUFFIX, NAME_PARTS, OWN_NUMBERS, UNKNOWN, Marks
 from ingest.matching.names import read_family, read_given
 from ingest.model.shapes.model import Kind
 
@@ -49,7 +49,8 @@ class Pair:
 
     @cached_property
     def differing(self) -> set[str]:
-        return (self.now.keys() & self.before.keys()) - self.agreeing
+        compared = (self.now.keys() & self.before.keys()) - self.agreeing
+        return {field for field in compared if not field.endswith(KEY_SUFFIX)}
 
     def _agrees(self, field: str) -> bool:
         now, before = self.now[field], self.before[field]
@@ -118,6 +119,8 @@ def _person(pair: Pair) -> Fit:
     if unlike == 2:
         # Successors inherit a post's address or telephone, so these leave it open.
         return Fit.DOUBTFUL if email or pair.same(["phone", "urls", "other_emails", "overview"]) else Fit.OTHER
+    if email is False and now.get("suffix") != before.get("suffix"):  # a father and a son
+        return Fit.DOUBTFUL
     opposed = email is False or pair.compare("middle_name", _given_likeness) is Likeness.UNLIKE
     if {family, given} <= {Likeness.SAME, Likeness.MISSING}:
         if {"family_name", "given_name"} <= pair.agreeing and identifier is None and not opposed:
@@ -208,14 +211,14 @@ def _spelling(one: str, other: str) -> Likeness:
 
 
 def _title_likeness(one: str, other: str) -> Likeness:
-    """The same if one has all the other's words, but for slips. Similar if most words are shared."""
+    """The same if one has all the other's words, but for slips. Similar if most, and three, are shared."""
     if one == other:
         return Likeness.SAME
     shorter, longer = sorted((_words(one), _words(other)), key=lambda words: (len(words), words))
     found = sum(word in longer or any(_is_slip(word, each) for each in longer) for word in shorter)
     if found == len(shorter):
         return Likeness.SAME
-    return Likeness.SIMILAR if found > len(shorter) / 2 else Likeness.UNLIKE
+    return Likeness.SIMILAR if found > max(len(shorter) / 2, 2) else Likeness.UNLIKE
 
 
 def _spelling_of_title(one: str, other: str) -> Likeness:

@@ -9,6 +9,7 @@ UNKNOWN = "?"  # a reference whose key names nobody yet
 NAME_PARTS = ("given_name", "middle_name", "family_name")
 DATES = ("start", "end", "date")
 OWN_NUMBERS = ("email", "award_number", "local_number", "iri")  # they tell things apart, but are no identifiers
+KEY_SUFFIX = " key"  # after a field that holds other things' keys, which may have moved too
 FIRST_ITEMS = 8
 
 
@@ -22,9 +23,9 @@ def marks_sql(records: str, cells: str, references: str) -> str:
             select record, kind, field, detail, n, value from {cells} join {records} using (record)
             where value is not null and not contains(field, ':') and n <= {FIRST_ITEMS}
                 and detail in ('', 'id', 'name', 'title', 'family_name', 'group'))
-        select distinct record, field, case
-            when field in {NAME_PARTS + DATES} and detail = '' then value
-            when field in (label_field, caption_field) and detail = '' then gist(value)
+        select distinct record, field || if(detail = 'id', '{KEY_SUFFIX}', '') as field, case
+            when given.field in {NAME_PARTS + DATES} and detail = '' then value
+            when given.field in (label_field, caption_field) and detail = '' then gist(value)
             else digest(if(length(value) > 200, value, gist(value)))::varchar end as value
         from given join shape_kinds using (kind) anti join {references} using (record, field)
         union all
