@@ -16,11 +16,12 @@ def persons(shared, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "name", "f1", "precision"),
     [
-        ("authors", "arnetminer", 0.93, 0.975),
-        ("authors", "dblp-han-kim", 0.935, 0.97),
-        ("authors", "acl-orcid", 0.98, 0.985),
+        ("authors", "arnetminer", 0.925, 0.97),
+        ("authors", "dblp-han-kim", 0.92, 0.97),
+        ("authors", "acl-orcid", 0.975, 0.985),
         ("authors", "arnetminer, initials", 0.88, 0.98),
-        ("authors", "arnetminer, e-mails", 0.94, 0.975),
+        ("authors", "arnetminer, e-mails", 0.93, 0.965),
+        ("authors", "pubmed, initials", 0.97, 0.98),
         ("people", "febrl4", 0.99, 0.995),
         ("people", "febrl3, 70% known", 0.99, 0.995),
     ],

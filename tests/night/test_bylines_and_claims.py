@@ -97,6 +97,11 @@ def test_claims_that_come_before_their_work_wait_for_it(new_site):
     ]
 
 
+def test_a_work_has_the_byline_of_its_best_version(new_site):
+    rows = "id,title,doi,authors\n1,Moss in fens,10.21203/rs.3.rs-1/v1,Ro Ames\n2,Moss in fens,10.21203/rs.3.rs-1/v2,Io Bell|Ro Ames\n"
+    assert new_site(works=rows).settle().select(BYLINE) == ["1 Bell", "2 Ames"]
+
+
 def test_a_work_has_the_title_of_the_version_whose_doi_it_has(new_site):
     site = new_site(
         works="id,title,doi\n1,Moss in fens,10.7554/eLife.90001.1\n2,Mosses in fens,10.7554/eLife.90001.3\n"

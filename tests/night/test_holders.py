@@ -129,3 +129,31 @@ def test_a_renewal_under_its_grants_key_is_a_question(new_site):
     rows = "id,title,funder,award_number,start\n2,Carbon exchange of restored peatland,Moss Trust,{}\n"
     site = new_site(grants=rows.format("1900001,2019")).settle()
     assert site.feed(grants=rows.format("2300777,2023")).night() == set() and len(site.questions) == 1
+
+
+def test_units_whose_codes_rotate_are_not_told_by_their_parents_codes(new_site):
+    rows = "id,name,parent_id\n{0},Faculty of Science,\n{1},Department of Biology,{0}\n{2},Department of Microbiology,{1}\n"
+    assert new_site(units=rows.format(*"FAB")).settle().feed(units=rows.format(*"ABF")).is_quiet()
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        (
+            "staff",
+            "id,name,email\n1,David Hartley,dean@example.edu",
+            "1,David Osei,dean@example.edu\n7,David Hartley,dh@example.edu",
+        ),
+        ("staff", "id,name,email\n1,Robert Vance Sr.,rv@example.edu", "1,Robert Vance Jr.,rv2@example.edu"),
+        ("courses", "id,title\n1,Organic Chemistry I", "1,Inorganic Chemistry I"),
+    ],
+)
+def test_a_successor_who_is_much_alike_is_a_question(new_site, name, before, after):
+    site = new_site(**{name: before}).settle().feed(**{name: before.split("\n")[0] + "\n" + after})
+    assert not any("→" in line for line in site.night())
+    assert "reused" in {question["type"] for question in site.questions}
+
+
+def test_a_row_that_means_a_keys_former_holder_is_reported(site):
+    site.feed(staff=HEADER + MIRELA + HANA).night()
+    assert [(row["source"], row["key"]) for row in site.sheet("problems")] == [("jobs", "J2")]

@@ -107,7 +107,7 @@ class Batch:
                 where entity is not null)
             where {self._may_repeat} or id not in (
                 select entity from linked anti join unlisted using (record) where source = $source
-                    and not fill_only)""",
+                    and not (fill_only or waiting))""",
             source=self.source,
         )
 

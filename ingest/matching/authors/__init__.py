@@ -10,7 +10,7 @@ from dataclasses import replace
 from ingest.matching.authors.apparent import group_mentions, group_questions
 from ingest.matching.authors.candidates import SAME_ORCID, find_fits
 from ingest.matching.authors.clues import collect_clues
-from ingest.matching.authors.doubts import ALWAYS_ASKED, DOUBT
+from ingest.matching.authors.doubts import ALWAYS_ASKED, DOUBT, OTHER_NAME
 from ingest.matching.authors.fields import FIELDS
 from ingest.matching.authors.first_papers import lend_papers
 from ingest.matching.authors.home import place_affiliations
@@ -69,7 +69,8 @@ def _answer(db: Tables, job: Job, linkage: Linkage, scored: str) -> None:
             anti join (select work, match from {job.into} join m_mentions using (id) where decision = 'match')
                 using (work, match)
             where {job.allows("s.id", "s.match")}),
-        favourites as (from allowed where weight > 0 qualify weight = max(weight) over (partition by id)),
+        favourites as (
+            from allowed where weight > 0 and not {OTHER_NAME} qualify weight = max(weight) over (partition by id)),
         rivalry as (select work, match, max(weight, 2) as best from favourites group by all)
         select a.*, coalesce(best[2] > best[1] - {CLEAR_LEAD}, false) as contested
         from allowed a left join rivalry using (work, match)

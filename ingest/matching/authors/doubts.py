@@ -19,6 +19,7 @@ SURE_AT = 0.8  # for staff, and for initials
 STAFF_ASKED_AT = 0.2
 
 SAME_ORCID = ORCID.among("same ORCID iD")
+OTHER_NAME = f"({GIVEN_NAME.among('differs')} or {FAMILY_NAME.among('differs')})"
 WHOLE_NAME = GIVEN_NAME.among("same", "swapped with the family name")
 PERSONAL = f"""({EMAIL.among("same")} or {SAME_ORCID} or {COAUTHORS.at_least("one shared")}
     or {GROUP.at_least("share a co-author with theirs")})"""
@@ -37,7 +38,7 @@ CHANCE = f"""(if({WHOLE_NAME}, long_share, short_share / if({MIDDLE_NAME.among("
 # The limits on CHANCE allow for what no labelled set shows: a harvest holds far more strangers, and an institution far
 # more authors, than its directory has people.
 DOUBT = f"""case
-    when {ORCID.among("differs")} or {GIVEN_NAME.among("differs")} or {FAMILY_NAME.among("differs")} then true
+    when {ORCID.among("differs")} or {OTHER_NAME} then true
     when {SAME_ORCID} and {GIVEN_NAME.among("similar spelling")} then true
     when (home or not {WHOLE_NAME}) and probability < {SURE_AT} then true
     when {PERSONAL} then false
