@@ -113,4 +113,4 @@ def test_an_author_whose_removal_was_rejected_keeps_the_rank(new_site):
     site = new_site(staff=ROSSIS, works=work("Rossi, Maria|Zed, Ann")).settle()
     site.feed(works=work("Zed, Ann")).night()
     site.run("reject", site.change_id("Lichens and air quality") + ".1")
-    assert site.apply().settle().select(BYLINE) == ["- Zed", "1 Rossi, Maria"]
+    assert site.settle().select(BYLINE) == ["- Zed", "1 Rossi, Maria"]

@@ -12,9 +12,7 @@ with ranks as (
 staying as (from ranks where is_rejected or if(is_listed, rank is distinct from base, not is_ours)),
 crowded as (
     select byline from placed_bylines b join staying s using (kind, root, rank)
-    where b.part <> s.part and (b.part, b.rank) not in (
-        select (part, rank) from ranks
-        where (part, rank::varchar) not in (select (entity, value) from ledger where field = 'rank' and written))
+    where b.part <> s.part and (b.part, b.rank) not in (select (part, rank) from ranks)
     union all
     select byline from placed_bylines where rank is not null
     qualify row_number() over (partition by root, kind, rank order by n, byline) > 1)
