@@ -28,14 +28,13 @@ class Linkage:
 
     model: Model
     tables: Sequence[str]
-    blocking_rules: Sequence[dict[str, Any]] = (BY_KEYS,)
 
     def settings(self, fields: Sequence[Field] | None = None) -> dict[str, Any]:
         return {
             "link_type": "link_only" if len(self.tables) == 2 else "dedupe_only",
             "sql_dialect": "duckdb",
             "probability_two_random_records_match": self.model.prior,
-            "blocking_rules_to_generate_predictions": [dict(rule) for rule in self.blocking_rules],
+            "blocking_rules_to_generate_predictions": [dict(BY_KEYS)],
             "comparisons": [self._comparison(field) for field in fields or self.model.fields],
             "retain_matching_columns": True,  # or Splink leaves out which level held
             "retain_intermediate_calculation_columns": True,

@@ -7,7 +7,6 @@ Nested = Mapping[str, str | Sequence[str] | None]
 Value = str | Sequence[str] | Nested | Sequence[Nested] | None
 ET_AL: dict[str, str | None] = {"name": "et al."}  # ends a list of people that the source has cut short
 CLAIMED = {"claimed": "true"}  # added to a person who says that a work is theirs; the night finds their place
-UNRANKED = {"unranked": "true"}  # added to a person whose place in the list the source does not give
 
 
 @dataclass(frozen=True, slots=True)

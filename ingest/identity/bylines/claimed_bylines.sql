@@ -13,7 +13,7 @@ fits as (
             select (root, claimant) from linked_by_hand)) as claimants
     from claim_fits group by byline),
 added as (
-    select * replace (null::integer as place), coalesce(fold(concat_ws(' ', family, given)), agent) as name
+    select *, coalesce(fold(concat_ws(' ', family, given)), agent) as name
     from work_claims
     where (root, kind, agent) not in (select (root, kind, claimant) from claim_fits)
         and (root, agent) not in (select (subject, target) from list_answers where type = 'not-theirs' and not retired))

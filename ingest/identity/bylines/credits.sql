@@ -4,7 +4,7 @@
 -- reads: placed_bylines, parts, ledger, rejected_entities
 -- per: root
 with ranks as (
-    select p.kind, p.root, p.part, p.rank, base.rank as base, b.rank as wanted, b.part is not null as is_listed,
+    select p.kind, p.root, p.part, p.rank, base.rank as base, b.part is not null as is_listed,
         p.part in (select entity from ledger where field = 'exists' and written) as is_ours,
         p.part in (select entity from rejected_entities) as is_rejected
     from (from parts where present and rank is not null) p

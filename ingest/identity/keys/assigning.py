@@ -17,7 +17,6 @@ KEY_WEIGHT, SHAKEN_KEY_WEIGHT = 2.5, 0.5
 
 
 class Holder(NamedTuple):
-    record: int
     entity: str | None
     was_listed: bool
     published: bool

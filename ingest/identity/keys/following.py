@@ -139,7 +139,7 @@ class _Following:
             HOLDERS + own, source=source, kind=kind, lead=lead
         ):
             is_outdated = (lead, key) in self.moved_keys or lead_entity not in (None, entity)
-            holders[record] = Holder._make((record, entity, *facts, is_outdated, self.before[record]))
+            holders[record] = Holder._make((entity, *facts, is_outdated, self.before[record]))
             old_keys[record], passings[record] = key, passed
         records = {record: self.now[record] for record in keys}
         found = Assignment(

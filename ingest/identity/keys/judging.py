@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from enum import Enum
 from functools import cached_property
 
-from ingest.identity.keys.marks import KEY_SUFFIX, NAME_PARTS, OWN_NUMBERS, UNKNOWN, Marks
+from ingest.identity.keys.marks import DATES, KEY_SUFFIX, NAME_PARTS, OWN_NUMBERS, UNKNOWN, Marks
 from ingest.matching.names import read_family, read_given
 from ingest.model.shapes.model import Kind
 
@@ -54,7 +54,7 @@ class Pair:
 
     def _agrees(self, field: str) -> bool:
         now, before = self.now[field], self.before[field]
-        if field in ("start", "end", "date"):
+        if field in DATES:
             return min(now).startswith(min(before)) or min(before).startswith(min(now))
         return 2 * len(now & before) > min(len(now), len(before))
 

@@ -13,6 +13,7 @@ from ingest.matching.authors.clues import collect_clues
 from ingest.matching.authors.doubts import ALWAYS_ASKED, DOUBT, OTHER_NAME
 from ingest.matching.authors.fields import FIELDS
 from ingest.matching.authors.first_papers import lend_papers
+from ingest.matching.authors.given_names import read_given_names
 from ingest.matching.authors.home import place_affiliations
 from ingest.matching.authors.mentions import read_mentions, read_papers
 from ingest.matching.authors.prepared import prepare
@@ -43,6 +44,7 @@ def match(db: Tables, job: Job) -> None:
     read_papers(db, job)
     place_affiliations(db)
     collect_clues(db)
+    read_given_names(db)
     group_mentions(db)
     linkage = Linkage(load_model(job.kind, FIELDS, job.models), ("m_incoming", "m_known"))
     prepare(db, job, linkage.tables)

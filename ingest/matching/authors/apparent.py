@@ -19,7 +19,7 @@ def group_mentions(db: Tables) -> None:
         "m_named",
         """select mention, id, work, short, orcid, own_emails, affiliation,
             if(is_full, first_keys[1], null) as first, middle[1] as middle,
-            least(-log2(long_share), 24) as name_bits, -log2(short_share) as short_bits
+            least(-log2(long_share), 24) as name_bits
         from m_mentions semi join m_options using (mention) join m_commonness using (written)
         join m_own_names using (written)""",
     )
@@ -76,7 +76,7 @@ def group_questions(db: Tables, job: Job) -> None:
             select id, count(*) > 1 as has_rivals, min(match) as person from {job.into}
             where decision = 'review' group by id),
         described as (
-            select id, work, apparent, short, has_rivals, person, first, middle, orcid, name_bits, n.affiliation,
+            select id, work, apparent, has_rivals, person, first, middle, orcid, name_bits, n.affiliation,
                 if(located in ('home', 'unit'), 'home', list_min(institutions)) as institution
             from asked join m_named n using (id) left join m_groups using (mention)
             left join m_institutions using (affiliation)),

@@ -10,7 +10,7 @@ from ingest.matching.authors.clues import Clue, clue_sql
 from ingest.matching.contacts import domain_sql
 from ingest.matching.job import Job
 from ingest.matching.linkage import align_columns
-from ingest.matching.names import NAME_COLUMNS, read_given
+from ingest.matching.names import NAME_COLUMNS
 from ingest.pipeline.tables import Tables
 
 CROWD = 25
@@ -47,7 +47,6 @@ def prepare(db: Tables, job: Job, tables: Sequence[str], among: str = "m_mention
     )
     _describe_profiles(db)
     _find_shared_clues(db)
-    _read_given_names(db)
     _count_verdicts(db, job)
     db.make(incoming, _incoming_sql())
     db.make(known, _known_sql())
@@ -114,28 +113,6 @@ def _find_shared_clues(db: Tables) -> None:
     db.make("m_met", "from m_wanted_clues semi join m_held using (fit, clue)")
 
 
-def _read_given_names(db: Tables) -> None:
-    """Makes m_called(mention, called): the given names in full that a name or its address, as maurizio.romano@, has."""
-    db.make(
-        "m_mailed",
-        r"""select mention, words[1] as word from (
-            select mention, first, family_keys, string_split(fold(regexp_replace(email, '\d|@.*', '', 'g')), ' ')
-                as parts,
-                list_filter(parts, lambda part: part <> family and not list_contains(family_keys, part)) as others,
-                if(len(others) < len(parts), [array_to_string([w for w in others if len(w) > 1], '')], []) as words
-            from (select *, unnest(emails) as email from m_sources) join m_all_names using (written) where not is_full)
-        where len(word) > 3 and word[1] = first[1] and regexp_matches(word[2:], '[aeiouy]')""",
-    )
-    words = db.column("select distinct word from m_mailed")
-    db.load("m_mail_keys", "word varchar, called varchar[]", [(word, read_given(word).first_keys) for word in words])
-    db.make(
-        "m_called",
-        """select mention, unnest(called) as called from m_mailed join m_mail_keys using (word)
-        union all
-        select mention, unnest(first_keys) from m_sources join m_all_names using (written) where is_full""",
-    )
-
-
 def _count_verdicts(db: Tables, job: Job) -> None:
     """Makes m_extra_turns: each namesake whom a verdict rules out brings in the next."""
     db.load("m_extra_turns", "mention integer, fit integer, turn bigint")
@@ -186,7 +163,7 @@ def _incoming_sql() -> str:
             from (select distinct apparent, kind, clue from m_met) semi join groups using (apparent) group by apparent),
         group_names as (
             select apparent, list(distinct called) as called from m_called join m_groups using (mention)
-            semi join m_asked using (apparent)            group by apparent),
+            semi join m_asked using (apparent) group by apparent),
         rivals as (
             select fit, count(*) as namesakes from (from m_turns qualify 1 = rank() over (partition by fit order by
                 family_is not in ('same', 'respelled'), middle_is = 'differs', given_is, middle_is = 'missing'))
